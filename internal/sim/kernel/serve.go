@@ -1,0 +1,197 @@
+package kernel
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// Limits on a request's body.
+const (
+	MaxBodyBytes = 1 << 20
+	MaxBodyDepth = 32
+)
+
+// One answer takes about 100 ms at speed 1.
+const (
+	leastLatency = 70 * time.Millisecond
+	mostLatency  = 130 * time.Millisecond
+)
+
+// outcome is what the client gets for one request, and when.
+type outcome struct {
+	Response
+	latency   time.Duration
+	closeConn bool
+}
+
+// Prefixes lists the URL paths of all clouds.
+func (s *Sim) Prefixes() []string {
+	var prefixes []string
+	for _, cloud := range s.clouds {
+		prefixes = append(prefixes, cloud.Prefixes()...)
+	}
+	return prefixes
+}
+
+func (s *Sim) handle(r *http.Request) outcome {
+	cloud, req := s.route(r)
+	if cloud == nil {
+		return outcome{Response: page(http.StatusNotFound)}
+	}
+	refusal := readBody(cloud, r, req)
+	result := s.dispatch(cloud, req, credential(r.Header), refusal)
+	if req.IsWrite() {
+		if err := s.save(); err != nil {
+			result.Response = cloud.Refusal(http.StatusInternalServerError, err.Error())
+		}
+	}
+	if result.Header == nil {
+		result.Header = http.Header{}
+	}
+	result.Header.Set("Date", s.Now().Format(http.TimeFormat))
+	return result
+}
+
+func (s *Sim) route(r *http.Request) (Cloud, *Request) {
+	for _, cloud := range s.clouds {
+		for _, prefix := range cloud.Prefixes() {
+			path, found := strings.CutPrefix(r.URL.EscapedPath(), prefix)
+			if found && (path == "" || path[0] == '/') {
+				return cloud, &Request{
+					Method: r.Method, Origin: "http://" + r.Host, Prefix: prefix, Path: path,
+					Query: r.URL.Query(), Header: r.Header,
+				}
+			}
+		}
+	}
+	return nil, nil
+}
+
+// credential is the bearer token, or the encoded user and password.
+func credential(header http.Header) string {
+	scheme, value, _ := strings.Cut(strings.TrimSpace(header.Get("Authorization")), " ")
+	if !strings.EqualFold(scheme, "Bearer") && !strings.EqualFold(scheme, "Basic") {
+		return ""
+	}
+	return strings.TrimSpace(value)
+}
+
+// readBody fills req.Body, or returns the refusal of a body beyond the limits.
+func readBody(cloud Cloud, r *http.Request, req *Request) *Response {
+	if r.Body == nil {
+		return nil
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, MaxBodyBytes+1))
+	switch {
+	case err != nil:
+		return new(cloud.Refusal(http.StatusBadRequest, "the request body could not be read"))
+	case len(body) > MaxBodyBytes:
+		return new(cloud.Refusal(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request body is larger than %d bytes", MaxBodyBytes)))
+	case nestsTooDeep(body):
+		return new(cloud.Refusal(http.StatusBadRequest, fmt.Sprintf("the request body nests deeper than %d levels", MaxBodyDepth)))
+	}
+	req.Body = body
+	return nil
+}
+
+func nestsTooDeep(body []byte) bool {
+	depth, inString := 0, false
+	for i := 0; i < len(body); i++ {
+		switch c := body[i]; {
+		case inString && c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case inString:
+		case c == '{' || c == '[':
+			if depth++; depth > MaxBodyDepth {
+				return true
+			}
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return false
+}
+
+func (s *Sim) dispatch(cloud Cloud, req *Request, token string, refusal *Response) outcome {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	id := ProjectID(token)
+	p := s.project(id)
+	req.Access = p.access
+	if token == "" {
+		req.Access = AccessNone
+		defer delete(s.projects, id)
+	}
+	env := s.env(p)
+	wire := s.pickFault(env, req)
+	result := outcome{latency: env.Draw(leastLatency, mostLatency)}
+	switch {
+	case refusal != nil:
+		result.Response = *refusal
+	case wire == RefuseJSON:
+		result.Response = cloud.Refusal(http.StatusServiceUnavailable, "the service is currently not available")
+	case wire == RefuseHTML:
+		result.Response = page(http.StatusBadGateway)
+	default:
+		result.Response = serve(cloud, p, env, req)
+	}
+	s.trace.add(Entry{
+		Time: env.Now, Project: id, Cloud: cloud.Name(), Method: req.Method,
+		Path: req.Prefix + req.Path, Query: req.Query.Encode(), Status: result.Status, Faults: env.fired,
+	})
+	if wire == LoseAnswer {
+		result.Response = page(http.StatusGatewayTimeout)
+	}
+	result.closeConn = wire == LoseConn
+	return result
+}
+
+// pickFault returns the fault on the wire, and leaves an injected fault of the
+// cloud's own for [Env.Strikes].
+func (s *Sim) pickFault(env *Env, req *Request) Fault {
+	fault := NoFault
+	if s.options.Inject != nil {
+		fault = s.options.Inject(req)
+	}
+	if fault == Fail || fault == Lag || fault == Stall {
+		env.injected = fault
+		return NoFault
+	}
+	if fault == NoFault {
+		fault = s.options.Faults.onTheWire(env.faultRand, req.IsWrite())
+	}
+	if fault != NoFault {
+		env.fired = append(env.fired, fault)
+	}
+	return fault
+}
+
+func serve(cloud Cloud, p *project, env *Env, req *Request) (response Response) {
+	defer func() {
+		if bug := recover(); bug != nil {
+			response = cloud.Refusal(http.StatusInternalServerError, fmt.Sprintf("this is a bug in the simulator: %v", bug))
+		}
+	}()
+	world := p.worlds[cloud.Name()]
+	if world == nil {
+		world = cloud.NewWorld()
+		p.worlds[cloud.Name()] = world
+	}
+	world.Advance(env)
+	return world.Serve(env, req)
+}
+
+// page is an error as a gateway in front of the API would send it.
+func page(status int) Response {
+	title := fmt.Sprintf("%d %s", status, http.StatusText(status))
+	return Response{
+		Status: status,
+		Header: http.Header{"Content-Type": {"text/html"}},
+		Body:   []byte("<html><head><title>" + title + "</title></head><body><h1>" + title + "</h1></body></html>\n"),
+	}
+}

@@ -1,0 +1,144 @@
+// Package converge makes an asynchronous, rate-limited and flaky HTTP API safe to
+// build on: it retries, waits, locks, paces and batches. It knows no cloud and
+// no Terraform.
+package converge
+
+import (
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Class is what a failed request tells about its effect.
+type Class int
+
+// The four kinds of failure.
+const (
+	// Final means that sending again would get the same answer.
+	Final Class = iota
+	// Refused means no effect: send again after a pause.
+	Refused
+	// Busy means no effect for as long as a lock, a conflict or the rate limit lasts.
+	Busy
+	// Unknown means that a write may have taken effect: look before sending again.
+	Unknown
+)
+
+// Dialect is what the runtime has to know about one cloud.
+type Dialect struct {
+	// Name is the API's name in messages.
+	Name string
+	// Classify sorts an answer with a status of 400 or more, and words it.
+	Classify func(status int, body []byte) (Class, string)
+	// Bucket names the rate bucket that a request draws on.
+	Bucket func(*http.Request) string
+	// Budget reads the rate headers of an answer, if it has them.
+	Budget func(http.Header) (Budget, bool)
+}
+
+// API is the runtime for one account at one cloud. It is the [http.RoundTripper]
+// under the cloud's SDK, whose own retries must be off.
+type API struct {
+	Lines
+
+	dialect Dialect
+	next    http.RoundTripper
+	wrote   atomic.Bool
+
+	mu        sync.Mutex
+	pacers    map[string]*pacer
+	roundTrip time.Duration
+	downSince time.Time
+	clock     clockOffset
+}
+
+// New returns a runtime that sends through next.
+func New(dialect Dialect, next http.RoundTripper) *API {
+	return &API{dialect: dialect, next: next, pacers: map[string]*pacer{}}
+}
+
+// NewTransport returns a network transport that suits many parallel calls to one host.
+func NewTransport() *http.Transport {
+	return &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         dialer().DialContext,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 32,
+		IdleConnTimeout:     30 * time.Second,
+		TLSHandshakeTimeout: connectLimit,
+	}
+}
+
+const (
+	leastTick = 20 * time.Millisecond
+	mostTick  = time.Second
+)
+
+// Tick is the shortest pause worth making: a few round trips. Every backoff and
+// poll starts from it, so the pace follows the API that is really there.
+func (a *API) Tick() time.Duration {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.roundTrip == 0 {
+		return mostTick / 4
+	}
+	return min(max(4*a.roundTrip, leastTick), mostTick)
+}
+
+// ServerTime is the earliest that the API's clock can have shown at a local time.
+func (a *API) ServerTime(local time.Time) time.Time {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return local.Add(a.clock.least())
+}
+
+// answered learns from an answer that came from the API itself.
+func (a *API) answered(sent time.Time, header http.Header) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.downSince = time.Time{}
+	took := max(time.Since(sent), time.Microsecond)
+	if a.roundTrip == 0 || took < a.roundTrip {
+		a.roundTrip = took
+	} else {
+		a.roundTrip += (took - a.roundTrip) / 16
+	}
+	if date, err := http.ParseTime(header.Get("Date")); err == nil {
+		a.clock.narrow(time.Until(date), date.Add(time.Second).Sub(sent))
+	}
+}
+
+// failed returns for how long no request at all has got through.
+func (a *API) failed() time.Duration {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.downSince.IsZero() {
+		a.downSince = time.Now()
+	}
+	return time.Since(a.downSince)
+}
+
+// clockOffset bounds how far the API's clock is ahead of ours. A Date header has
+// whole seconds, so each answer gives a range, and the ranges intersect.
+type clockOffset struct {
+	known     bool
+	low, high time.Duration
+}
+
+func (c *clockOffset) narrow(low, high time.Duration) {
+	if !c.known || low > c.high || high < c.low {
+		*c = clockOffset{known: true, low: low, high: high}
+		return
+	}
+	c.low, c.high = max(c.low, low), min(c.high, high)
+}
+
+func (c *clockOffset) least() time.Duration {
+	const inSync = 100 * time.Millisecond
+	if c.high >= 0 {
+		// Nothing says that we are ahead, and most clocks are synchronised.
+		return max(c.low, -inSync)
+	}
+	return c.low
+}

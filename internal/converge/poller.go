@@ -1,0 +1,168 @@
+package converge
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Work tells a [Poller] how to follow a cloud's actions or requests.
+type Work[K comparable, S any] struct {
+	// Fetch reads many statuses in few requests. A key that it leaves out is asked for again.
+	Fetch func(context.Context, []K) (map[K]S, error)
+	// Ended reports whether a status is final.
+	Ended func(S) bool
+	// LeastGap is the user's floor on the time between two polls.
+	LeastGap time.Duration
+}
+
+// Poller follows all running work with one stream of polls, timed by how long
+// each kind of work has taken so far.
+type Poller[K comparable, S any] struct {
+	api    *API
+	work   Work[K, S]
+	joined chan struct{}
+
+	mu        sync.Mutex
+	waiters   map[*waiter[K, S]]bool
+	durations durations
+	stop      context.CancelFunc
+}
+
+type waiter[K comparable, S any] struct {
+	watch
+	open []K
+	seen map[K]S
+	done chan error
+}
+
+// NewPoller returns an idle poller. It runs only while somebody waits.
+func NewPoller[K comparable, S any](api *API, work Work[K, S]) *Poller[K, S] {
+	return &Poller[K, S]{api: api, work: work, joined: make(chan struct{}, 1), waiters: map[*waiter[K, S]]bool{}, durations: durations{}}
+}
+
+// Wait returns once all the given work has ended. Kind groups waits that take
+// about equally long. With an error it returns the statuses last seen, so that
+// the caller can say what it was waiting for.
+func (p *Poller[K, S]) Wait(ctx context.Context, kind string, keys ...K) (map[K]S, error) {
+	now := time.Now()
+	w := &waiter[K, S]{watch: watch{kind: kind, began: now, checked: now}, open: slices.Clone(keys), seen: map[K]S{}, done: make(chan error, 1)}
+	if len(keys) == 0 {
+		return w.seen, nil
+	}
+	p.join(w)
+	var err error
+	select {
+	case err = <-w.done:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.leave(w)
+	return maps.Clone(w.seen), err
+}
+
+func (p *Poller[K, S]) join(w *waiter[K, S]) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.waiters[w] = true
+	if p.stop == nil {
+		var ctx context.Context
+		ctx, p.stop = context.WithCancel(context.Background())
+		go p.run(ctx)
+	}
+	signal(p.joined)
+}
+
+func (p *Poller[K, S]) leave(w *waiter[K, S]) {
+	delete(p.waiters, w)
+	if len(p.waiters) == 0 && p.stop != nil {
+		p.stop()
+		p.stop = nil
+	}
+}
+
+func (p *Poller[K, S]) run(ctx context.Context) {
+	var last time.Time
+	for ctx.Err() == nil {
+		select {
+		case <-time.After(time.Until(p.nextPoll(last))):
+			last = time.Now()
+			p.poll(ctx)
+		case <-p.joined:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (p *Poller[K, S]) nextPoll(last time.Time) time.Time {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	watches := make([]watch, 0, len(p.waiters))
+	for w := range p.waiters {
+		watches = append(watches, w.watch)
+	}
+	return p.durations.nextPoll(watches, last, max(p.api.Tick(), p.work.LeastGap))
+}
+
+func (p *Poller[K, S]) poll(ctx context.Context) {
+	p.mu.Lock()
+	asked, keys := slices.Collect(maps.Keys(p.waiters)), map[K]bool{}
+	for _, w := range asked {
+		for _, key := range w.open {
+			keys[key] = true
+		}
+	}
+	p.mu.Unlock()
+	if len(keys) == 0 {
+		return
+	}
+	statuses, err := p.fetch(ctx, slices.Collect(maps.Keys(keys)))
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if ctx.Err() != nil {
+		return
+	}
+	for _, w := range asked {
+		if p.waiters[w] && (p.update(w, statuses) || err != nil) {
+			if len(w.open) == 0 {
+				w.done <- nil
+			} else {
+				w.done <- err
+			}
+			p.leave(w)
+		}
+	}
+}
+
+// fetch runs outside any resource's goroutine, where a panic would end the process.
+func (p *Poller[K, S]) fetch(ctx context.Context, keys []K) (statuses map[K]S, err error) {
+	defer func() {
+		if bug := recover(); bug != nil {
+			err = fmt.Errorf("polling hit a bug in Settle: %v", bug)
+		}
+	}()
+	return p.work.Fetch(ctx, keys)
+}
+
+// update reports whether the waiter's work has all ended.
+func (p *Poller[K, S]) update(w *waiter[K, S], statuses map[K]S) bool {
+	w.open = slices.DeleteFunc(w.open, func(key K) bool {
+		status, found := statuses[key]
+		if found {
+			w.seen[key] = status
+		}
+		return found && p.work.Ended(status)
+	})
+	if len(w.open) == 0 {
+		p.durations.learn(w.watch)
+		return true
+	}
+	w.checked = time.Now()
+	return false
+}

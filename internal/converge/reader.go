@@ -1,0 +1,87 @@
+package converge
+
+import (
+	"context"
+	"sync"
+)
+
+// singleReads is how many objects of a kind are read by id before a list is tried.
+const singleReads = 2
+
+// Source is how to read one kind of object.
+type Source[K comparable, V any] struct {
+	// One reads by id, and returns [ErrNotFound] for a true 404.
+	One func(context.Context, K) (V, error)
+	// Page reads one list page, counted from 1, and tells how many pages follow.
+	// Nil means that the kind is not listed.
+	Page func(ctx context.Context, page int) (items []V, more int, err error)
+	Key  func(V) K
+}
+
+// Reader serves a refresh of many objects from few requests. Until the process's
+// first write, answers are kept and list pages stand in for reads by id. A page
+// proves presence only: what it lacks is read by id. Callers share the values
+// and must not change them.
+type Reader[K comparable, V any] struct {
+	api    *API
+	source Source[K, V]
+	known  Memo[K, V]
+
+	paging    Lines
+	pagesRead int
+	pagesLeft int
+
+	mu     sync.Mutex
+	missed map[K]bool
+}
+
+// NewReader returns a reader of one kind.
+func NewReader[K comparable, V any](api *API, source Source[K, V]) *Reader[K, V] {
+	return &Reader[K, V]{api: api, source: source, pagesLeft: 1, missed: map[K]bool{}}
+}
+
+// Live reads an object as it is now.
+func (r *Reader[K, V]) Live(ctx context.Context, key K) (V, error) { return r.source.One(ctx, key) }
+
+// Find reads an object as it was at some time since the process began, and after
+// the process's own writes.
+func (r *Reader[K, V]) Find(ctx context.Context, key K) (V, error) {
+	if r.api.wrote.Load() {
+		return r.Live(ctx, key)
+	}
+	if _, found := r.known.Peek(key); !found && r.source.Page != nil && r.miss(key) > singleReads {
+		if err := r.paging.Hold(ctx, func(ctx context.Context) error { return r.page(ctx, key) }, "the list"); err != nil {
+			var none V
+			return none, err
+		}
+	}
+	return r.known.Get(ctx, key, func(ctx context.Context) (V, error) { return r.Live(ctx, key) })
+}
+
+// miss counts the distinct objects asked for that were not at hand.
+func (r *Reader[K, V]) miss(key K) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.missed[key] = true
+	return len(r.missed)
+}
+
+// page lists on while the rest of the list costs no more than the objects missed
+// so far. So a refresh costs at most about twice the better of the two ways, and a
+// small configuration never pays for a huge project.
+func (r *Reader[K, V]) page(ctx context.Context, key K) error {
+	for r.pagesLeft > 0 && r.pagesLeft <= r.miss(key) {
+		if _, found := r.known.Peek(key); found {
+			break
+		}
+		items, more, err := r.source.Page(ctx, r.pagesRead+1)
+		if err != nil {
+			return err
+		}
+		r.pagesRead, r.pagesLeft = r.pagesRead+1, more
+		for _, item := range items {
+			r.known.Put(r.source.Key(item), item)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,148 @@
+package converge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// BlockedLimit is how long blockers may stand still before [API.Unblock] gives up.
+	BlockedLimit = 60 * time.Second
+	// VisibleLimit is how long finished work may take to show in reads.
+	VisibleLimit = 2 * time.Minute
+
+	lingerLimit = 30 * time.Second
+	mostBackoff = 5 * time.Second
+	mostPoll    = 10 * time.Second
+)
+
+// ErrNotFound reports that the API answered a true 404 for an object's own id.
+var ErrNotFound = errors.New("not found")
+
+// Timeout is the error of a wait that ran out or was interrupted.
+type Timeout struct {
+	For    string
+	Waited time.Duration
+	// Cause is the context's error, or nil if the wait's own limit ran out.
+	Cause error
+}
+
+func (e *Timeout) Error() string {
+	verb := "gave up"
+	switch {
+	case errors.Is(e.Cause, context.Canceled):
+		verb = "interrupted"
+	case e.Cause != nil:
+		verb = "timed out"
+	}
+	return fmt.Sprintf("%s after %s waiting for %s", verb, e.Waited.Round(time.Second), e.For)
+}
+
+func (e *Timeout) Unwrap() error { return e.Cause }
+
+// Stopped explains a wait that ctx ended.
+func Stopped(ctx context.Context, began time.Time, waitingFor string) error {
+	return &Timeout{For: waitingFor, Waited: time.Since(began), Cause: ctx.Err()}
+}
+
+// Sleep pauses, unless ctx ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return ctx.Err()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Linger returns a context that outlives ctx by half a minute, for the few steps
+// that have to follow an interrupt or a timeout.
+func Linger(ctx context.Context) (context.Context, context.CancelFunc) {
+	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() {
+		_ = Sleep(lingering, lingerLimit) // Either way it is time to cancel.
+		cancel()
+	})
+	return lingering, func() { stop(); cancel() }
+}
+
+// backoff returns jittered pauses that double from one tick.
+func (a *API) backoff() func() time.Duration {
+	ceiling := a.Tick()
+	return func() time.Duration {
+		pause := ceiling/2 + rand.N(ceiling/2+1)
+		ceiling = min(2*ceiling, mostBackoff)
+		return pause
+	}
+}
+
+// Until calls probe, at once and then ever less often, until it reports true.
+// A limit of 0 leaves the deadline to ctx.
+func (a *API) Until(ctx context.Context, waitingFor string, limit time.Duration, probe func(context.Context) (bool, error)) error {
+	began := time.Now()
+	for {
+		done, err := probe(ctx)
+		switch {
+		case done:
+			return err
+		case err != nil && ctx.Err() != nil:
+			return Stopped(ctx, began, waitingFor)
+		case err != nil:
+			return err
+		}
+		waited := time.Since(began)
+		if limit > 0 && waited >= limit {
+			return &Timeout{For: waitingFor, Waited: waited}
+		}
+		if Sleep(ctx, min(2*a.Tick()+waited/4, mostPoll)) != nil {
+			return Stopped(ctx, began, waitingFor)
+		}
+	}
+}
+
+// Blocked is the error of an operation that other objects stand in the way of.
+type Blocked struct {
+	Blockers []string
+	Waited   time.Duration
+	Advice   string
+}
+
+func (e *Blocked) Error() string {
+	const mostNamed = 10
+	names := slices.Sorted(slices.Values(e.Blockers))
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
+	}
+	return fmt.Sprintf("still blocked after %s by %s. %s", e.Waited.Round(time.Second), strings.Join(names, ", "), e.Advice)
+}
+
+// Unblock calls try until it names no blocker. It waits while they become fewer,
+// and fails with their names and the advice after [BlockedLimit] without progress.
+func (a *API) Unblock(ctx context.Context, advice string, try func(context.Context) (blockers []string, err error)) error {
+	began := time.Now()
+	progress, blockers := began, []string(nil)
+	blocked := func() error { return &Blocked{Blockers: blockers, Waited: time.Since(began), Advice: advice} }
+	err := a.Until(ctx, "other objects to let go", 0, func(ctx context.Context) (bool, error) {
+		now, err := try(ctx)
+		if err != nil || len(now) == 0 {
+			blockers = nil
+			return true, err
+		}
+		if len(now) < len(blockers) {
+			progress = time.Now()
+		}
+		if blockers = now; time.Since(progress) >= BlockedLimit {
+			return false, blocked()
+		}
+		return false, nil
+	})
+	if errors.Is(err, context.DeadlineExceeded) && len(blockers) > 0 {
+		return blocked()
+	}
+	return err
+}

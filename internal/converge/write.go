@@ -1,0 +1,110 @@
+package converge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+const (
+	// MostWorkAttempts is how often accepted work that fails is tried in all.
+	MostWorkAttempts = 4
+
+	// Some bad input gets a 500 every time, so that answer earns few tries.
+	mostServerErrors = 3
+	// A write that is not safe to repeat is looked for this often before it is.
+	patientLooks = 6
+)
+
+// Write is one change, with the means to find out whether it happened.
+type Write struct {
+	// Send makes the request.
+	Send func(context.Context) error
+	// Look reports whether a request that got no answer took effect. Nil means
+	// that sending twice does no harm.
+	Look func(context.Context) (bool, error)
+	// Patient is for a write that the API would happily carry out twice. Look is
+	// then repeated over some seconds, since the first may be slow to show.
+	Patient bool
+}
+
+// Write sends a change until it is known to have been accepted or refused.
+// After an interrupt it sends nothing more, but still looks for what it sent.
+func (a *API) Write(ctx context.Context, w Write) error {
+	began, pause, serverErrors := time.Now(), a.backoff(), 0
+	for {
+		err := w.Send(ctx)
+		var lost *Unanswered
+		if !errors.As(err, &lost) {
+			return err
+		}
+		if happened, err := a.look(ctx, w); happened || err != nil {
+			if err != nil {
+				return fmt.Errorf("%s, so it may have taken effect: %w", lost.Error(), err)
+			}
+			return nil
+		}
+		if lost.Status == http.StatusInternalServerError {
+			if serverErrors++; serverErrors >= mostServerErrors {
+				return fmt.Errorf("%s failed %d times (%s)", lost.Request, serverErrors, lost.Reason)
+			}
+		}
+		if time.Since(began) >= a.writeLimit(w) {
+			return a.outage(time.Since(began), lost.Error())
+		}
+		if Sleep(ctx, pause()) != nil {
+			return Stopped(ctx, began, "an answer: "+lost.Error())
+		}
+	}
+}
+
+// writeLimit allows for the time that patient looks take.
+func (a *API) writeLimit(w Write) time.Duration {
+	if w.Patient {
+		return OutageLimit + 4*patientLooks*min(8*a.Tick(), mostBackoff)
+	}
+	return OutageLimit
+}
+
+func (a *API) look(ctx context.Context, w Write) (bool, error) {
+	if w.Look == nil {
+		return false, nil
+	}
+	// The look may wait out a long outage, but only a short one after an interrupt.
+	ctx, cancel := Linger(ctx)
+	defer cancel()
+	pause := a.backoff()
+	for looks := 1; ; looks++ {
+		happened, err := w.Look(ctx)
+		if happened || err != nil || !w.Patient || looks == patientLooks {
+			return happened, err
+		}
+		if err := Sleep(ctx, pause()); err != nil {
+			return false, err
+		}
+	}
+}
+
+// WorkFailed is the error of work that the API accepted and that then failed.
+type WorkFailed struct{ Description string }
+
+func (e *WorkFailed) Error() string { return e.Description }
+
+// Persist calls work again while it fails with [WorkFailed], up to
+// [MostWorkAttempts] times. Work must be safe to repeat after such a failure.
+func (a *API) Persist(ctx context.Context, work func(context.Context) error) error {
+	pause := a.backoff()
+	for attempts := 1; ; attempts++ {
+		err := work(ctx)
+		var failed *WorkFailed
+		if !errors.As(err, &failed) {
+			return err
+		}
+		if attempts == MostWorkAttempts || Sleep(ctx, pause()) != nil {
+			// No longer a WorkFailed, so that nested calls do not multiply the tries.
+			return fmt.Errorf("%s (attempt %d of %d)", err.Error(), attempts, MostWorkAttempts)
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package tfkit
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+)
+
+// DataSource is one data source of a provider whose client is a C.
+type DataSource[C any] struct {
+	// Name is the type's name less the provider's prefix.
+	Name       string
+	Doc        string
+	Deprecated string
+	Schema     Schema
+	// Read returns what it found. Arguments that it leaves out stay as configured.
+	Read func(ctx context.Context, client C, config Object) (Object, error)
+}
+
+type dataSourceAdapter[C any] struct {
+	DataSource[C]
+	host     *host[C]
+	typeName string
+}
+
+func (d *dataSourceAdapter[C]) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = d.typeName
+}
+
+func (d *dataSourceAdapter[C]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = schema.Schema{Description: d.Doc, DeprecationMessage: d.Deprecated}
+	resp.Schema.Attributes, resp.Schema.Blocks = frameworkSchema[schema.Attribute, schema.Block](d.DataSource.Schema)
+}
+
+func (d *dataSourceAdapter[C]) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+	s := d.DataSource.Schema
+	s.check(Report{&resp.Diagnostics}, nil, s.decode(req.Config.Raw))
+}
+
+func (d *dataSourceAdapter[C]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	s, report := d.DataSource.Schema, Report{&resp.Diagnostics}
+	config := s.decode(req.Config.Raw)
+	_, err := operate(ctx, report, d.host.Timeout, func(ctx context.Context) error {
+		client, err := d.host.client()
+		if err != nil {
+			return err
+		}
+		found, err := d.DataSource.Read(ctx, client, config)
+		if err == nil {
+			resp.State.Raw = s.encode(config.With(s.coerce(found)), req.Config.Raw.Type())
+		}
+		return err
+	})
+	if err != nil {
+		report.failure("Cannot read data source "+d.typeName, d.typeName, err, "")
+	}
+}

@@ -1,0 +1,44 @@
+package tfkit
+
+import (
+	"context"
+	"os/signal"
+	"syscall"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+)
+
+// Server returns the provider as the engine talks to it.
+func (p Provider[C]) Server(environment Environment) tfprotov6.ProviderServer {
+	server, _ := providerserver.NewProtocol6(&host[C]{Provider: p, environment: environment})().(fullServer)
+	return lenientPlans{server}
+}
+
+type fullServer interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ActionServer
+	tfprotov6.ListResourceServer
+}
+
+// lenientPlans asks the engine to accept a plan that keeps the state's spelling of
+// a value where the configuration has another. Without that, state from the plugin
+// SDK (0 for null, a digest for user_data) could not plan empty. Applies stay strict.
+type lenientPlans struct{ fullServer }
+
+func (s lenientPlans) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	resp, err := s.fullServer.PlanResourceChange(ctx, req)
+	if resp != nil {
+		resp.UnsafeToUseLegacyTypeSystem = true //nolint:staticcheck // There is no other way; go.mod pins the version.
+	}
+	return resp, err
+}
+
+// Serve runs a provider until the engine ends it.
+func Serve(address string, server tfprotov6.ProviderServer) error {
+	// A signal to the process group must not kill a create whose id only this
+	// process knows. The engine gets it too, and asks for a stop.
+	signal.Ignore(syscall.SIGTERM, syscall.SIGHUP)
+	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return server })
+}

@@ -1,7 +1,10 @@
 // Package sim puts the simulated clouds on the kernel.
 package sim
 
-import "github.com/settle/settle/internal/sim/kernel"
+import (
+	"github.com/settle/settle/internal/sim/ionos"
+	"github.com/settle/settle/internal/sim/kernel"
+)
 
 // The URL paths of the simulated APIs.
 const (
@@ -12,5 +15,5 @@ const (
 
 // New starts a simulator of both clouds.
 func New(options kernel.Options) (*kernel.Sim, error) {
-	return kernel.New(options)
+	return kernel.New(options, ionos.Cloud{})
 }

@@ -1,0 +1,78 @@
+package ionos
+
+var labels = relation{segment: "labels", kind: "label", unlisted: true}
+
+func datacenterKind() kind {
+	return kind{
+		name: "datacenter", apiType: "datacenter", methods: allMethods,
+		fields: []field{ // [sdk]
+			text("name"), text("description").or(""), locationField().with(required), flag("secAuthProtection").or(false),
+			text("defaultSecurityGroupId"), flag("createDefaultSecurityGroup").with(fixed | writeOnly),
+			output("version"), output("features"), output("cpuArchitecture"), output("ipv6CidrBlock"),
+		},
+		relations: []relation{
+			{segment: "lans", kind: "lan"},
+			{segment: "servers", kind: "server"},
+			{segment: "volumes", kind: "volume"},
+			{segment: "securitygroups", kind: "security_group"},
+			{segment: "loadbalancers", kind: "load_balancer"},
+			{segment: "networkloadbalancers", kind: "network_load_balancer"},
+			{segment: "applicationloadbalancers", kind: "application_load_balancer", unlisted: true},
+			{segment: "natgateways", kind: "nat_gateway"},
+			labels,
+		},
+		admit: func(c change) *refusal {
+			if c.sent.has("defaultSecurityGroupId") && c.find(c.Path+"/securitygroups/"+c.sent.str("defaultSecurityGroupId")) == nil {
+				return refused("The default security group does not exist in this data center") // [assumed]
+			}
+			return nil
+		},
+		settle: settleDatacenter,
+		release: func(s scope, dc *entity) *refusal {
+			for _, pool := range s.members("k8s_node_pool") {
+				if pool.Props.str("datacenterId") == dc.ID { // [assumed]
+					return refused("The data center holds the node pool '%s'", pool.name())
+				}
+			}
+			return nil
+		},
+	}
+}
+
+func settleDatacenter(c change) {
+	if !c.next.has("defaultSecurityGroupId") { // The empty string clears it. [tests]
+		c.next["defaultSecurityGroupId"] = nil
+	}
+	if !c.creating() {
+		return
+	}
+	c.next["features"], c.next["cpuArchitecture"] = deepCopy(features), cpuArchitecture(c.next.str("location"))
+	c.next["ipv6CidrBlock"] = c.newDatacenterRange() // A /56. [sdk]
+	if !c.next.is("createDefaultSecurityGroup") {
+		return
+	}
+	group := c.spawn(c.entity, "securitygroups", c.newID(), props{"name": "Default Security Group"})
+	c.next["defaultSecurityGroupId"] = group.ID
+	for _, rule := range []props{ // [docs]
+		{"type": "EGRESS", "ipVersion": "IPv4"},
+		{"type": "EGRESS", "ipVersion": "IPv6"},
+		{"sourceIp": "10.0.0.0/24"},
+		{"sourceIp": c.next["ipv6CidrBlock"]},
+	} {
+		c.spawn(group, "rules", c.newID(), rule.with(props{"protocol": "ANY"}))
+	}
+}
+
+func labelKind() kind {
+	return kind{
+		name: "label", apiType: "label", methods: putMethods, style: atOnce, stateless: true,
+		fields: []field{matching("key", `[^/]+`).with(required | keptByPut), text("value").with(required)},
+		id:     func(c change) string { return c.sent.str("key") }, // [spec]
+		check: func(c change) *refusal {
+			if c.next.str("key") != c.ID {
+				return invalid("key", "The key of a label cannot change") // [assumed]
+			}
+			return nil
+		},
+	}
+}

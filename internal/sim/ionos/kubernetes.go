@@ -1,0 +1,173 @@
+package ionos
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+const defaultKubernetesVersion = "1.31.3" // [report]
+
+// Oldest first. Those of 1.29 are the ones that clients ask for [tests]; the rest fill the gaps. [assumed]
+var kubernetesVersions = []string{"1.29.6", "1.29.7", "1.30.2", "1.30.6", "1.31.2", "1.31.3", "1.32.3", "1.33.3"}
+
+var weekdays = []string{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"}
+
+func kubernetesKinds() []kind {
+	version := choice("k8sVersion", kubernetesVersions...).with(keptByPut)
+	window := record("maintenanceWindow",
+		choice("dayOfTheWeek", weekdays...).with(required), matching("time", `\d\d:\d\d:\d\dZ?`).with(required),
+	).with(keptByPut)
+	return []kind{{
+		name: "k8s_cluster", apiType: "k8s", methods: putMethods, style: stateful, takes: time.Minute, // [assumed]
+		fields: []field{ // [sdk]
+			text("name").with(required), version, window, flag("public").with(fixed).or(true), locationField(),
+			address("natGatewayIp").with(fixed), address("nodeSubnet").with(fixed), listOf(address("apiSubnetAllowList")),
+			listOf(record("s3Buckets", text("name").with(required))), output("availableUpgradeVersions"), output("viableNodePoolVersions"),
+		},
+		relations: []relation{{segment: "nodepools", kind: "k8s_node_pool"}},
+		extras:    map[string]func(scope, *entity) object{"kubeconfig": kubeconfig},
+		check:     checkCluster, settle: settleCluster, removed: leaveService,
+		release: func(s scope, cluster *entity) *refusal {
+			if pools := s.below(cluster, "nodepools"); len(pools) > 0 { // [assumed]
+				return refused("The cluster still has %d node pools", len(pools))
+			}
+			return nil
+		},
+	}, {
+		name: "k8s_node_pool", apiType: "nodepool", methods: putMethods, style: stateful, takes: 2 * time.Minute, // [report]
+		fields: []field{ // [sdk]
+			text("name").with(required | fixed), text("datacenterId").with(required | fixed), number("nodeCount", 0, 100).with(required),
+			choice("serverType", "DedicatedCore", "VCPU").with(keptByPut).or("DedicatedCore"), choice("cpuFamily", cpuFamilies...).with(fixed),
+			number("coresCount", 1, maxCores).with(required | fixed), number("ramSize", 2048, maxRAM).with(required | fixed),
+			choice("availabilityZone", "AUTO", "ZONE_1", "ZONE_2").with(required | fixed),
+			choice("storageType", "HDD", "SSD").with(required | fixed), count("storageSize").with(required | fixed), version, window,
+			// Leaving it out changes nothing, so it cannot be switched off; unset, it reads as zeros. [report]
+			record("autoScaling", count("minNodeCount").with(required), count("maxNodeCount").with(required)).with(keptByPut).
+				or(object{"minNodeCount": 0.0, "maxNodeCount": 0.0}),
+			listOf(record("lans", lanID("id"), text("datacenterId"), flag("dhcp").or(true), listOf(record("routes", address("network"), address("gatewayIp"))))),
+			dictionary("labels"), dictionary("annotations"), listOf(dictionary("taints")), listOf(address("publicIps")), output("availableUpgradeVersions"),
+		},
+		relations: []relation{{segment: "nodes", kind: "k8s_node", unlisted: true}},
+		check:     checkPool, admit: admitPool, settle: settlePool, removed: leaveService,
+	}, {
+		name: "k8s_node", apiType: "node", fields: mapped([]string{"name", "publicIP", "privateIP", "k8sVersion"}, output),
+	}}
+}
+
+func minorOf(version string) (minor int) {
+	_, _ = fmt.Sscanf(version, "1.%d", &minor) // Versions come from the list.
+	return minor
+}
+
+// upgradesFrom lists the later versions up to the next minor one. [assumed]
+func upgradesFrom(version string) []string {
+	later := kubernetesVersions[slices.Index(kubernetesVersions, version)+1:]
+	return filtered(later, func(other string) bool { return minorOf(other) <= minorOf(version)+1 })
+}
+
+func checkUpgrade(c change) *refusal {
+	if from := c.old.str("k8sVersion"); from != "" && c.sent.has("k8sVersion") && c.changes("k8sVersion") && !slices.Contains(upgradesFrom(from), c.next.str("k8sVersion")) {
+		return invalid("k8sVersion", "The version must be one of the available upgrades %v", upgradesFrom(from)) // [sdk]
+	}
+	return nil
+}
+
+func checkCluster(c change) *refusal {
+	if c.creating() && c.next["public"] == false {
+		if !c.next.has("location") || !c.next.has("natGatewayIp") { // [sdk]
+			return invalid("public", "A private cluster needs 'location' and 'natGatewayIp'")
+		}
+		return c.admitReserved(c.entity, c.next.str("natGatewayIp"), c.next.str("location"))
+	}
+	return checkUpgrade(c)
+}
+
+func settleVersion(c change, fallback string) {
+	c.pick("k8sVersion", func() any { return fallback })
+	c.next["availableUpgradeVersions"] = anys(upgradesFrom(c.next.str("k8sVersion"))...)
+	c.pick("maintenanceWindow", func() any { // [assumed]
+		return object{"dayOfTheWeek": weekdays[c.Rand.IntN(len(weekdays))], "time": fmt.Sprintf("%02d:02:00Z", c.Rand.IntN(24))}
+	})
+	window := c.next.child("maintenanceWindow")
+	window["time"] = strings.TrimSuffix(window.str("time"), "Z") + "Z" // [live]
+}
+
+func settleCluster(c change) {
+	settleVersion(c, defaultKubernetesVersion)
+	version := c.next.str("k8sVersion")
+	c.next["viableNodePoolVersions"] = anys(filtered(kubernetesVersions, func(other string) bool { // [assumed]
+		return minorOf(other) <= minorOf(version) && minorOf(other) >= minorOf(version)-2
+	})...)
+	if c.next["public"] == false {
+		c.pick("nodeSubnet", func() any { return "10.200.0.0/16" }) // [sdk]
+	}
+	allowed := c.next.strs("apiSubnetAllowList")
+	c.next["apiSubnetAllowList"] = nil // An empty list is missing from the answer. [report]
+	if len(allowed) > 0 {
+		c.next["apiSubnetAllowList"] = mapped(allowed, func(ip string) any { return parseRange(ip).String() }) // [sdk]
+	}
+}
+
+func checkPool(c change) *refusal {
+	scaling, nodes := c.next.child("autoScaling"), c.next.num("nodeCount")
+	most := max(nodes, scaling.num("maxNodeCount"))
+	switch {
+	case int(c.next.num("ramSize"))%1024 != 0: // [sdk]
+		return invalid("ramSize", "RAM must be a multiple of 1024")
+	case c.sent.has("autoScaling") && scaling.num("minNodeCount") < 1: // [report]
+		return invalid("autoScaling", "autoScaling.minNodeCount must be > 0")
+	case scaling.num("maxNodeCount") > 0 && (nodes < scaling.num("minNodeCount") || nodes > scaling.num("maxNodeCount")): // [report]
+		return invalid("nodeCount", "The node count must be within the bounds of autoScaling")
+	case c.next.has("publicIps") && float64(len(c.next.list("publicIps"))) <= most: // [sdk]
+		return invalid("publicIps", "One address more than the most nodes is needed")
+	}
+	return checkUpgrade(c)
+}
+
+func admitPool(c change) *refusal {
+	cluster, dc := c.find(c.Parent), c.find("/datacenters/"+c.next.str("datacenterId"))
+	switch {
+	case dc == nil:
+		return invalid("datacenterId", "The data center does not exist")
+	case c.creating() && c.Pending == 0 && cluster.State != "ACTIVE": // [report]
+		return refused("The cluster is %s, not ACTIVE", cluster.State)
+	case c.sent.has("k8sVersion") && c.changes("k8sVersion") && !slices.Contains(cluster.Props.strs("viableNodePoolVersions"), c.next.str("k8sVersion")): // [report]
+		return invalid("k8sVersion", "The version must be one of the cluster's viableNodePoolVersions")
+	}
+	return firstOf(admitFamily(c.sent, c.locationOf(dc)), admitLANs(c), admitPublic(c, "publicIps", c.locationOf(dc)))
+}
+
+func settlePool(c change) {
+	settleVersion(c, c.find(c.Parent).Props.str("k8sVersion"))
+	c.pick("cpuFamily", func() any {
+		return offeredFamilies(c.locationOf(c.find("/datacenters/" + c.next.str("datacenterId"))))[0]
+	})
+	nodes, wanted := c.below(c.entity, "nodes"), int(c.next.num("nodeCount"))
+	for _, surplus := range nodes[min(wanted, len(nodes)):] {
+		c.remove(surplus)
+	}
+	for i := len(nodes); i < wanted; i++ {
+		node := c.spawn(c.entity, "nodes", c.newID(), props{"name": fmt.Sprintf("%s-%d", c.name(), i+1), "publicIP": c.newPublicIP()})
+		node.State = "READY" // [spec]
+	}
+	for _, node := range c.below(c.entity, "nodes") {
+		node.Props["k8sVersion"] = c.next["k8sVersion"]
+	}
+}
+
+// kubeconfig names a server that does not exist. Its form is that of kubectl. [tests]
+func kubeconfig(_ scope, cluster *entity) object {
+	const user = "cluster-admin"
+	name := cmp.Or(cluster.name(), cluster.ID)
+	return object{
+		"apiVersion": "v1", "kind": "Config", "current-context": user + "@" + name,
+		"clusters": []any{object{"name": name, "cluster": object{
+			"server": "https://" + cluster.ID + ".k8s.example.com", "certificate-authority-data": "c2ltdWxhdGVk",
+		}}},
+		"contexts": []any{object{"name": user + "@" + name, "context": object{"cluster": name, "user": user}}},
+		"users":    []any{object{"name": user, "user": object{"token": digest("kubeconfig" + cluster.ID)}}},
+	}
+}

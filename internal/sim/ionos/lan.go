@@ -1,0 +1,241 @@
+package ionos
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+)
+
+func lanKind() kind {
+	return kind{
+		name: "lan", apiType: "lan", methods: allMethods,
+		fields: []field{ // [sdk]
+			text("name"), flag("public").or(false), text("pcc"), output("ipv4CidrBlock"),
+			typed("ipv6CidrBlock", "AUTO or a /64", func(text string) bool {
+				return text == "" || text == "AUTO" || parseRange(text).Bits() == 64 // The empty string means none. [tests]
+			}),
+			listOf(record("ipFailover", address("ip").with(required), text("nicUuid").with(required))).with(unordered),
+		},
+		relations: []relation{{segment: "nics", kind: "nic", list: scope.nicsIn}},
+		id:        func(c change) string { return asText(c.freeLANNumber(c.entity)) },
+		admit: func(c change) *refusal {
+			return firstOf(admitLANRange(c), admitCrossConnect(c), admitFailover(c))
+		},
+		settle: settleLAN, release: releaseLAN,
+		removed: func(s scope, lan *entity) {
+			for _, nic := range s.nicsIn(lan) {
+				nic.Props["lan"] = 0.0
+			}
+		},
+	}
+}
+
+// freeLANNumber is the lowest free one, so ids are used again. [assumed]
+func (s scope) freeLANNumber(dc *entity) float64 {
+	number := 1.0
+	for s.lan(dc, number) != nil {
+		number++
+	}
+	return number
+}
+
+// lan finds a LAN by its number, in the data center that e is in or uses.
+func (s scope) lan(e *entity, number any) *entity {
+	if e.Kind == "k8s_node_pool" {
+		return s.Entities["/datacenters/"+e.Props.str("datacenterId")+"/lans/"+asText(number)]
+	}
+	return s.Entities[e.datacenterPath()+"/lans/"+asText(number)]
+}
+
+// lanNumbers are the LANs that the properties name.
+func lanNumbers(fields []field, p props) []any {
+	var numbers []any
+	for _, f := range fields {
+		if f.is(lanNumber) && p.has(f.name) {
+			numbers = append(numbers, p[f.name])
+		}
+		if f.element != nil {
+			for _, item := range p.children(f.name) {
+				numbers = append(numbers, lanNumbers(f.element.fields, item)...)
+			}
+		}
+	}
+	return numbers
+}
+
+func (s scope) lansOf(e *entity) []*entity {
+	lans := mapped(lanNumbers(e.kind().fields, e.Props), func(number any) *entity { return s.lan(e, number) })
+	return filtered(lans, func(lan *entity) bool { return lan != nil })
+}
+
+// admitLANs refuses a managed service in a LAN that does not exist. [assumed]
+func admitLANs(c change) *refusal {
+	for _, number := range lanNumbers(c.kind().fields, c.sent) {
+		if c.lan(c.entity, number) == nil {
+			return refused("The LAN %s does not exist", asText(number))
+		}
+	}
+	return nil
+}
+
+// nicsIn lists a LAN's NICs, those of node pools included. [report]
+func (s scope) nicsIn(lan *entity) []*entity {
+	var nics []*entity
+	for _, server := range s.members(lan.Parent + "/servers") {
+		nics = append(nics, filtered(s.below(server, "nics"), func(nic *entity) bool { return asText(nic.Props["lan"]) == lan.ID })...)
+	}
+	for _, pool := range s.members("k8s_node_pool") {
+		if !slices.Contains(s.lansOf(pool), lan) {
+			continue
+		}
+		for _, node := range s.below(pool, "nodes") {
+			number, _ := strconv.ParseFloat(lan.ID, 64)
+			nics = append(nics, &entity{
+				Kind: "nic", ID: node.ID, Path: lan.Parent + "/servers/" + node.ID + "/nics/" + node.ID,
+				Props: props{"name": node.name(), "lan": number}, Created: node.Created, Modified: node.Modified,
+			})
+		}
+	}
+	return nics
+}
+
+func admitLANRange(c change) *refusal {
+	block := c.sent.str("ipv6CidrBlock")
+	if block == "" || block == "AUTO" {
+		return nil
+	}
+	taken := slices.ContainsFunc(c.members(c.Parent+"/lans"), func(other *entity) bool {
+		return other != c.entity && parseRange(other.Props.str("ipv6CidrBlock")) == parseRange(block)
+	})
+	if taken || !within(block, c.datacenterOf(c.entity).Props.str("ipv6CidrBlock")) { // [sdk]
+		return invalid("ipv6CidrBlock", "The block must be a free /64 of the data center's range")
+	}
+	return nil
+}
+
+func admitFailover(c change) *refusal {
+	nics := c.nicsIn(c.entity)
+	for _, entry := range c.sent.children("ipFailover") {
+		if !slices.ContainsFunc(nics, func(nic *entity) bool { return nic.ID == entry.str("nicUuid") }) && !slices.ContainsFunc(c.old.children("ipFailover"), func(old props) bool { return asText(old) == asText(entry) }) {
+			return refused("The NIC '%s' is not in this LAN", entry.str("nicUuid")) // [assumed]
+		}
+		if c.blockOf(entry.str("ip")) == nil { // [docs]
+			return refused("The failover IP '%s' is not reserved", entry.str("ip"))
+		}
+	}
+	// The list is replaced as a whole, and an entry stays while a second NIC has its address. [live]
+	for _, entry := range c.old.children("ipFailover") {
+		for _, nic := range nics {
+			if ip := entry.str("ip"); !failsOver(c.next, ip) && nic.ID != entry.str("nicUuid") && slices.Contains(nic.Props.strs("ips"), ip) {
+				no := invalid("ipFailover", "Failover IP '%s' found in Slave NIC '%s'. IP failover settings cannot be deleted.", ip, nic.ID)
+				no.code = "184"
+				return no
+			}
+		}
+	}
+	return nil
+}
+
+func failsOver(lan props, ip string) bool {
+	return slices.ContainsFunc(lan.children("ipFailover"), func(entry props) bool { return entry.str("ip") == ip })
+}
+
+func settleLAN(c change) {
+	number, _ := strconv.ParseFloat(c.ID, 64)
+	c.next["ipv4CidrBlock"] = nil // Set for private LANs only. [sdk]
+	if !c.next.is("public") {
+		c.next["ipv4CidrBlock"] = privateRange(number)
+	}
+	if !c.next.has("pcc") {
+		c.next["pcc"] = nil
+	}
+	switch c.next.str("ipv6CidrBlock") {
+	case "":
+		c.next["ipv6CidrBlock"] = nil
+	case "AUTO": // It reads back as a /64 of the data center's range. [sdk]
+		c.next["ipv6CidrBlock"] = c.old["ipv6CidrBlock"]
+		c.pick("ipv6CidrBlock", func() any {
+			taken := mapped(c.members(c.Parent+"/lans"), func(lan *entity) string { return lan.Props.str("ipv6CidrBlock") })
+			return freeSubnet(c.datacenterOf(c.entity).Props.str("ipv6CidrBlock"), 64, 0, taken).String()
+		})
+	}
+	for _, nic := range c.nicsIn(c.entity) {
+		if !nic.Unborn {
+			c.address(change{scope: c.scope, entity: nic, next: nic.Props}, c.entity)
+		}
+	}
+}
+
+func releaseLAN(s scope, lan *entity) *refusal {
+	protected := func(service string) *refusal { // It passes some time after the service has gone. [live]
+		return &refusal{http.StatusForbidden, "451", "Access Denied: Lan " + lan.ID + " is delete-protected by '" + service + "'."}
+	}
+	for _, kind := range []string{"nat_gateway", "network_load_balancer", "application_load_balancer", "k8s_node_pool"} {
+		for _, e := range s.members(kind) {
+			if slices.Contains(s.lansOf(e), lan) {
+				return protected(e.kind().apiType)
+			}
+		}
+	}
+	if s.Now.Before(lan.HeldUntil) {
+		return protected("managed service")
+	}
+	if nics := s.nicsIn(lan); len(nics) > 0 && !s.Strict(lanDeleteUnplugs) { // [assumed]
+		return refused("The LAN %s still has %d NICs", lan.ID, len(nics))
+	}
+	return nil
+}
+
+// leaveService is the removal of a managed service, which held LANs and addresses.
+func leaveService(s scope, e *entity) {
+	for _, lan := range s.lansOf(e) {
+		s.letGo(lan)
+	}
+	s.letGoOfAddresses(e)
+}
+
+func crossConnectKind() kind {
+	return kind{
+		name: "cross_connect", apiType: "pcc", methods: "PATCH DELETE",
+		fields: []field{text("name"), text("description"), output("peers"), output("connectableDatacenters")}, // [spec]
+		release: func(s scope, pcc *entity) *refusal {
+			if peers := s.peersOf(pcc.ID); len(peers) > 0 { // [sdk]
+				return refused("The cross connect still joins %d LANs", len(peers))
+			}
+			return nil
+		},
+		derive: func(s scope, pcc *entity, p props) {
+			peers := s.peersOf(pcc.ID)
+			p["peers"] = mapped(peers, func(lan *entity) any {
+				dc := s.datacenterOf(lan)
+				return object{"id": lan.ID, "name": lan.name(), "datacenterId": dc.ID, "datacenterName": dc.name(), "location": s.locationOf(lan)}
+			})
+			connectable := filtered(s.members("datacenter"), func(dc *entity) bool { // [assumed]
+				return len(peers) > 0 && s.locationOf(dc) == s.locationOf(peers[0])
+			})
+			p["connectableDatacenters"] = mapped(connectable, func(dc *entity) any {
+				return object{"id": dc.ID, "name": dc.name(), "location": s.locationOf(dc)}
+			})
+		},
+	}
+}
+
+func (s scope) peersOf(pcc string) []*entity {
+	return filtered(s.members("lan"), func(lan *entity) bool { return lan.Props.str("pcc") == pcc })
+}
+
+func admitCrossConnect(c change) *refusal {
+	pcc := c.sent.str("pcc")
+	if pcc == "" {
+		return nil
+	}
+	if c.find("/pccs/"+pcc) == nil {
+		return refused("The cross connect '%s' does not exist", pcc)
+	}
+	for _, peer := range c.peersOf(pcc) {
+		if metroRegion(c.locationOf(peer)) != metroRegion(c.locationOf(c.entity)) { // [sdk]
+			return refused("All LANs of a cross connect must be in one location")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package ionos
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+const serviceSetUp = 30 * time.Second // [assumed]
+
+func natKinds() []kind {
+	return []kind{{
+		name: "nat_gateway", apiType: "natgateway", methods: allMethods, takes: serviceSetUp,
+		fields: []field{ // [spec]
+			text("name").with(required), listOf(address("publicIps")).with(required | unordered),
+			listOf(record("lans", lanID("id"), listOf(address("gatewayIps")))).with(unordered),
+		},
+		relations: []relation{{segment: "rules", kind: "nat_gateway_rule"}, flowLogs},
+		admit: func(c change) *refusal {
+			return firstOf(admitLANs(c), admitPublic(c, "publicIps", c.locationOf(c.entity)))
+		},
+		settle: func(c change) {
+			for _, lan := range c.next.children("lans") {
+				if !lan.has("gatewayIps") {
+					lan["gatewayIps"] = anys(gatewayAddress(lan.num("id"), 1))
+				}
+				lan["gatewayIps"] = mapped(lan.strs("gatewayIps"), func(ip string) any {
+					if !strings.Contains(ip, "/") { // A bare address reads back with a length. [tests]
+						return ip + "/24"
+					}
+					return ip
+				})
+			}
+		},
+		removed: leaveService,
+	}, {
+		name: "nat_gateway_rule", apiType: "natgateway-rule", methods: allMethods,
+		fields: []field{ // [spec]
+			text("name").with(required), choice("type", "SNAT").or("SNAT"), choice("protocol", "TCP", "UDP", "ICMP", "ALL").or("ALL"),
+			address("sourceSubnet").with(required), address("publicIp").with(required), address("targetSubnet"),
+			record("targetPortRange", port("start"), port("end")),
+		},
+		admit: func(c change) *refusal {
+			switch { // [sdk]
+			case c.next.str("protocol") == "ICMP" && c.next.has("targetPortRange"):
+				return invalid("targetPortRange", "A rule for ICMP has no port range")
+			case !slices.Contains(c.find(c.Parent).Props.strs("publicIps"), c.next.str("publicIp")):
+				return invalid("publicIp", "The address must be one of the gateway's")
+			}
+			return nil
+		},
+	}}
+}

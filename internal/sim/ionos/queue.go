@@ -1,0 +1,223 @@
+package ionos
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// The statuses of a request, in order. [spec]
+const (
+	statusQueued  = "QUEUED"
+	statusRunning = "RUNNING"
+	statusDone    = "DONE"
+	statusFailed  = "FAILED"
+)
+
+const (
+	retention   = 24 * time.Hour // [report]
+	maxLog      = 10_000
+	usualWork   = 3 * time.Second // [assumed]
+	pickup      = time.Second     // [assumed]
+	leastLag    = 3 * time.Second
+	mostLag     = 15 * time.Second
+	leastStall  = time.Minute
+	mostStall   = 3 * time.Minute
+	faultReason = "[VDC-5-0] An unexpected error occurred" // [live]
+)
+
+// request is an accepted write.
+type request struct {
+	ID   string `json:"id"`
+	Work work   `json:"work"`
+	Line string `json:"line"`
+	// Targets stay as they were accepted, whatever becomes of the entities.
+	Targets []target `json:"targets"`
+	// Call is what the log shows. It is nil for writes that are not logged.
+	Call *loggedCall `json:"call,omitempty"`
+
+	Status   string    `json:"status"`
+	Reason   string    `json:"reason,omitempty"`
+	Accepted time.Time `json:"accepted"`
+	Started  time.Time `json:"started,omitzero"`
+	Finished time.Time `json:"finished,omitzero"`
+
+	Delay     time.Duration `json:"delay_ns"`
+	Takes     time.Duration `json:"takes_ns"`
+	Scheduled bool          `json:"scheduled,omitempty"`
+	Fails     bool          `json:"fails,omitempty"`
+	Lag       time.Duration `json:"lag_ns,omitempty"`
+}
+
+type target struct {
+	Kind string `json:"kind"`
+	ID   string `json:"id"`
+	Path string `json:"path"`
+}
+
+// effect moves a request on to its next status.
+type effect struct {
+	Request string `json:"request"`
+}
+
+// Advance implements [kernel.World].
+func (w *world) Advance(env *kernel.Env) {
+	s := scope{w, env}
+	w.Effects.Run(env, s.step)
+	for _, line := range slices.Sorted(maps.Keys(w.Lines)) {
+		s.schedule(line)
+	}
+	w.Effects.Run(env, s.step)
+	maps.DeleteFunc(w.Ghosts, func(_ string, e *entity) bool { return !env.Now.Before(e.LagsUntil) })
+	for len(w.Log) > 0 {
+		oldest := w.Requests[w.Log[0]]
+		if oldest.Finished.IsZero() || len(w.Log) <= maxLog && env.Now.Sub(oldest.Finished) < retention {
+			break
+		}
+		delete(w.Requests, oldest.ID)
+		w.Log = w.Log[1:]
+	}
+}
+
+// enqueue accepts work. Writes to a busy object are queued, never refused. [spec]
+func (s scope) enqueue(job work, subject *entity, call *loggedCall) *request {
+	takes := usualWork
+	if k := subject.kind(); k.takes > 0 && job.Verb == verbCreate {
+		takes = k.takes
+	} else if k.takes > 0 {
+		takes = max(k.takes/3, usualWork)
+	}
+	r := &request{
+		ID: s.newID(), Work: job, Line: s.lineOf(subject, job), Call: call, Status: statusQueued, Accepted: s.Now,
+		Delay: s.Draw(pickup/2, pickup), Takes: s.Draw(takes, 2*takes), Fails: s.Strikes(kernel.Fail),
+	}
+	if s.Strikes(kernel.Stall) {
+		r.Delay += s.Draw(leastStall, mostStall)
+	}
+	if s.Strikes(kernel.Lag) {
+		r.Lag = s.Draw(leastLag, mostLag)
+	}
+	// A composite create lists all that it makes. [assumed]
+	paths := job.Created
+	if len(paths) == 0 || s.Strict(terseLog) {
+		paths = []string{subject.Path}
+	}
+	for _, e := range mapped(paths, s.find) {
+		r.Targets = append(r.Targets, target{e.Kind, e.ID, e.Path})
+	}
+	subject.Pending++
+	if subject.kind().style == stateful && (job.Verb != verbUpdate || !s.Strict(staleActive)) {
+		subject.State = statesOf[job.Verb].during
+	}
+	s.Requests[r.ID], s.Log = r, append(s.Log, r.ID)
+	s.Lines[r.Line] = append(s.Lines[r.Line], r.ID)
+	s.schedule(r.Line)
+	return r
+}
+
+// lineOf names the queue: one for each data center, and one for each object
+// outside them. One request of a queue runs at a time. [assumed]
+func (s scope) lineOf(subject *entity, job work) string {
+	switch {
+	case subject.datacenterPath() != "":
+		return subject.datacenterPath()
+	case subject.Kind == "snapshot" && job.Verb == verbCreate:
+		return s.find(subject.Props.str(sourceVolume)).datacenterPath()
+	case subject.kind().style == queued && s.Strict(sharedQueue):
+		return "contract"
+	case subject.kind().style == queued && subject.Parent != "":
+		return subject.Parent
+	default:
+		return subject.Path
+	}
+}
+
+func (s scope) schedule(line string) {
+	if len(s.Lines[line]) == 0 {
+		return
+	}
+	if head := s.Requests[s.Lines[line][0]]; !head.Scheduled && !s.stalled(line) {
+		head.Scheduled = true
+		s.Effects.At(s.Now.Add(head.Delay), effect{head.ID})
+	}
+}
+
+// stalled holds a queue for as long as a test likes: hours have been seen. [report]
+func (s scope) stalled(line string) bool {
+	dc := s.Entities[line]
+	if dc == nil || dc.Kind != "datacenter" || dc.Unborn {
+		return false
+	}
+	return slices.Contains(s.Conditions.Stalled, dc.ID) || slices.Contains(s.Conditions.Stalled, dc.name())
+}
+
+func (s scope) step(due effect) {
+	r := s.Requests[due.Request]
+	subject := s.Entities[r.Targets[0].Path]
+	switch {
+	case r.Status == statusRunning:
+		s.finish(r, subject)
+	case s.stalled(r.Line):
+		r.Scheduled = false
+	default:
+		r.Status, r.Started = statusRunning, s.Now
+		if subject != nil && subject.kind().style == stateful {
+			subject.State = statesOf[r.Work.Verb].during
+		}
+		s.Effects.At(s.Now.Add(r.Takes), due)
+	}
+}
+
+func (s scope) finish(r *request, subject *entity) {
+	r.Status = statusDone
+	if r.Fails {
+		r.Status, r.Reason = statusFailed, faultReason
+	} else if no := s.perform(r.Work, r.Lag); no != nil {
+		r.Status, r.Reason = statusFailed, no.message
+	}
+	if subject != nil && subject.kind().style == stateful {
+		if s.concludeState(r, subject) {
+			return
+		}
+	} else if r.Status == statusFailed { // A failed create leaves nothing. [assumed]
+		s.discard(r.Work.Created)
+	}
+	if subject != nil {
+		subject.Pending = max(subject.Pending-1, 0)
+	}
+	if dc := s.Entities[r.Line]; dc != nil && dc.Kind == "datacenter" && r.Status == statusDone {
+		dc.Props["version"] = dc.Props.num("version") + 1 // [spec]
+	}
+	r.Finished, r.Work = s.Now, work{Verb: r.Work.Verb, Action: r.Work.Action}
+	dropFrom(s.Lines, r.Line, r.ID)
+	s.schedule(r.Line) // A failure does not hold up later requests. [assumed]
+}
+
+const failedDestroying = "FAILED_DESTROYING"
+
+// The states of Kubernetes objects. [spec]
+var statesOf = map[verb]struct{ during, failed string }{
+	verbCreate: {"DEPLOYING", "FAILED"},
+	verbUpdate: {"UPDATING", "FAILED_UPDATING"},
+	verbDelete: {"DESTROYING", failedDestroying},
+}
+
+// concludeState shows the outcome in metadata.state, and reports whether the work
+// goes on: the cloud takes a failed deletion up again by itself. [assumed]
+func (s scope) concludeState(r *request, subject *entity) bool {
+	if r.Status == statusDone {
+		if subject.Pending <= 1 {
+			subject.State = "ACTIVE"
+		}
+		return false
+	}
+	subject.State = statesOf[r.Work.Verb].failed
+	if r.Work.Verb != verbDelete || !r.Fails {
+		return false
+	}
+	r.Status, r.Fails = statusRunning, false
+	s.Effects.At(s.Now.Add(r.Takes), effect{r.ID})
+	return true
+}

@@ -1,0 +1,250 @@
+package ionos
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+const (
+	running = "RUNNING"
+	shutOff = "SHUTOFF"
+
+	maxDevices   = 24 // volumes and NICs together [sdk]
+	maxCDROMs    = 2  // [sdk]
+	firstPCISlot = 5  // [live]
+)
+
+// The state that powering off leaves each type of server in. [tests]
+var offState = map[string]string{"ENTERPRISE": shutOff, "VCPU": shutOff, "CUBE": "SUSPENDED", "GPU": "PAUSED"}
+
+func serverType(p props) string { return cmp.Or(p.str("type"), "ENTERPRISE") }
+
+func isTemplated(p props) bool { return offState[serverType(p)] != shutOff }
+
+func serverKind() kind {
+	device := func(name string) field {
+		return record(name, text("id").with(required), output("type"), output("href"))
+	}
+	return kind{
+		name: "server", apiType: "server", methods: allMethods, takes: 18 * time.Second, // 27 s has been seen. [report]
+		fields: []field{ // [sdk]
+			text("name"), matching("hostname", `([a-z0-9][a-z0-9-]{0,62})?`), text("templateUuid").with(fixed),
+			choice("type", "ENTERPRISE", "VCPU", "CUBE", "GPU").with(fixed).or("ENTERPRISE"),
+			number("cores", 1, maxCores).with(keptByPut), number("ram", 256, maxRAM).with(keptByPut),
+			choice("cpuFamily", cpuFamilies...).with(keptByPut), choice("availabilityZone", "AUTO", "ZONE_1", "ZONE_2").or("AUTO"),
+			device("bootVolume").with(keptByPut), device("bootCdrom").with(keptByPut),
+			flag("nicMultiQueue"), text("placementGroupId"), output("vmState"),
+		},
+		relations: []relation{
+			{segment: "volumes", kind: "volume", home: inDatacenter("volumes"), admit: admitAttach, release: admitDetach, changed: plugVolume},
+			{segment: "nics", kind: "nic"},
+			{segment: "cdroms", kind: "image", home: at("/images"), admit: admitCDROM, changed: forgetBootDevice},
+			{segment: "gpus", kind: "gpu", unlisted: true},
+			securityGroups, labels,
+		},
+		actions: map[string]action{
+			"start": power(false, true), "stop": power(false, false), "resume": power(true, true), "suspend": power(true, false),
+			"reboot": {apply: func(s scope, server *entity, _ props) { s.setPower(server, true) }},
+		},
+		extras: map[string]func(scope, *entity) object{
+			"token": func(_ scope, e *entity) object { return object{"token": digest("console" + e.ID)} },
+			"remoteconsole": func(_ scope, e *entity) object {
+				return object{"url": "https://console.example.com/" + e.ID}
+			},
+		},
+		check: checkServer, admit: admitServer, settle: settleServer,
+		removed: func(s scope, server *entity) {
+			for _, volume := range s.below(server, "volumes") {
+				if volume.Props.is(builtIn) { // The template's disk goes with the server [tests]; others stay. [sdk]
+					s.remove(volume)
+				} else {
+					volume.Props["pciSlot"], volume.Props["deviceNumber"] = nil, nil
+				}
+			}
+		},
+	}
+}
+
+func gpuKind() kind {
+	return kind{name: "gpu", apiType: "gpu", fields: mapped([]string{"name", "vendor", "model", "type"}, output)}
+}
+
+func checkServer(c change) *refusal {
+	kind := serverType(c.next)
+	if kind != "ENTERPRISE" && c.sent.has("cpuFamily") { // [live]
+		return refused("The attribute 'cpuFamily' must not be provided for %s servers.", kind)
+	}
+	if isTemplated(c.next) {
+		return checkTemplated(c)
+	}
+	for _, name := range []string{"cores", "ram"} {
+		if !c.next.has(name) { // [sdk]
+			return invalid(name, "Attribute '%s' is required", name)
+		}
+	}
+	switch {
+	case c.sent.has("templateUuid"): // [sdk]
+		return invalid("templateUuid", "Only CUBE and GPU servers have a template")
+	case int(c.next.num("ram"))%256 != 0: // [live]
+		return invalid("ram", "RAM of requested server is not a multiple of 256")
+	}
+	return admitFamily(c.sent, c.locationOf(c.entity))
+}
+
+func checkTemplated(c change) *refusal {
+	for _, name := range []string{"cores", "ram", "nicMultiQueue"} {
+		if c.sent.has(name) { // [sdk]
+			return invalid(name, "The attribute must not be provided for a server with a template")
+		}
+	}
+	template := c.find("/templates/" + c.next.str("templateUuid"))
+	switch {
+	case template == nil || template.Props.has("gpus") != (serverType(c.next) == "GPU"):
+		return invalid("templateUuid", "There is no such template for a %s server", serverType(c.next))
+	case c.sent.has("availabilityZone") && c.sent.str("availabilityZone") != "AUTO": // [sdk]
+		return invalid("availabilityZone", "A server with a template must be in zone AUTO")
+	case c.creating() && !slices.ContainsFunc(c.below(c.entity, "volumes"), func(v *entity) bool { return v.Props.is(builtIn) }):
+		return refused("A %s server must be created with its volume", serverType(c.next)) // [sdk]
+	}
+	return nil
+}
+
+func admitServer(c change) *refusal {
+	if c.old.str("vmState") == offState["CUBE"] && c.Strict(frozenCubes) { // [assumed]
+		return refused("A suspended cube cannot be changed")
+	}
+	if c.sent.has("bootVolume") && c.sent.has("bootCdrom") { // [assumed]
+		return invalid("bootCdrom", "A server boots from a volume or from a CD-ROM, not both")
+	}
+	if c.sent.has("bootVolume") {
+		volume := c.bootDevice(c.entity, c.sent, "bootVolume")
+		if volume == nil {
+			return refused("The boot volume does not exist")
+		}
+		return admitAttach(c.scope, c.entity, volume)
+	}
+	if c.sent.has("bootCdrom") {
+		image := c.bootDevice(c.entity, c.sent, "bootCdrom")
+		if image == nil {
+			return refused("The boot CD-ROM does not exist")
+		}
+		return admitCDROM(c.scope, c.entity, image)
+	}
+	return nil
+}
+
+func (s scope) bootDevice(server *entity, p props, name string) *entity {
+	if !p.has(name) {
+		return nil
+	}
+	if name == "bootCdrom" {
+		return s.find("/images/" + p.child(name).str("id"))
+	}
+	return s.find(server.datacenterPath() + "/volumes/" + p.child(name).str("id"))
+}
+
+func settleServer(c change) {
+	// Choosing a boot device attaches it, and drops the other kind. [assumed]
+	for _, boot := range [][3]string{{"bootVolume", "volumes", "bootCdrom"}, {"bootCdrom", "cdroms", "bootVolume"}} {
+		if device := c.bootDevice(c.entity, c.sent, boot[0]); device != nil {
+			c.relink(link{Owner: c.Path, Segment: boot[1], Member: device.Path})
+			c.next[boot[2]] = nil
+		}
+	}
+	if !c.creating() {
+		return
+	}
+	c.next["vmState"] = running                                    // [live]
+	c.pick("hostname", func() any { return "server-" + c.ID[:8] }) // [assumed]
+	if template := c.find("/templates/" + c.next.str("templateUuid")); template != nil {
+		c.next["cores"], c.next["ram"] = template.Props["cores"], template.Props["ram"] // [live]
+		c.pick("cpuFamily", func() any { return "AMD_EPYC" })                           // [live]
+		for _, gpu := range template.Props.children("gpus") {
+			c.spawn(c.entity, "gpus", c.newID(), gpu.with(props{"name": "GPU 1"}))
+		}
+	} else {
+		c.next["nicMultiQueue"] = c.next.is("nicMultiQueue")
+		c.pick("cpuFamily", func() any { return offeredFamilies(c.locationOf(c.entity))[0] }) // [sdk]
+	}
+	// The first volume boots [assumed], though a server can have a volume and no boot volume. [live]
+	volumes := c.below(c.entity, "volumes")
+	if len(volumes) > 0 && !c.next.has("bootCdrom") && (volumes[0].Props.has("image") || volumes[0].Props.has("imageAlias") || !c.Strict(firstVolumeNotBoot)) {
+		c.pick("bootVolume", func() any { return object{"id": volumes[0].ID} })
+	}
+	if group := c.datacenterOf(c.entity).Props.str("defaultSecurityGroupId"); group != "" { // [docs]
+		c.join(c.Path+"/securitygroups", c.find(c.datacenterPath()+"/securitygroups/"+group))
+	}
+}
+
+// power is one of the two pairs of power actions; the wrong pair is refused. [report]
+func power(templated, on bool) action {
+	return action{
+		admit: func(_ scope, server *entity, _ props) *refusal {
+			if isTemplated(server.Props) != templated {
+				return refused("This action is not available for a %s server", serverType(server.Props))
+			}
+			return nil
+		},
+		apply: func(s scope, server *entity, _ props) { s.setPower(server, on) },
+	}
+}
+
+func (s scope) setPower(server *entity, on bool) {
+	wasStopped := server.Props.str("vmState") == shutOff
+	server.Props["vmState"], server.Modified = running, s.Now
+	if !on {
+		server.Props["vmState"] = offState[serverType(server.Props)]
+	}
+	// A public address that is not reserved does not survive a stop. [sdk]
+	for _, nic := range s.below(server, "nics") {
+		if ips := nic.Props.strs("ips"); on && wasStopped && len(ips) > 0 && slices.Contains(nic.Picked, "ips") && !isPrivate(ips[0]) {
+			nic.Props["ips"] = anys(s.newPublicIP())
+		}
+	}
+}
+
+func (s scope) admitDevice(server, device *entity) *refusal {
+	devices := append(s.below(server, "volumes"), s.below(server, "nics")...)
+	if len(filtered(devices, func(other *entity) bool { return other != device })) >= maxDevices {
+		return refused("A server has at most %d volumes and NICs", maxDevices)
+	}
+	return nil
+}
+
+// plug gives a volume or NIC the lowest free slot and device number. [live]
+func (s scope) plug(server, device *entity) {
+	lowestFree := func(name string, from float64, among []*entity) {
+		for slices.ContainsFunc(among, func(other *entity) bool { return other.Props.num(name) == from }) {
+			from++
+		}
+		device.Props[name] = from
+	}
+	if !device.Props.has("pciSlot") {
+		lowestFree("pciSlot", firstPCISlot, append(s.below(server, "volumes"), s.below(server, "nics")...))
+		lowestFree("deviceNumber", 1, s.below(server, device.Kind+"s"))
+	}
+}
+
+func admitCDROM(s scope, server, image *entity) *refusal {
+	attached := s.below(server, "cdroms")
+	switch {
+	case image.Props.str("imageType") != "CDROM" || image.Props.str("location") != metroRegion(s.locationOf(server)): // [live]
+		return refused("The image is not a CD-ROM of the server's location")
+	case len(attached) >= maxCDROMs && !slices.Contains(attached, image):
+		return refused("A server has at most %d CD-ROMs", maxCDROMs)
+	}
+	return nil
+}
+
+// forgetBootDevice clears the boot setting that names a device no longer attached. [assumed]
+func forgetBootDevice(s scope, server, device *entity) {
+	if slices.Contains(s.below(server, "volumes"), device) || slices.Contains(s.below(server, "cdroms"), device) {
+		return
+	}
+	for _, name := range []string{"bootVolume", "bootCdrom"} {
+		if server.Props.child(name).str("id") == device.ID {
+			server.Props[name] = nil
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package ionos
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+const recentJobs = 50
+
+// View implements [kernel.World].
+func (w *world) View(env *kernel.Env) kernel.View {
+	s := scope{w, env}
+	view := kernel.View{Buckets: []kernel.Level{w.Reads.Level(env, s.readLimit()), w.Writes.Level(env, writeLimit)}}
+	names := s.namesOfPicks()
+	var walk func(owner *entity)
+	walk = func(owner *entity) {
+		for _, r := range owner.kind().relations {
+			for _, path := range w.Members[owner.Path+"/"+r.segment] {
+				if e := w.Entities[path]; r.home == nil && e.Kind != "label" && e.kind().methods != "" {
+					view.Objects = append(view.Objects, s.describe(e, names))
+					walk(e)
+				}
+			}
+		}
+	}
+	walk(root)
+	for i, id := range w.Log {
+		if r := w.Requests[id]; r.Finished.IsZero() || i >= len(w.Log)-recentJobs {
+			command := string(r.Work.Verb) + "_" + r.Targets[0].Kind
+			if r.Work.Action != "" {
+				command = r.Work.Action + "_" + r.Targets[0].Kind
+			}
+			view.Jobs = append(view.Jobs, kernel.Job{
+				ID: r.ID, Command: command, Target: r.Targets[0].ref(), Status: strings.ToLower(r.Status),
+				Accepted: r.Accepted, Started: r.Started, Finished: r.Finished,
+			})
+		}
+	}
+	return view
+}
+
+// ref qualifies the ids that are unique only within their parent.
+func (t target) ref() kernel.Ref {
+	if parts := strings.Split(t.Path, "/"); t.Kind == "lan" || t.Kind == "share" {
+		return kernel.Ref{Kind: t.Kind, ID: parts[len(parts)-3] + "/" + t.ID}
+	}
+	return kernel.Ref{Kind: t.Kind, ID: t.ID}
+}
+
+func (e *entity) ref() kernel.Ref { return target{e.Kind, e.ID, e.Path}.ref() }
+
+// title stands for an entity's id in settings.
+func (e *entity) title() string {
+	if e.Kind == "user" {
+		return e.Props.str("email")
+	}
+	return e.name()
+}
+
+func (s scope) describe(e *entity, names map[string]string) kernel.Object {
+	o := kernel.Object{Kind: e.Kind, ID: e.ref().ID, Name: e.title(), Status: strings.ToLower(s.stateOf(e)), Settings: map[string]string{}}
+	if parent := s.Entities[e.Parent]; parent != nil {
+		o.Parent = new(parent.ref())
+	}
+	for _, f := range e.kind().fields {
+		if (!f.is(readOnly) || f.name == "vmState") && e.Props.has(f.name) && !slices.Contains(e.Picked, f.name) {
+			o.Settings[f.name] = asText(s.neutral(e, f, e.Props[f.name], names))
+		}
+	}
+	if e.Kind == "share" {
+		o.Name = names[e.ID]
+	}
+	for _, name := range []string{"ips", "ipv6Ips", "publicIps"} {
+		o.Addresses = append(o.Addresses, e.Props.strs(name)...)
+	}
+	for _, lan := range s.lansOf(e) {
+		o.Links = append(o.Links, lan.ref())
+	}
+	for _, r := range e.kind().relations {
+		members := s.below(e, r.segment)
+		switch {
+		case len(members) == 0:
+		case r.kind == "label":
+			o.Labels = map[string]string{}
+			for _, label := range members {
+				o.Labels[label.ID] = label.Props.str("value")
+			}
+		case r.home != nil:
+			o.Settings[r.segment] = strings.Join(slices.Sorted(slices.Values(mapped(members, (*entity).title))), ", ")
+			o.Links = append(o.Links, mapped(filtered(members, func(m *entity) bool { return m.Kind != "image" }), (*entity).ref)...)
+		}
+	}
+	return o
+}
+
+// namesOfPicks maps ids and addresses, which differ from run to run, to names.
+func (s scope) namesOfPicks() map[string]string {
+	names := map[string]string{}
+	for _, e := range s.Entities {
+		if e.Kind != "lan" && e.Kind != "share" && e.Kind != "label" {
+			names[e.ID] = e.Kind + ":" + e.title()
+		}
+		for i, ip := range e.Props.strs("ips") {
+			if e.Kind == "ipblock" || slices.Contains(e.Picked, "ips") {
+				names[ip] = fmt.Sprintf("%s:%s[%d]", e.Kind, e.name(), i)
+			}
+		}
+	}
+	return names
+}
+
+// neutral rewrites a value so that it holds nothing that the cloud picked.
+func (s scope) neutral(e *entity, f field, value any, names map[string]string) any {
+	switch value := value.(type) {
+	case []any:
+		items := mapped(value, func(item any) any { return s.neutral(e, *f.element, item, names) })
+		if f.is(unordered) {
+			slices.SortFunc(items, func(a, b any) int { return strings.Compare(asText(a), asText(b)) })
+		}
+		return items
+	case object:
+		if f.fields == nil {
+			return value
+		}
+		shown := object{}
+		for _, nested := range f.fields {
+			if props(value).has(nested.name) {
+				shown[nested.name] = s.neutral(e, nested, value[nested.name], names)
+			}
+		}
+		return shown
+	case string:
+		if name, picked := names[value]; picked {
+			return name
+		}
+		return withinDatacenterRange(value)
+	}
+	if f.is(lanNumber) {
+		if lan := s.lan(e, value); lan != nil {
+			return "lan:" + lan.name()
+		}
+	}
+	return value
+}

@@ -1,0 +1,210 @@
+package ionos
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// world is one contract.
+type world struct {
+	// Entities are keyed by their URL path.
+	Entities map[string]*entity `json:"entities"`
+	// Members lists the paths in each collection, oldest first. The name of a kind
+	// is a collection too, of all its entities.
+	Members map[string][]string `json:"members"`
+	// Ghosts are deleted entities that can still be read.
+	Ghosts map[string]*entity `json:"ghosts"`
+
+	Requests map[string]*request `json:"requests"`
+	// Log orders the requests, and Lines holds the unfinished ones of each queue.
+	Log     []string             `json:"log"`
+	Lines   map[string][]string  `json:"lines"`
+	Effects kernel.Queue[effect] `json:"effects"`
+
+	Reads  kernel.Bucket `json:"reads"`
+	Writes kernel.Bucket `json:"writes"`
+	// Serial numbers whatever must not repeat, such as addresses.
+	Serial uint32 `json:"serial"`
+}
+
+// entity is one object of the API.
+type entity struct {
+	Kind   string `json:"kind"`
+	ID     string `json:"id"`
+	Path   string `json:"path"`
+	Parent string `json:"parent,omitempty"`
+	Props  props  `json:"props"`
+	// Picked names the properties whose values the cloud chose.
+	Picked []string `json:"picked,omitempty"`
+	// In lists the collections that hold the entity.
+	In []string `json:"in"`
+
+	Created  time.Time `json:"created"`
+	Modified time.Time `json:"modified"`
+	// Unborn is set until the request that creates the entity is done.
+	Unborn  bool `json:"unborn,omitempty"`
+	Pending int  `json:"pending,omitempty"`
+	// State overrides metadata.state.
+	State string `json:"state,omitempty"`
+	// Until LagsUntil, readers see Stale, or nothing at all if that is nil.
+	Stale     props     `json:"stale,omitempty"`
+	LagsUntil time.Time `json:"lags_until,omitzero"`
+	// HeldUntil is when a past user of the entity has really let go of it.
+	HeldUntil time.Time `json:"held_until,omitzero"`
+}
+
+func (e *entity) kind() *kind  { return kinds[e.Kind] }
+func (e *entity) name() string { return e.Props.str("name") }
+
+// datacenterPath is empty for what lies outside the data centers.
+func (e *entity) datacenterPath() string {
+	parts := strings.SplitN(e.Path, "/", 4)
+	if len(parts) < 3 || parts[1] != "datacenters" {
+		return ""
+	}
+	return strings.Join(parts[:3], "/")
+}
+
+// scope is a world at one moment.
+type scope struct {
+	*world
+	*kernel.Env
+}
+
+func (s scope) find(path string) *entity {
+	if e := s.Entities[path]; e != nil {
+		return e
+	}
+	return catalogue().Entities[path]
+}
+
+func (s scope) members(collection string) []*entity {
+	paths := s.Members[collection]
+	if paths == nil {
+		paths = catalogue().Members[collection]
+	}
+	return mapped(paths, s.find)
+}
+
+func (s scope) below(e *entity, segment string) []*entity { return s.members(e.Path + "/" + segment) }
+
+func (s scope) datacenterOf(e *entity) *entity { return s.find(e.datacenterPath()) }
+
+func (s scope) locationOf(e *entity) string { return s.datacenterOf(e).Props.str("location") }
+
+// holders are the entities of a kind that refer to e from one of their collections.
+func (s scope) holders(e *entity, kind string) []*entity {
+	var found []*entity
+	for _, collection := range e.In {
+		owner := s.Entities[collection[:max(strings.LastIndex(collection, "/"), 0)]]
+		if owner != nil && owner.Kind == kind {
+			found = append(found, owner)
+		}
+	}
+	return found
+}
+
+func (s scope) visible(e *entity) bool {
+	switch {
+	case e == nil:
+		return false
+	case e.Unborn: // A new object may answer 404 until its request is done. [report]
+		return e.kind().style != queued || !s.Strict(hiddenUntilDone)
+	default:
+		return e.Stale != nil || !s.Now.Before(e.LagsUntil)
+	}
+}
+
+func (s scope) insert(kind string, parent *entity, collection, id string, p props) *entity {
+	e := &entity{Kind: kind, ID: id, Path: collection + "/" + id, Parent: parent.Path, Props: p, Created: s.Now, Modified: s.Now}
+	s.Entities[e.Path] = e
+	delete(s.Ghosts, e.Path)
+	s.join(collection, e)
+	s.join(kind, e)
+	return e
+}
+
+// spawn adds an entity that the cloud makes by itself.
+func (s scope) spawn(parent *entity, segment, id string, p props) *entity {
+	r, _ := parent.kind().relation(segment)
+	e := s.insert(r.kind, parent, parent.Path+"/"+segment, id, p)
+	s.commit(change{scope: s, entity: e, next: p, sent: p})
+	return e
+}
+
+// commit stores the outcome of a create or an update.
+func (s scope) commit(c change) {
+	c.Picked = slices.DeleteFunc(c.Picked, c.changes)
+	c.Props, c.Unborn, c.Modified = c.next, false, s.Now
+	if settle := c.kind().settle; settle != nil {
+		settle(c)
+	}
+	fillDefaults(c.kind().fields, c.next)
+}
+
+func (s scope) join(collection string, e *entity) {
+	if slices.Contains(s.Members[collection], e.Path) {
+		return
+	}
+	s.Members[collection] = append(s.Members[collection], e.Path)
+	if s.Entities[e.Path] != nil { // The catalogue is shared and never written.
+		e.In = append(e.In, collection)
+	}
+}
+
+func (s scope) leave(collection string, e *entity) {
+	dropFrom(s.Members, collection, e.Path)
+	if s.Entities[e.Path] != nil {
+		e.In = filtered(e.In, func(other string) bool { return other != collection })
+	}
+}
+
+func dropFrom(lists map[string][]string, key, value string) {
+	lists[key] = slices.DeleteFunc(lists[key], func(other string) bool { return other == value })
+	if len(lists[key]) == 0 {
+		delete(lists, key)
+	}
+}
+
+// remove deletes an entity with all that it contains, and every reference to it. [report]
+func (s scope) remove(e *entity) {
+	if s.Entities[e.Path] != e {
+		return
+	}
+	if removed := e.kind().removed; removed != nil && !e.Unborn {
+		removed(s, e)
+	}
+	for _, r := range e.kind().relations {
+		for _, member := range s.below(e, r.segment) {
+			if r.home == nil {
+				s.remove(member)
+			} else {
+				s.leave(e.Path+"/"+r.segment, member)
+			}
+		}
+	}
+	for _, collection := range e.In {
+		s.leave(collection, e)
+	}
+	delete(s.Entities, e.Path)
+	s.dropShares(e)
+}
+
+func (s scope) newID() string {
+	var id uuid.UUID
+	binary.BigEndian.PutUint64(id[:8], s.Rand.Uint64())
+	binary.BigEndian.PutUint64(id[8:], s.Rand.Uint64())
+	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
+	return id.String()
+}
+
+func (s scope) serial() uint32 {
+	s.Serial++
+	return s.Serial
+}

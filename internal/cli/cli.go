@@ -58,6 +58,7 @@ func newRoot() *cobra.Command {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newCheckCommand(),
 		newSimCommand(),
 		newVersionCommand(),
 	)

@@ -1,0 +1,168 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// compareWithBaseline keeps the final cloud and, under faults, holds it against a clean run's.
+func (l *life) compareWithBaseline(ctx context.Context) error {
+	if l.run.Cloud = l.server.Sim.Projects(); l.baseline == nil {
+		return nil
+	}
+	return l.phase("same cloud as without faults", func(found *verdict) error {
+		clean := l.baseline.first()
+		if clean.Status != Passed {
+			found.skipped = "the run without faults did not pass"
+			return ctx.Err()
+		}
+		got, want := traitsOf(l.run.Cloud), traitsOf(clean.Cloud)
+		if found.findings = compareClouds(got, want, nil); len(found.findings) == 0 {
+			found.note = fmt.Sprintf("%d objects", len(got))
+			return nil
+		}
+		// A configuration may draw names or labels at random.
+		if again := l.baseline.second(); again.Status == Passed {
+			byChance := varying(want, traitsOf(again.Cloud))
+			found.findings = compareClouds(got, want, byChance)
+			found.note = fmt.Sprintf("%d objects, but for what differs between clean runs too: %s", len(got), strings.Join(byChance, ", "))
+		}
+		return ctx.Err()
+	})
+}
+
+// traits are what two runs of one configuration should agree on in an object.
+type traits struct {
+	kind, name string
+	values     map[string]string
+}
+
+// token matches what may be an id or an address within a setting.
+var token = regexp.MustCompile(`[0-9A-Za-z]+(?:(?:[.-]|::?)[0-9A-Za-z]+)*(?:::)?`)
+
+// leastIDLength keeps small numbers, such as a LAN's id, from hiding a size or a port.
+const leastIDLength = 6
+
+func traitsOf(projects []kernel.Project) []traits {
+	objects := objectsOf(projects)
+	// A configuration may pass on what the cloud picked, as from a server to a firewall rule.
+	picked, named := map[string]bool{}, map[kernel.Ref]kernel.Object{}
+	for _, object := range objects {
+		named[kernel.Ref{Kind: object.Kind, ID: object.ID}] = object
+		picked[object.ID] = len(object.ID) >= leastIDLength
+		for _, address := range object.Addresses {
+			host, bits, _ := strings.Cut(address, "/")
+			picked[host] = picked[host] || bits == "" || bits == "64"
+		}
+	}
+	mask := func(text string) string {
+		for id := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < '0' || r > '9' }) {
+			if picked[id] {
+				text = strings.ReplaceAll(text, id, "*")
+			}
+		}
+		return token.ReplaceAllStringFunc(text, func(word string) string {
+			if picked[word] {
+				return "*"
+			}
+			return word
+		})
+	}
+	all := make([]traits, len(objects))
+	for i, object := range objects {
+		values := map[string]string{"name": mask(object.Name), "status": object.Status}
+		for name, value := range object.Settings {
+			values[name] = mask(value)
+		}
+		for name, value := range object.Labels {
+			values["labels."+name] = mask(value)
+		}
+		var links []string
+		for _, link := range object.Links {
+			links = append(links, link.Kind+" "+mask(named[link].Name))
+		}
+		if object.Parent != nil {
+			values["parent"] = mask(named[*object.Parent].Name)
+		}
+		values["links"] = strings.Join(slices.Sorted(slices.Values(links)), ", ")
+		all[i] = traits{object.Kind, nameOf(object), values}
+	}
+	return all
+}
+
+// differing lists the traits, as "kind.name", in which two objects of a kind differ.
+func (t traits) differing(other traits, ignored []string) []string {
+	names := maps.Clone(t.values)
+	maps.Copy(names, other.values)
+	return filter(slices.Sorted(maps.Keys(names)), func(name string) bool {
+		return t.values[name] != other.values[name] && !slices.Contains(ignored, t.kind+"."+name)
+	})
+}
+
+type pair struct{ got, want *traits }
+
+// match drops the objects that have an equal, and pairs each other one with the closest of its kind.
+func match(got, want []traits, ignored []string) []pair {
+	want = slices.Clone(want)
+	got = filter(got, func(g traits) bool {
+		i := slices.IndexFunc(want, func(w traits) bool {
+			return w.kind == g.kind && (maps.Equal(w.values, g.values) || ignored != nil && len(g.differing(w, ignored)) == 0)
+		})
+		if i >= 0 {
+			want = slices.Delete(want, i, i+1)
+		}
+		return i < 0
+	})
+	var pairs []pair
+	for _, g := range got {
+		closest := -1
+		for i, w := range want {
+			if w.kind == g.kind && (closest < 0 || len(g.differing(w, ignored)) < len(g.differing(want[closest], ignored))) {
+				closest = i
+			}
+		}
+		if pairs = append(pairs, pair{got: &g}); closest >= 0 {
+			pairs[len(pairs)-1].want = new(want[closest])
+			want = slices.Delete(want, closest, closest+1)
+		}
+	}
+	for _, w := range want {
+		pairs = append(pairs, pair{want: &w})
+	}
+	return pairs
+}
+
+func varying(a, b []traits) []string {
+	names := map[string]bool{}
+	for _, p := range match(a, b, nil) {
+		if p.got != nil && p.want != nil {
+			for _, name := range p.got.differing(*p.want, nil) {
+				names[p.got.kind+"."+name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func compareClouds(got, want []traits, ignored []string) []Finding {
+	var found verdict
+	for _, p := range match(got, want, ignored) {
+		switch {
+		case p.want == nil:
+			found.find(p.got.name, "is in the cloud, but not in that of a run without faults")
+		case p.got == nil:
+			found.find(p.want.name, "is missing from the cloud: a run without faults has it")
+		default:
+			for _, name := range p.got.differing(*p.want, ignored) {
+				found.find(p.got.name, "%s is %q, but %q in a run without faults", name, p.got.values[name], p.want.values[name])
+			}
+		}
+	}
+	return found.findings
+}

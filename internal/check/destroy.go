@@ -1,0 +1,60 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// lateEffects is ample time, at speed 1, for whatever a cloud still does by itself.
+const lateEffects = 30 * time.Minute
+
+func (l *life) dismantle(ctx context.Context) error {
+	err := l.phase("destroy", func(found *verdict) error {
+		if l.box == nil {
+			found.note = "nothing was applied"
+			return nil
+		}
+		result, guards, err := l.unlessProtected(ctx, []string{"-destroy"})
+		if err != nil {
+			return err
+		}
+		if len(guards) > 0 {
+			found.skipped = reasons(guards)
+		} else if !found.failedWith(result.Errors) {
+			found.note = summarise(result.Changes)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	spared := l.lastPhaseSkipped()
+	return l.phase("nothing left", func(found *verdict) error {
+		if spared {
+			found.skipped = "there was no destroy"
+			return nil
+		}
+		if err := l.server.Sim.Advance(l.options.Speed.Scale(lateEffects)); err != nil {
+			return err
+		}
+		for _, object := range objectsOf(l.server.Sim.Projects()) {
+			found.find(nameOf(object), "is still in the cloud after the destroy, with id %s", object.ID)
+		}
+		return nil
+	})
+}
+
+func objectsOf(projects []kernel.Project) []kernel.Object {
+	var objects []kernel.Object
+	for _, project := range projects {
+		for _, view := range project.Clouds {
+			objects = append(objects, view.Objects...)
+		}
+	}
+	return objects
+}
+
+func nameOf(object kernel.Object) string { return fmt.Sprintf("%s %q", object.Kind, object.Name) }

@@ -1,0 +1,98 @@
+// Package check takes configurations through their whole life on the simulator, and
+// reports what did not hold.
+package check
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/settle/settle/internal/engine/config"
+)
+
+// Subject is a directory to check: one configuration, or a case of numbered versions.
+type Subject struct {
+	Dir      string
+	isCase   bool
+	versions []version
+}
+
+type version struct {
+	dir string
+	// label is the version's number in a case, and else empty.
+	label  string
+	expect expectation
+}
+
+// LoadSubject reads a directory far enough to refuse what is plainly wrong with it.
+func LoadSubject(dir string) (Subject, error) {
+	entries, err := os.ReadDir(dir)
+	if info, statErr := os.Stat(dir); os.IsNotExist(statErr) {
+		return Subject{}, fmt.Errorf("the directory %s does not exist", dir)
+	} else if statErr == nil && !info.IsDir() {
+		return Subject{}, fmt.Errorf("%s is a file: give its directory, %s", dir, filepath.Dir(dir))
+	} else if err != nil {
+		return Subject{}, err
+	}
+	subject := Subject{Dir: dir}
+	if holdsConfig(dir) {
+		subject.versions = []version{{dir: dir}}
+	} else if subject.versions, err = numberedVersions(dir, entries); err != nil {
+		return Subject{}, err
+	}
+	subject.isCase = subject.versions[0].label != ""
+	for i, v := range subject.versions {
+		if subject.versions[i].expect, err = readExpectation(filepath.Join(v.dir, expectFile)); err != nil {
+			return Subject{}, err
+		}
+	}
+	return subject, nil
+}
+
+func holdsConfig(dir string) bool {
+	entries, _ := os.ReadDir(dir) // What cannot be read holds none.
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && config.IsConfig(e.Name(), "") })
+}
+
+func numberedVersions(dir string, entries []os.DirEntry) ([]version, error) {
+	byNumber := map[int]string{}
+	for _, entry := range entries {
+		number, err := strconv.Atoi(entry.Name())
+		if info, statErr := os.Stat(filepath.Join(dir, entry.Name())); err != nil || statErr != nil || !info.IsDir() {
+			continue
+		}
+		if other, taken := byNumber[number]; taken {
+			return nil, fmt.Errorf("the case %s has both %s/ and %s/: give each version its own number", dir, other, entry.Name())
+		}
+		byNumber[number] = entry.Name()
+	}
+	if len(byNumber) == 0 {
+		return nil, fmt.Errorf("%s holds no configuration: there is no .tf file in it, and no version 1/ of a case", dir)
+	}
+	var versions []version
+	for number := 1; number <= len(byNumber); number++ {
+		name, found := byNumber[number]
+		if !found {
+			return nil, fmt.Errorf("the case %s has no version %d/: number the versions from 1, with no gap", dir, number)
+		}
+		v := version{dir: filepath.Join(dir, name), label: strconv.Itoa(number)}
+		if !holdsConfig(v.dir) {
+			return nil, fmt.Errorf("%s holds no configuration: there is no .tf file in it", v.dir)
+		}
+		versions = append(versions, v)
+	}
+	if _, err := os.Stat(filepath.Join(dir, expectFile)); err == nil {
+		return nil, fmt.Errorf("%s belongs in the version that it is about, such as %s", filepath.Join(dir, expectFile), versions[0].dir)
+	}
+	return versions, nil
+}
+
+// phase names one of the version's phases.
+func (v version) phase(name string) string {
+	if v.label == "" {
+		return name
+	}
+	return v.label + ": " + name
+}

@@ -1,0 +1,23 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+)
+
+// Without drops the variables whose names start with one of the prefixes.
+func Without(env []string, prefixes ...string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(pair), prefix) })
+	})
+}
+
+// Getenv reads a list of NAME=value pairs, in which the last of a name counts.
+func Getenv(env []string, name string) string {
+	for _, pair := range slices.Backward(env) {
+		if value, found := strings.CutPrefix(pair, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}

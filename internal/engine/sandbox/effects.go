@@ -1,0 +1,95 @@
+package sandbox
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/engine/config"
+)
+
+// harmless are the providers that only compute.
+var harmless = []string{"random", "null", "time", "tls", "cloudinit"}
+
+func isHarmless(source string) bool {
+	namespace, name, _ := strings.Cut(source, "/")
+	_, simulated := engine.ProviderOf(source)
+	return simulated || source == config.Builtin || (namespace == "hashicorp" || namespace == "opentofu") && slices.Contains(harmless, name)
+}
+
+// sources maps each provider that a module needs to something that needs it.
+func sources(module *config.Module) map[string]string {
+	needed := map[string]string{}
+	for name, source := range module.Sources {
+		needed[source] = fmt.Sprintf("%q in required_providers", name)
+	}
+	for _, provider := range module.Blocks("provider", "name") {
+		needed[module.Source(provider.Labels[0])] = config.Place(provider.DefRange)
+	}
+	for _, use := range slices.Backward(module.Uses()) {
+		needed[use.Source] = use.String()
+	}
+	return needed
+}
+
+// sideEffects lists what in a module could reach beyond the simulator.
+func sideEffects(module *config.Module) []string {
+	var effects []string
+	needed := sources(module)
+	for _, source := range slices.Sorted(maps.Keys(needed)) {
+		if !isHarmless(source) {
+			effects = append(effects, fmt.Sprintf("the provider %s, for %s", source, needed[source]))
+		}
+	}
+	for _, use := range module.Uses() {
+		if use.Labels[0] == "terraform_remote_state" || use.Labels[0] == "tls_certificate" && config.Attribute(use.Body, "url") != nil {
+			effects = append(effects, use.String()+", which reads from outside")
+		}
+		for _, provisioner := range config.Blocks(use.Body, "provisioner", "type") {
+			effects = append(effects, fmt.Sprintf("the %s provisioner of %s", provisioner.Labels[0], use))
+		}
+	}
+	for _, removed := range module.Blocks("removed") {
+		for _, provisioner := range config.Blocks(removed.Body, "provisioner", "type") {
+			effects = append(effects, fmt.Sprintf("the %s provisioner at %s", provisioner.Labels[0], config.Place(provisioner.DefRange)))
+		}
+	}
+	return effects
+}
+
+// admit refuses modules that the simulator cannot stand in for.
+func (b *Box) admit(modules []*config.Module) error {
+	if err := config.BeyondCloudAPI(modules, engine.Ionoscloud.Sources(b.options.OwnAddress)); err != nil {
+		return err
+	}
+	var effects []string
+	for _, module := range modules {
+		for source, user := range sources(module) {
+			if err := b.wired(source, user); err != nil {
+				return err
+			}
+		}
+		effects = append(effects, sideEffects(module)...)
+	}
+	if len(effects) == 0 || b.options.AllowSideEffects {
+		return nil
+	}
+	return fmt.Errorf("the configuration could touch something real, through:\n  %s\nTo run these for real, pass --allow-side-effects",
+		strings.Join(effects, "\n  "))
+}
+
+func (b *Box) wired(source, user string) error {
+	for _, provider := range engine.Providers {
+		if source == "hashicorp/"+provider.Type {
+			return fmt.Errorf("%s has no provider source: add %s = { source = %q } to the required_providers of its module",
+				user, provider.Type, provider.Official())
+		}
+	}
+	if provider, ours := engine.ProviderOf(source); ours && b.Session.Wiring.Binaries[source] == "" && !b.options.AllowSideEffects {
+		return fmt.Errorf("%s needs the provider %s, which is not among those in use: with --providers, put %s in that folder; with --own-address, leave that flag out",
+			user, source, provider.Program())
+	}
+	return nil
+}

@@ -2,6 +2,7 @@
 package sim
 
 import (
+	"github.com/settle/settle/internal/sim/hetzner"
 	"github.com/settle/settle/internal/sim/ionos"
 	"github.com/settle/settle/internal/sim/kernel"
 )
@@ -15,5 +16,5 @@ const (
 
 // New starts a simulator of both clouds.
 func New(options kernel.Options) (*kernel.Sim, error) {
-	return kernel.New(options, ionos.Cloud{})
+	return kernel.New(options, hetzner.New(HcloudPath, HetznerPath), ionos.Cloud{})
 }

@@ -1,0 +1,201 @@
+package hetzner
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// ref names an object in an action.
+type ref struct {
+	ID   int64  `json:"id"`
+	Type string `json:"type"`
+}
+
+// span is a range of seconds at speed 1.
+type span struct{ least, most time.Duration }
+
+func (c *call) draw(s span) time.Duration { return c.env.Draw(s.least*time.Second, s.most*time.Second) }
+
+var (
+	lagTime   = span{2, 10}   // [assumed]
+	stallTime = span{30, 120} // [assumed]
+)
+
+// task is work to be run as an action.
+type task struct {
+	command string
+	// on lists the objects concerned. The first one owns the action and alone lists it [live].
+	on    []ref
+	takes span
+	// line, if set, queues the work behind earlier work on that line.
+	line   *time.Time
+	effect effect
+	// lingers delays the effect beyond the action's success.
+	lingers span
+	// sure exempts the work from the fault that makes it fail.
+	sure bool
+}
+
+type action struct {
+	ID        int64     `json:"id"`
+	Command   string    `json:"command"`
+	Resources []ref     `json:"resources"`
+	Accepted  time.Time `json:"accepted"`
+	Begins    time.Time `json:"begins"`
+	Ends      time.Time `json:"ends"`
+	Done      bool      `json:"done,omitempty"`
+	Error     *apiError `json:"error,omitempty"`
+	// Open holds until the effect has happened or failed, which may be after Done.
+	Open bool `json:"open,omitempty"`
+	// Doomed work ends in an error and has no effect.
+	Doomed bool          `json:"doomed,omitempty"`
+	Lag    time.Duration `json:"lag_ns,omitempty"`
+}
+
+const (
+	firstActionID = 600_000_000_000_001 // Action ids have 15 digits [live].
+	keptActions   = 100_000             // Actions outlive their objects [sdk].
+)
+
+// accept checks a task's effect, starts it and answers with the action [spec].
+func (c *call) accept(t task) (reply, error) {
+	if err := checkEffect(c, t.effect); err != nil {
+		return failed(err)
+	}
+	return created(obj{"action": c.start(t)})
+}
+
+func (c *call) start(t task) *action {
+	now := c.env.Now
+	a := &action{ID: firstActionID, Command: t.command, Resources: t.on, Accepted: now, Begins: now, Open: true}
+	if len(c.Actions) > 0 {
+		a.ID = c.Actions[len(c.Actions)-1].ID + 1
+	}
+	if t.line != nil && t.line.After(now) {
+		a.Begins = *t.line
+	}
+	a.Ends, a.Lag = a.Begins.Add(c.draw(t.takes)), c.draw(t.lingers)
+	if c.req != nil { // Faults strike only the work that a client asked for.
+		a.Doomed = !t.sure && c.env.Strikes(kernel.Fail)
+		if c.env.Strikes(kernel.Stall) {
+			a.Ends = a.Ends.Add(c.draw(stallTime))
+		}
+		if !a.Doomed && t.effect != nil && c.env.Strikes(kernel.Lag) {
+			a.Lag += c.draw(lagTime)
+		}
+	}
+	if t.line != nil {
+		*t.line = a.Ends.Add(a.Lag)
+	}
+	for len(c.Actions) >= keptActions && !c.Actions[0].Open {
+		c.Actions = c.Actions[1:]
+	}
+	c.Actions = append(c.Actions, a)
+	c.track(a)
+	c.Queue.At(a.Ends, event{a.ID, t.effect})
+	return a
+}
+
+// after schedules an effect that no action announces.
+func (c *call) after(s span, e effect) { c.Queue.At(c.env.Now.Add(c.draw(s)), event{effect: e}) }
+
+func (c *call) happen(e event) {
+	a := c.action(e.action)
+	var err error
+	if a != nil && a.Doomed {
+		err = refuse(http.StatusInternalServerError, "action_failed", "Action failed") // [report]
+	} else {
+		err = checkEffect(c, e.effect)
+	}
+	if a != nil && err == nil && !a.Done && a.Lag > 0 {
+		a.Done = true
+		c.Queue.At(c.env.Now.Add(a.Lag), e)
+		return
+	}
+	if a != nil {
+		c.untrack(a)
+	}
+	if err == nil && e.effect != nil {
+		err = e.effect.apply(c)
+	}
+	if u, is := e.effect.(undoer); is && err != nil {
+		u.undo(c)
+	}
+	if a != nil && !a.Done {
+		a.Done = true
+		a.Error, _ = errors.AsType[*apiError](err)
+	}
+}
+
+func (w *world) action(id int64) *action {
+	if len(w.Actions) == 0 || id < w.Actions[0].ID || id > w.Actions[len(w.Actions)-1].ID {
+		return nil
+	}
+	return w.Actions[id-w.Actions[0].ID]
+}
+
+func (w *world) track(a *action) {
+	if w.open == nil {
+		w.open = map[int64][]*action{}
+	}
+	for _, r := range a.Resources {
+		w.open[r.ID] = append(w.open[r.ID], a)
+	}
+}
+
+func (w *world) untrack(a *action) {
+	a.Open = false
+	for _, r := range a.Resources {
+		w.open[r.ID] = slices.DeleteFunc(w.open[r.ID], func(other *action) bool { return other == a })
+		if len(w.open[r.ID]) == 0 {
+			delete(w.open, r.ID)
+		}
+	}
+}
+
+// busy reports whether one of the commands, or with none given any command, is at work on an object.
+func (w *world) busy(id int64, commands ...string) bool {
+	return slices.ContainsFunc(w.open[id], func(a *action) bool {
+		return len(commands) == 0 || slices.Contains(commands, a.Command)
+	})
+}
+
+// busyWith is busy for work that concerns a second object too.
+func (w *world) busyWith(id, other int64, commands ...string) bool {
+	return slices.ContainsFunc(w.open[id], func(a *action) bool {
+		return slices.Contains(commands, a.Command) && slices.ContainsFunc(a.Resources, func(r ref) bool { return r.ID == other })
+	})
+}
+
+func (a *action) status() string {
+	switch {
+	case !a.Done:
+		return "running"
+	case a.Error != nil:
+		return "error"
+	default:
+		return "success"
+	}
+}
+
+func (a *action) render(c *call) obj {
+	var finished any
+	progress := 0 // Progress is coarse [live].
+	switch {
+	case a.Done:
+		finished, progress = stamp(a.Ends), 100
+	case c.env.Now.Sub(a.Begins) > a.Ends.Sub(a.Begins)/2:
+		progress = 50
+	}
+	return obj{
+		"id": a.ID, "command": a.Command, "status": a.status(), "progress": progress,
+		"started": stamp(a.Accepted), "finished": finished, "resources": a.Resources, "error": a.Error,
+	}
+}
+
+// unasked is the same moment for work that the cloud starts by itself, which no fault strikes.
+func (c *call) unasked() *call { return &call{world: c.world, env: c.env} }

@@ -1,0 +1,168 @@
+// Package hetzner simulates the Hetzner Cloud and Storage Box APIs.
+//
+// A comment beside each rule names its source in square brackets: live (answers
+// recorded from the real API), spec (the OpenAPI files), docs (the changelog and
+// manuals), sdk (hcloud-go), tests (the vendor's own clients and test suites),
+// report (a public bug report) or assumed.
+package hetzner
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// Cloud is the simulated API. One project serves the cloud and the Storage Box
+// endpoints, and both under every prefix: their paths do not collide.
+type Cloud struct {
+	prefixes []string
+}
+
+// New returns the API, served under the given URL paths.
+func New(prefixes ...string) Cloud { return Cloud{prefixes} }
+
+// Name implements [kernel.Cloud].
+func (Cloud) Name() string { return "hetzner" }
+
+// Prefixes implements [kernel.Cloud].
+func (h Cloud) Prefixes() []string { return h.prefixes }
+
+// NewWorld implements [kernel.Cloud].
+func (Cloud) NewWorld() kernel.World { return &world{} }
+
+// Refusal implements [kernel.Cloud].
+func (Cloud) Refusal(status int, message string) kernel.Response {
+	code := "json_error"
+	switch status {
+	case http.StatusInternalServerError:
+		code = "server_error" // [spec]
+	case http.StatusServiceUnavailable:
+		code = "unavailable" // [spec]
+	}
+	return errorResponse(refuse(status, code, message))
+}
+
+var (
+	requestLimit = kernel.Limit{Name: "requests", Size: 3600, PerSecond: 1} // [spec]
+	// Action endpoints have a bucket of their own [live], refilled twice as fast [assumed].
+	actionLimit = kernel.Limit{Name: "actions", Size: 7200, PerSecond: 2}
+)
+
+// call is a world at one moment, with the request being served if there is one.
+type call struct {
+	*world
+	env *kernel.Env
+	req *kernel.Request
+	// args are the path's variable segments.
+	args []string
+}
+
+// obj is a JSON object. In a reply, a [renderer] or a list of actions is rendered
+// after the work that takes no time has finished.
+type obj = map[string]any
+
+type renderer interface{ render(c *call) obj }
+
+type reply struct {
+	status int
+	body   obj
+}
+
+func ok(body obj) (reply, error)      { return reply{http.StatusOK, body}, nil }
+func created(body obj) (reply, error) { return reply{http.StatusCreated, body}, nil }
+func noContent() (reply, error)       { return reply{status: http.StatusNoContent}, nil }
+func failed(err error) (reply, error) { return reply{}, err }
+
+// Advance implements [kernel.World].
+func (w *world) Advance(env *kernel.Env) {
+	c := &call{world: w, env: env}
+	w.Queue.Run(env, c.happen)
+}
+
+// Serve implements [kernel.World]. It checks route, token, permission, body and
+// object in that order [live].
+func (w *world) Serve(env *kernel.Env, req *kernel.Request) kernel.Response {
+	handle, args, err := api.find(req.Method, req.Path)
+	if err != nil {
+		return errorResponse(err)
+	}
+	if req.Access == kernel.AccessNone {
+		return errorResponse(unauthorized(req))
+	}
+	bucket, limit := &w.RequestBucket, requestLimit
+	if strings.Contains(req.Path+"/", "/actions/") {
+		bucket, limit = &w.ActionBucket, actionLimit
+	}
+	level, allowed := bucket.Take(env, limit)
+	var response kernel.Response
+	switch {
+	case !allowed:
+		response = errorResponse(refuse(http.StatusTooManyRequests, "rate_limit_exceeded", "limit of requests per hour reached")) // [spec]
+	case req.IsWrite() && req.Access == kernel.AccessRead:
+		response = errorResponse(refuse(http.StatusForbidden, "forbidden", "permission denied")) // [live]
+	default:
+		response = (&call{world: w, env: env, req: req, args: args}).answer(handle)
+	}
+	response.Header.Set("X-Correlation-Id", fmt.Sprintf("%016x", env.Rand.Uint64())) // [report]
+	response.Header.Set("RateLimit-Limit", strconv.Itoa(level.Size))
+	response.Header.Set("RateLimit-Remaining", strconv.Itoa(level.Remaining))
+	// The reset is when the bucket is full, not when the next request passes [live].
+	response.Header.Set("RateLimit-Reset", strconv.FormatInt((level.Full.UnixMilli()+999)/1000, 10))
+	return response
+}
+
+func unauthorized(req *kernel.Request) error {
+	message := "the token you have provided is invalid"
+	if req.Header.Get("Authorization") == "" {
+		message = "token is required"
+	}
+	return refuse(http.StatusUnauthorized, "unauthorized", message) // [live]
+}
+
+func (c *call) answer(handle handler) kernel.Response {
+	result, err := handle(c)
+	if err != nil {
+		return errorResponse(err)
+	}
+	c.Advance(c.env) // Quick actions are finished in the answer that makes them [live].
+	if result.body == nil {
+		return kernel.Response{Status: result.status, Header: http.Header{}}
+	}
+	for key, value := range result.body {
+		switch late := value.(type) {
+		case renderer:
+			result.body[key] = late.render(c)
+		case []*action:
+			result.body[key] = renderAll(c, late)
+		}
+	}
+	return jsonResponse(result.status, result.body)
+}
+
+func jsonResponse(status int, body obj) kernel.Response {
+	data, err := json.Marshal(body)
+	if err != nil {
+		panic(err)
+	}
+	return kernel.Response{Status: status, Header: http.Header{"Content-Type": {"application/json"}}, Body: append(data, '\n')}
+}
+
+func errorResponse(err error) kernel.Response {
+	var e *apiError
+	if !errors.As(err, &e) {
+		panic(err)
+	}
+	if e.Code == "" {
+		return kernel.Response{Status: e.status, Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}}, Body: []byte(e.Message)}
+	}
+	response := jsonResponse(e.status, obj{"error": obj{"code": e.Code, "message": e.Message, "details": e.details}})
+	if e.allow != "" {
+		response.Header.Set("Allow", e.allow)
+	}
+	return response
+}

@@ -1,0 +1,133 @@
+package hetzner
+
+import (
+	"fmt"
+	"net/netip"
+	"strings"
+)
+
+const (
+	ipv4 = "ipv4"
+	ipv6 = "ipv6"
+)
+
+// block is a public IPv4 address or IPv6 network with its reverse DNS.
+type block struct {
+	Range netip.Prefix `json:"range"`
+	// Pointers are the names that a client set, by address.
+	Pointers map[string]string `json:"pointers,omitempty"`
+}
+
+func (b *block) family() string {
+	if b.Range.Addr().Is4() {
+		return ipv4
+	}
+	return ipv6
+}
+
+func (b *block) String() string {
+	if b.family() == ipv4 {
+		return b.Range.Addr().String()
+	}
+	return b.Range.String()
+}
+
+// host is the address that a server or load balancer uses.
+func (b *block) host() netip.Addr {
+	if b.family() == ipv4 {
+		return b.Range.Addr()
+	}
+	return b.Range.Addr().Next()
+}
+
+// hostPointer is never empty for IPv4, which falls back to a default [live].
+func (b *block) hostPointer() string {
+	if name := b.Pointers[b.host().String()]; name != "" || b.family() == ipv6 {
+		return name
+	}
+	a := b.host().As4()
+	return fmt.Sprintf("static.%d.%d.%d.%d.clients.your-server.de", a[3], a[2], a[1], a[0])
+}
+
+func (b *block) renderPointers() []obj {
+	if b.family() == ipv4 {
+		return []obj{{"ip": b.String(), "dns_ptr": b.hostPointer()}}
+	}
+	return each(sortedKeys(b.Pointers), func(ip string) obj { return obj{"ip": ip, "dns_ptr": b.Pointers[ip]} })
+}
+
+type pointerBody struct {
+	IP   string           `json:"ip"`
+	Name nullable[string] `json:"dns_ptr"`
+}
+
+// address is the same for the long and the short form of IPv6 [live].
+func (b pointerBody) address() netip.Addr {
+	address, _ := netip.ParseAddr(b.IP) // validate has refused what does not parse.
+	return address
+}
+
+func (b pointerBody) validate() error {
+	if !b.address().IsValid() {
+		return invalidField("Not a valid IP address.", "ip")
+	}
+	if name := b.Name.value; name != nil && (!isHostName(*name) || !strings.Contains(*name, ".")) {
+		return invalidField("Not a valid host name.", "dns_ptr") // It needs a dot, but no final one [live].
+	}
+	return nil
+}
+
+// changePointer starts the change of a block's reverse DNS. The block is that of the last object.
+func (c *call) changePointer(b *block, body pointerBody, on ...ref) (reply, error) {
+	if !body.Name.present && c.env.Since(eraExplicitNull) {
+		return failed(missingField("dns_ptr"))
+	}
+	if !b.Range.Contains(body.address()) {
+		return failed(serviceError("IP address does not belong to the subnet")) // [live]
+	}
+	return c.accept(task{
+		command: "change_dns_ptr", on: on, takes: span{5, 11}, // [live]
+		effect: &setPointer{on[len(on)-1].ID, body.address(), valueOr(body.Name.value, "")},
+	})
+}
+
+// changeServerPointer changes the entry of the server's Primary or Floating IP, which owns the action [live].
+func changeServerPointer(c *call, s *server, body pointerBody) (reply, error) {
+	for _, id := range append([]int64{s.IPv4, s.IPv6}, s.FloatingIPs...) {
+		if b, owner := c.blockOf(id); b != nil && b.Range.Contains(body.address()) {
+			return c.changePointer(b, body, owner)
+		}
+	}
+	return failed(notFound(fmt.Sprintf("Server with ID %d not found", s.ID))) // For a foreign address [live].
+}
+
+func (c *call) blockOf(id int64) (*block, ref) {
+	if p := c.PrimaryIPs.get(id); p != nil {
+		return &p.block, primaryIPs.ref(id)
+	}
+	if f := c.FloatingIPs.get(id); f != nil {
+		return &f.block, floatingIPs.ref(id)
+	}
+	return nil, ref{}
+}
+
+type setPointer struct {
+	Owner int64      `json:"owner"`
+	IP    netip.Addr `json:"ip"`
+	Name  string     `json:"name"`
+}
+
+func (e *setPointer) apply(c *call) error {
+	b, _ := c.blockOf(e.Owner)
+	switch {
+	case b == nil:
+		return errGone
+	case e.Name == "":
+		delete(b.Pointers, e.IP.String())
+	case b.Pointers == nil:
+		b.Pointers = map[string]string{e.IP.String(): e.Name}
+	default:
+		b.Pointers[e.IP.String()] = e.Name
+	}
+	return nil
+}

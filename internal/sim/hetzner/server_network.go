@@ -1,0 +1,119 @@
+package hetzner
+
+import (
+	"fmt"
+	"net/http"
+	"net/netip"
+	"slices"
+	"time"
+)
+
+const (
+	networksPerServer = 3 // [live]
+	aliasesPerMember  = 5 // [live]
+)
+
+func serverNetworkRoutes(r router) {
+	onServerAction(r, "attach_to_network", startAttachServer)
+	onServerAction(r, "detach_from_network", startDetachServer)
+	onServerAction(r, "change_alias_ips", startSetAliases)
+}
+
+// idleNetwork finds a network that may be changed now.
+func (c *call) idleNetwork(id int64) (*network, error) {
+	n, err := networks.byID(c, id)
+	return n, firstError(err, c.conflict(networks.noun, id))
+}
+
+// fitsBeside checks one more network for a server that has the others.
+func (c *call) fitsBeside(n *network, others []int64) error {
+	switch {
+	case slices.Contains(others, n.ID):
+		return unprocessable("server_already_attached", "server is already attached to the network") // [live]
+	case len(others) >= networksPerServer:
+		return overLimit("networks_per_server", "network limit of the server reached")
+	case slices.ContainsFunc(others, func(id int64) bool { return c.Networks.get(id).Range.Overlaps(n.Range) }):
+		return unprocessable("networks_overlap", "networks of a server must not overlap") // [live]
+	}
+	return nil
+}
+
+func startAttachServer(c *call, s *server, body attachBody) (reply, error) {
+	n, err := c.idleNetwork(body.Network)
+	if err != nil {
+		return failed(err)
+	}
+	if len(body.Aliases) > aliasesPerMember {
+		return failed(refuse(http.StatusForbidden, "invalid_input", "alias ips limit reached")) // [live]
+	}
+	m, err := n.draftMember(c, body, s.Location)
+	if err := firstError(c.fitsBeside(n, s.Networks), err); err != nil {
+		return failed(err)
+	}
+	return created(obj{"action": c.attachServer(s, n, m, nil)})
+}
+
+// memberTask belongs to the network, so the server's own list of actions lacks it [live].
+func memberTask(command string, n *network, s *server, takes span, e effect) task {
+	return task{command: command, on: []ref{networks.ref(n.ID), servers.ref(s.ID)}, takes: takes, effect: e}
+}
+
+func (c *call) attachServer(s *server, n *network, m *member, line *time.Time) *action {
+	tail := c.env.Rand.Uint32()
+	m.MAC = fmt.Sprintf("86:00:00:%02x:%02x:%02x", byte(tail>>16), byte(tail>>8), byte(tail)) // [spec]
+	n.admit(servers.ref(s.ID), m)
+	s.Networks = append(s.Networks, n.ID)
+	t := memberTask("attach_to_network", n, s, span{2, 8}, &joinNetwork{membership{n.ID, s.ID}}) // [live]
+	t.line = line
+	return c.start(t)
+}
+
+func startDetachServer(c *call, s *server, body attachBody) (reply, error) {
+	n, err := c.idleNetwork(body.Network)
+	link := membership{body.Network, s.ID}
+	if err := firstError(err, link.exists(c)); err != nil {
+		return failed(err)
+	}
+	if c.busyWith(s.ID, n.ID, "detach_from_network") {
+		return failed(lockedKind(servers.noun)) // [assumed]
+	}
+	return c.accept(memberTask("detach_from_network", n, s, span{0, 5}, &leaveNetwork{link})) // [live]
+}
+
+func startSetAliases(c *call, s *server, body attachBody) (reply, error) {
+	aliases, parseErr := parseAddresses("alias_ips", body.Aliases...)
+	n, err := c.idleNetwork(body.Network)
+	if err := firstError(parseErr, err); err != nil {
+		return failed(err)
+	}
+	if body.Aliases == nil {
+		return failed(missingField("alias_ips")) // [spec]
+	}
+	if len(aliases) > aliasesPerMember {
+		return failed(invalid("alias ips limit reached")) // [live]
+	}
+	return c.accept(memberTask("change_alias_ips", n, s, span{6, 8}, &setAliases{membership{n.ID, s.ID}, aliases})) // [live]
+}
+
+// setAliases replaces the list [spec].
+type setAliases struct {
+	membership
+	Aliases []netip.Addr `json:"aliases"`
+}
+
+func (e *setAliases) check(c *call) error {
+	if err := e.exists(c); err != nil {
+		return err
+	}
+	n := c.Networks.get(e.Network)
+	return n.checkAliases(n.Members[e.Member], e.Aliases)
+}
+
+func (e *setAliases) apply(c *call) error {
+	return c.Networks.change(e.Network, func(n *network) {
+		m := n.Members[e.Member]
+		n.release(m)
+		m.Aliases = e.Aliases
+		n.hold(m)
+	})
+}

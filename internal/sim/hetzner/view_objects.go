@@ -1,0 +1,117 @@
+package hetzner
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+func (k *sshKey) describe(_ *call, e *entry) { e.set("fingerprint", k.Fingerprint) }
+
+func (*placementGroup) describe(_ *call, e *entry) { e.set("type", "spread") }
+
+func (s *server) describe(c *call, e *entry) {
+	e.Status = s.status(c)
+	e.set("server_type", s.kind().Name)
+	e.set("location", s.Location)
+	e.set("disk", s.Disk)
+	if i := c.image(s.Image); i != nil {
+		e.set("image", cmp.Or(i.Name, i.Description))
+	}
+	e.set("iso", catalog.ISOs.nameOf(s.ISO))
+	e.set("rescue", !s.RescueUntil.IsZero())
+	e.set("backups", s.Backups)
+	e.set("user_data", s.UserData)
+	e.setAll("ssh_keys", s.Keys)
+	e.set("placement_group", c.PlacementGroups.nameOf(s.Group))
+	e.link(placementGroups.noun, s.Group)
+	for _, p := range without(each([]int64{s.IPv4, s.IPv6}, c.PrimaryIPs.get), nil) {
+		e.set(p.family(), true)
+		e.Addresses = append(e.Addresses, p.String())
+	}
+	for _, id := range slices.Sorted(slices.Values(s.Networks)) {
+		c.Networks.get(id).describeMember(s.ID, e)
+	}
+}
+
+// describeMember names the subnet but not the address, which may depend on who came first.
+func (n *network) describeMember(id int64, e *entry) {
+	m := n.Members[id]
+	aliases := each(m.Aliases, netip.Addr.String)
+	e.set("network."+n.Name, n.subnetOf(m.IP).Range)
+	e.setAll("network."+n.Name+".alias_ips", aliases)
+	e.Addresses = append(append(e.Addresses, m.IP.String()), aliases...)
+	e.link(networks.noun, n.ID)
+}
+
+func (i *image) describe(_ *call, e *entry) {
+	e.Name, e.Status = i.Description, i.status()
+	e.set("type", i.Type)
+	e.set("created_from", i.SourceName)
+	e.link(servers.noun, i.boundTo())
+}
+
+func (b *block) describe(e *entry) {
+	e.Addresses = append(e.Addresses, b.String())
+	e.setAll("dns_ptr."+b.family(), each(sortedKeys(b.Pointers), func(ip string) string { return b.Pointers[ip] }))
+}
+
+func (e *entry) attachedTo(c *call, serverID int64) {
+	e.set("server", c.Servers.nameOf(serverID))
+	e.link(servers.noun, serverID)
+}
+
+func (p *primaryIP) describe(c *call, e *entry) {
+	p.block.describe(e)
+	e.set("type", p.family())
+	e.set("location", p.Location)
+	e.set("auto_delete", p.AutoDelete)
+	e.set("server", c.Servers.nameOf(p.Assignee.ID))
+	e.link(p.Assignee.Type, p.Assignee.ID)
+}
+
+func (f *floatingIP) describe(c *call, e *entry) {
+	f.block.describe(e)
+	e.set("type", f.family())
+	e.set("home_location", f.Home)
+	e.set("description", f.Description)
+	e.attachedTo(c, f.Server)
+}
+
+func (v *volume) describe(c *call, e *entry) {
+	e.Status = v.status()
+	e.set("size", v.Size)
+	e.set("location", v.Location)
+	e.set("format", v.Format)
+	e.attachedTo(c, v.Server)
+}
+
+func (n *network) describe(_ *call, e *entry) {
+	e.Addresses = []string{n.Range.String()}
+	e.set("ip_range", n.Range)
+	e.set("expose_routes_to_vswitch", n.ExposeRoutes)
+	e.setAll("routes", each(n.Routes, func(r route) string { return r.Destination.String() + " via " + r.Gateway.String() }))
+	for _, s := range n.subnetsByRange() {
+		part := e.part("subnet", e.ID+"-"+s.Range.String(), s.Range.String(), nil)
+		part.Addresses = []string{s.Range.String()}
+		part.set("network", n.Name)
+		part.set("type", s.Type)
+		part.set("network_zone", s.Zone)
+		if s.VSwitch != 0 {
+			part.set("vswitch_id", s.VSwitch)
+		}
+	}
+}
+
+func (f *firewall) describe(c *call, e *entry) {
+	e.setAll("rules", each(f.Rules, func(r rule) string {
+		addresses := slices.Sorted(slices.Values(slices.Concat(r.Sources, r.Destinations)))
+		words := slices.Concat([]string{r.Direction, r.Protocol, valueOr(r.Port, "")}, addresses, []string{valueOr(r.Description, "")})
+		return strings.Join(without(words, ""), " ")
+	}))
+	e.setAll("label_selectors", each(f.Selectors, func(s *selectorText) string { return s.Selector }))
+	covered := sortedKeys(f.Servers)
+	e.setAll("servers", each(where(covered, func(id int64) bool { return f.Servers[id] }), c.Servers.nameOf))
+	e.link(servers.noun, covered...)
+}

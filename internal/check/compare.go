@@ -50,7 +50,7 @@ var token = regexp.MustCompile(`[0-9A-Za-z]+(?:(?:[.-]|::?)[0-9A-Za-z]+)*(?:::)?
 const leastIDLength = 6
 
 func traitsOf(projects []kernel.Project) []traits {
-	objects := objectsOf(projects)
+	objects := kernel.Objects(projects)
 	// A configuration may pass on what the cloud picked, as from a server to a firewall rule.
 	picked, named := map[string]bool{}, map[kernel.Ref]kernel.Object{}
 	for _, object := range objects {

@@ -40,21 +40,11 @@ func (l *life) dismantle(ctx context.Context) error {
 		if err := l.server.Sim.Advance(l.options.Speed.Scale(lateEffects)); err != nil {
 			return err
 		}
-		for _, object := range objectsOf(l.server.Sim.Projects()) {
+		for _, object := range kernel.Objects(l.server.Sim.Projects()) {
 			found.find(nameOf(object), "is still in the cloud after the destroy, with id %s", object.ID)
 		}
 		return nil
 	})
-}
-
-func objectsOf(projects []kernel.Project) []kernel.Object {
-	var objects []kernel.Object
-	for _, project := range projects {
-		for _, view := range project.Clouds {
-			objects = append(objects, view.Objects...)
-		}
-	}
-	return objects
 }
 
 func nameOf(object kernel.Object) string { return fmt.Sprintf("%s %q", object.Kind, object.Name) }

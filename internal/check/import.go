@@ -65,7 +65,7 @@ func (l *life) importable(state *engine.State) (ids, reasons map[string]string) 
 		}
 	}
 	ids, reasons = map[string]string{}, map[string]string{}
-	for _, instance := range filter(state.Instances, func(i engine.Instance) bool { return inACloud(i.Type) }) {
+	for _, instance := range filter(state.Instances, func(i engine.Instance) bool { return engine.Serves(i.Type) }) {
 		address, _ := hclsyntax.ParseTraversalAbs([]byte(instance.Address), "", hcl.InitialPos)
 		switch {
 		case noImport[instance.Type] != "":
@@ -93,7 +93,7 @@ func (l *life) importAndApply(ctx context.Context, ids map[string]string, found 
 		return err
 	}
 	for _, resource := range plan.ResourceChanges {
-		if actions := resource.Change.Actions; inACloud(resource.Type) && (actions.Create() || actions.Delete() || actions.Replace()) {
+		if actions := resource.Change.Actions; engine.Serves(resource.Type) && (actions.Create() || actions.Delete() || actions.Replace()) {
 			found.find(resource.Address, "after the import, the plan would %s", describe(resource.Change))
 		}
 	}

@@ -11,10 +11,6 @@ import (
 
 var serverTypes = []string{"hcloud_server", "ionoscloud_server", "ionoscloud_cube_server", "ionoscloud_vcpu_server", "ionoscloud_gpu_server"}
 
-func inACloud(resourceType string) bool {
-	return slices.ContainsFunc(engine.Providers, func(p engine.Provider) bool { return strings.HasPrefix(resourceType, p.Type+"_") })
-}
-
 // exercise runs the phases between the last apply and the destroy.
 func (l *life) exercise(ctx context.Context) error {
 	if !l.subject.isCase {
@@ -29,7 +25,7 @@ func (l *life) exercise(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, instance := range filter(state.Instances, func(i engine.Instance) bool { return inACloud(i.Type) }) {
+	for _, instance := range filter(state.Instances, func(i engine.Instance) bool { return engine.Serves(i.Type) }) {
 		err := l.phase("replace "+instance.Address, func(found *verdict) error {
 			if err := l.replace(ctx, []engine.Instance{instance}, found); err != nil || found.skipped != "" || len(found.findings) > 0 {
 				return err
@@ -137,7 +133,7 @@ func (l *life) unlessProtected(ctx context.Context, args []string) (*engine.Resu
 
 func protection(instance engine.Instance) string {
 	for _, setting := range []string{"delete_protection", "change_protection"} {
-		if inACloud(instance.Type) && instance.Values[setting] == true {
+		if engine.Serves(instance.Type) && instance.Values[setting] == true {
 			return setting
 		}
 	}

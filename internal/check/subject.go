@@ -3,10 +3,10 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"github.com/settle/settle/internal/engine/config"
@@ -28,18 +28,12 @@ type version struct {
 
 // LoadSubject reads a directory far enough to refuse what is plainly wrong with it.
 func LoadSubject(dir string) (Subject, error) {
-	entries, err := os.ReadDir(dir)
-	if info, statErr := os.Stat(dir); os.IsNotExist(statErr) {
-		return Subject{}, fmt.Errorf("the directory %s does not exist", dir)
-	} else if statErr == nil && !info.IsDir() {
-		return Subject{}, fmt.Errorf("%s is a file: give its directory, %s", dir, filepath.Dir(dir))
-	} else if err != nil {
-		return Subject{}, err
+	subject := Subject{Dir: dir, versions: []version{{dir: dir}}}
+	err := config.Require(dir)
+	if errors.Is(err, config.ErrNoConfig) {
+		subject.versions, err = numberedVersions(dir)
 	}
-	subject := Subject{Dir: dir}
-	if holdsConfig(dir) {
-		subject.versions = []version{{dir: dir}}
-	} else if subject.versions, err = numberedVersions(dir, entries); err != nil {
+	if err != nil {
 		return Subject{}, err
 	}
 	subject.isCase = subject.versions[0].label != ""
@@ -51,12 +45,11 @@ func LoadSubject(dir string) (Subject, error) {
 	return subject, nil
 }
 
-func holdsConfig(dir string) bool {
-	entries, _ := os.ReadDir(dir) // What cannot be read holds none.
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && config.IsConfig(e.Name(), "") })
-}
-
-func numberedVersions(dir string, entries []os.DirEntry) ([]version, error) {
+func numberedVersions(dir string) ([]version, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
 	byNumber := map[int]string{}
 	for _, entry := range entries {
 		number, err := strconv.Atoi(entry.Name())
@@ -69,7 +62,7 @@ func numberedVersions(dir string, entries []os.DirEntry) ([]version, error) {
 		byNumber[number] = entry.Name()
 	}
 	if len(byNumber) == 0 {
-		return nil, fmt.Errorf("%s holds no configuration: there is no .tf file in it, and no version 1/ of a case", dir)
+		return nil, fmt.Errorf("the directory %s %w, and no version 1/ of a case", dir, config.ErrNoConfig)
 	}
 	var versions []version
 	for number := 1; number <= len(byNumber); number++ {
@@ -78,8 +71,8 @@ func numberedVersions(dir string, entries []os.DirEntry) ([]version, error) {
 			return nil, fmt.Errorf("the case %s has no version %d/: number the versions from 1, with no gap", dir, number)
 		}
 		v := version{dir: filepath.Join(dir, name), label: strconv.Itoa(number)}
-		if !holdsConfig(v.dir) {
-			return nil, fmt.Errorf("%s holds no configuration: there is no .tf file in it", v.dir)
+		if err := config.Require(v.dir); err != nil {
+			return nil, err
 		}
 		versions = append(versions, v)
 	}

@@ -59,7 +59,11 @@ func newRoot() *cobra.Command {
 	})
 	root.AddCommand(
 		newCheckCommand(),
+		newRunCommand(),
 		newSimCommand(),
+		newOrphansCommand(),
+		newInstallCommand(),
+		newUninstallCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -38,18 +38,27 @@ func newSimCommand() *cobra.Command {
 	return cmd
 }
 
-func serveSim(cmd *cobra.Command, config web.Config) error {
-	ctx, stop := interruptible(cmd)
-	defer stop()
+// startSim starts a simulator and says where it is.
+func startSim(cmd *cobra.Command, config web.Config) (*web.Server, error) {
 	server, err := web.Start(config)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !server.Loopback() {
 		cmd.PrintErrf("Warning: %s is not a loopback address. Anyone who reaches it can read and change the simulated clouds.\n", config.Listen)
 	}
 	options := config.Options
-	cmd.PrintErrf("Simulator at %s (seed %d, speed %s, faults %s). Ctrl-C stops it.\n", server.URL, options.Seed, options.Speed, options.Faults)
+	cmd.PrintErrf("Simulator and dashboard at %s (seed %d, speed %s, faults %s).\n", server.URL, options.Seed, options.Speed, options.Faults)
+	return server, nil
+}
+
+func serveSim(cmd *cobra.Command, config web.Config) error {
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	server, err := startSim(cmd, config)
+	if err != nil {
+		return err
+	}
 	if _, err := fmt.Fprintf(cmd.OutOrStdout(), "export %s\n", strings.Join(server.Environment(), "\nexport ")); err != nil {
 		return errors.Join(err, server.Close())
 	}

@@ -14,6 +14,8 @@ import (
 // Random seeds stay short enough to type.
 const randomSeeds = 1_000_000
 
+var simFlagNames = []string{"speed", "seed", "strict", "faults", "rate-limit", "api-date"}
+
 // simFlags are the simulator's flags, shared by sim, check and run.
 type simFlags struct {
 	speed, faults, rateLimit, apiDate string

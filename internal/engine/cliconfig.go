@@ -37,6 +37,25 @@ func mergedCLIConfig(engine Engine, env []string, overrides map[string]string) (
 	return merged, nil
 }
 
+// InstallationSettings returns the user's file that says where providers come from, if
+// one does. The engine then no longer looks in its usual local folders.
+func InstallationSettings(env []string) string {
+	for _, name := range []string{OpenTofu, Terraform} {
+		for _, path := range cliConfigFiles(Engine{Name: name}, env) {
+			text, _ := readCLIConfig(path) // The engine reports what is wrong with it.
+			if file, err := parser.Parse([]byte(text)); err == nil && len(installationBlocks(file)) > 0 {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+func installationBlocks(file *ast.File) []*ast.ObjectItem {
+	root, _ := file.Node.(*ast.ObjectList)
+	return root.Filter("provider_installation").Items
+}
+
 func missing(path string) bool { return !exists(path) }
 
 func cliConfigFiles(engine Engine, env []string) []string {
@@ -105,8 +124,7 @@ func withOverrides(settings string, overrides map[string]string) (string, error)
 	if err != nil {
 		return "", err
 	}
-	root, _ := file.Node.(*ast.ObjectList)
-	for _, item := range root.Filter("provider_installation").Items {
+	for _, item := range installationBlocks(file) {
 		installation, isBlock := item.Val.(*ast.ObjectType)
 		if !isBlock {
 			continue

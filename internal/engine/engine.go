@@ -36,6 +36,15 @@ func (e Engine) AtLeast(least string) bool {
 	return e.Version.GreaterThanOrEqual(version.Must(version.NewVersion(least)))
 }
 
+// EarlyVariables returns -var and -var-file options if the engine takes them outside
+// a plan too, as OpenTofu does for backends and module sources.
+func (e Engine) EarlyVariables(options []string) []string {
+	if e.Name == OpenTofu && e.AtLeast("1.8") {
+		return options
+	}
+	return nil
+}
+
 // Find returns the engine at path. With no path it takes tofu or terraform from
 // PATH, or else the pinned OpenTofu, which it installs first if need be. The plain
 // name "tofu" falls back on that one too.

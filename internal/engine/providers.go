@@ -56,6 +56,11 @@ func ProviderOf(source string) (Provider, bool) {
 	return Providers[i], true
 }
 
+// Serves reports whether a resource type is one of these providers'.
+func Serves(resourceType string) bool {
+	return slices.ContainsFunc(Providers, func(p Provider) bool { return strings.HasPrefix(resourceType, p.Type+"_") })
+}
+
 // Binaries maps a source, such as "hetznercloud/hcloud", to the program that serves it.
 type Binaries map[string]string
 

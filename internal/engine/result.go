@@ -22,7 +22,10 @@ type Change struct {
 		Type    string `json:"resource_type"`
 	} `json:"resource"`
 	// Action is "create", "read", "update", "replace", "delete", "import", "move" or "noop".
-	Action string `json:"action"`
+	Action    string `json:"action"`
+	Importing struct {
+		ID string `json:"id"`
+	} `json:"importing"`
 }
 
 // Diagnostic is an error or a warning.

@@ -61,6 +61,24 @@ func hasExtension(name, engineName, kind string) bool {
 	return false
 }
 
+// ErrNoConfig is a directory with no configuration in it.
+var ErrNoConfig = errors.New("holds no configuration: there is no .tf file in it")
+
+// Require says what is wrong if dir is not the directory of a configuration.
+func Require(dir string) error {
+	switch info, err := os.Stat(dir); {
+	case os.IsNotExist(err):
+		return fmt.Errorf("the directory %s does not exist", dir)
+	case err == nil && !info.IsDir():
+		return fmt.Errorf("%s is a file: give its directory, %s", dir, filepath.Dir(dir))
+	}
+	entries, err := os.ReadDir(dir)
+	if err == nil && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && IsConfig(e.Name(), engine.OpenTofu) }) {
+		return fmt.Errorf("the directory %s %w", dir, ErrNoConfig)
+	}
+	return err
+}
+
 // Load parses the configuration in dir. Messages call the directory shown.
 func Load(dir, shown, engineName string) (*Module, error) {
 	files, err := ParseFiles(dir, shown, func(name string) bool { return IsConfig(name, engineName) })

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/settle/settle/internal/engine/config"
 )
@@ -31,33 +33,49 @@ func (b *Box) loadModules(ctx context.Context) ([]*config.Module, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the engine's list of modules: %w", err)
 	}
-	var modules []*config.Module
-	seen := map[string]bool{b.Session.Dir: true}
-	for _, entry := range manifest.Modules {
-		recorded, _ := entry["Dir"].(string)
-		image, shown, err := b.imageOf(recorded)
-		if os.IsNotExist(err) {
-			continue // The record outlives modules that are no longer called.
-		} else if err != nil {
-			return nil, err
-		}
-		if _, downloaded := within(b.dataDir, image); !downloaded {
-			if entry["Dir"], err = filepath.Rel(b.Session.Dir, image); err != nil {
-				return nil, err
-			}
-		}
-		if seen[image] {
-			continue
-		}
-		seen[image] = true
-		module, err := config.Load(image, shown, b.Session.Engine.Name)
-		if err != nil {
-			return nil, err
-		}
-		modules = append(modules, module)
+	modules, called, err := b.adopt(manifest.Modules)
+	if err != nil {
+		return nil, err
 	}
+	manifest.Modules = called
 	content, _ = json.Marshal(manifest) // It was JSON a moment ago.
 	return modules, replaceFile(record, content, 0o600)
+}
+
+// adopt loads the recorded modules. It drops the records of those that are no longer
+// called, so the engine cannot run one that was not looked at.
+func (b *Box) adopt(records []map[string]any) (modules []*config.Module, called []map[string]any, err error) {
+	keyOf := func(record map[string]any) string { return fmt.Sprint(record["Key"]) }
+	slices.SortFunc(records, func(x, y map[string]any) int { return strings.Compare(keyOf(x), keyOf(y)) })
+	byImage, wanted := map[string]*config.Module{b.Session.Dir: b.Root}, map[string]bool{"": true}
+	for _, record := range records {
+		key := keyOf(record)
+		if !wanted[key] && (b.options.Tests == "" || !strings.HasPrefix(key, "test.")) {
+			continue
+		}
+		image, shown, err := b.imageOf(fmt.Sprint(record["Dir"]))
+		if os.IsNotExist(err) {
+			continue
+		} else if err != nil {
+			return nil, nil, err
+		}
+		if _, downloaded := within(b.dataDir, image); !downloaded {
+			if record["Dir"], err = filepath.Rel(b.Session.Dir, image); err != nil {
+				return nil, nil, err
+			}
+		}
+		if byImage[image] == nil {
+			if byImage[image], err = config.Load(image, shown, b.Session.Engine.Name); err != nil {
+				return nil, nil, err
+			}
+			modules = append(modules, byImage[image])
+		}
+		for _, call := range byImage[image].Blocks("module", "name") {
+			wanted[strings.TrimPrefix(key+"."+call.Labels[0], ".")] = true
+		}
+		called = append(called, record)
+	}
+	return modules, called, nil
 }
 
 // imageOf returns a directory that the sandbox owns and that has the contents of dir,

@@ -41,6 +41,17 @@ type Project struct {
 	Clouds map[string]View `json:"clouds"`
 }
 
+// Objects lists all that the projects hold.
+func Objects(projects []Project) []Object {
+	var objects []Object
+	for _, project := range projects {
+		for _, cloud := range slices.Sorted(maps.Keys(project.Clouds)) {
+			objects = append(objects, project.Clouds[cloud].Objects...)
+		}
+	}
+	return objects
+}
+
 // New starts a simulator, with the contents of options.DataDir if there are any.
 func New(options Options, clouds ...Cloud) (*Sim, error) {
 	if err := options.Faults.Validate(); err != nil {

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/engine/config"
+	"github.com/settle/settle/internal/engine/sandbox"
+	"github.com/settle/settle/internal/sim/web"
+)
+
+// workplaceFlags say where run and orphans run the engine: in the user's directory, on
+// the real clouds, or in a lasting sandbox on the simulator.
+type workplaceFlags struct {
+	sim                                     simFlags
+	listen, providers                       string
+	simulated, ownAddress, allowSideEffects bool
+}
+
+func (f *workplaceFlags) register(cmd *cobra.Command) {
+	f.sim.register(cmd, acceleratedSpeed)
+	registerOwnAddress(cmd, &f.ownAddress)
+	registerSideEffects(cmd, &f.allowSideEffects)
+	cmd.Flags().BoolVar(&f.simulated, "sim", false, "work on a simulated cloud, kept with its state in "+sandbox.HomeDir+"/")
+	cmd.Flags().StringVar(&f.listen, "listen", "", "`address` of the simulator and its dashboard (default a free port)")
+}
+
+func registerOwnAddress(cmd *cobra.Command, own *bool) {
+	cmd.Flags().BoolVar(own, "own-address", false, "serve only settle/hcloud and settle/ionoscloud, and leave the official providers alone")
+}
+
+// workplace is a session, and what has to be cleared away after it.
+type workplace struct {
+	*engine.Session
+	// args are the engine's.
+	args    []string
+	scratch string
+	server  *web.Server
+	command *sandbox.Command
+}
+
+func (w *workplace) close() error {
+	var errs []error
+	if w.command != nil {
+		errs = append(errs, w.command.Finish())
+	}
+	if w.server != nil {
+		errs = append(errs, w.server.Close())
+	}
+	return errors.Join(append(errs, os.RemoveAll(w.scratch))...)
+}
+
+func (f *workplaceFlags) open(ctx context.Context, cmd *cobra.Command, enginePath string, args []string) (*workplace, error) {
+	// Whoever forgets --sim must not find out from a bill.
+	for _, name := range append([]string{"listen", "allow-side-effects"}, simFlagNames...) {
+		if cmd.Flags().Changed(name) && !f.simulated {
+			return nil, fmt.Errorf("--%s needs --sim: without it, the engine works on the real clouds", name)
+		}
+	}
+	binaries, err := providerBinaries(f.providers, f.ownAddress)
+	if err != nil {
+		return nil, err
+	}
+	w := &workplace{Session: &engine.Session{Env: os.Environ()}, args: args}
+	if w.Engine, err = engine.Find(ctx, enginePath, os.Stderr); err != nil {
+		return nil, err
+	}
+	if w.scratch, err = os.MkdirTemp("", "settle-"); err != nil {
+		return nil, err
+	}
+	w.Wiring, err = engine.Wire(filepath.Join(w.scratch, "wiring"), w.Engine, binaries, w.Env)
+	if err == nil && f.simulated {
+		err = f.simulate(ctx, cmd, w)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.close())
+	}
+	if !f.simulated && f.providers == "" {
+		modules := config.LoadTree(engine.ParseArgs(args).Dir, w.Engine.Name)
+		if beyond := config.BeyondCloudAPI(modules, engine.Ionoscloud.Sources(f.ownAddress)); beyond != nil {
+			cmd.PrintErrf("Warning: %s.\n", beyond)
+		}
+	}
+	return w, nil
+}
+
+func (f *workplaceFlags) simulate(ctx context.Context, cmd *cobra.Command, w *workplace) error {
+	args := engine.ParseArgs(w.args)
+	if err := config.Require(args.Dir); err != nil {
+		return err
+	}
+	simulator, err := f.sim.options(cmd)
+	if err != nil {
+		return err
+	}
+	options := sandbox.Options{
+		Engine: w.Engine, Wiring: w.Wiring, Dir: args.Dir, Scratch: w.scratch, Home: filepath.Join(args.Dir, sandbox.HomeDir),
+		Lasting: true, AllowSideEffects: f.allowSideEffects, OwnAddress: f.ownAddress,
+	}
+	if w.command, err = sandbox.Confine(args, &options); err != nil {
+		return err
+	}
+	simulator.DataDir = filepath.Join(options.Home, "cloud")
+	if w.server, err = startSim(cmd, web.Config{Options: simulator, Listen: f.listen}); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(options.Home, ".gitignore"), []byte("*\n"), 0o644); err != nil {
+		return err
+	}
+	options.Simulator = w.server.Environment()
+	box, err := sandbox.Open(ctx, options)
+	if err == nil {
+		w.Session, w.args = box.Session, w.command.Args
+	}
+	return err
+}

@@ -15,7 +15,7 @@ type series struct{ major, firstMinor, lastMinor, lastPatch int }
 // pinnable covers the official versions that a configuration may pin. A mirror has to
 // hold the very version, and each is the same provider.
 var pinnable = map[engine.Provider][]series{
-	engine.Hcloud:     {{1, 20, 67, 2}, {1, 68, 68, 0}},
+	engine.Hcloud:     {{1, 20, 67, 3}, {1, 68, 68, 0}},
 	engine.Ionoscloud: {{6, 0, 3, 6}, {6, 4, 4, 19}, {6, 5, 6, 9}, {6, 7, 7, 34}},
 }
 

@@ -11,6 +11,7 @@ import (
 type Receipt struct {
 	mu       sync.Mutex
 	id       string
+	sent     bool
 	pending  []string
 	warnings []Warning
 }
@@ -55,6 +56,12 @@ func Ended(ctx context.Context, work ...string) {
 	record(ctx, func(r *Receipt) {
 		r.pending = slices.DeleteFunc(r.pending, func(w string) bool { return slices.Contains(work, w) })
 	})
+}
+
+// Sent reports whether a write of this operation was accepted or got no answer.
+func Sent(ctx context.Context) (sent bool) {
+	record(ctx, func(r *Receipt) { sent = r.sent })
+	return sent
 }
 
 // Warn passes a warning to the user.

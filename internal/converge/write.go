@@ -37,7 +37,10 @@ func (a *API) Write(ctx context.Context, w Write) error {
 	for {
 		err := w.Send(ctx)
 		var lost *Unanswered
-		if !errors.As(err, &lost) {
+		if errors.As(err, &lost) || err == nil {
+			record(ctx, func(r *Receipt) { r.sent = true })
+		}
+		if lost == nil {
 			return err
 		}
 		if happened, err := a.look(ctx, w); happened || err != nil {

@@ -49,6 +49,12 @@ func (c *Change) Changed(names ...string) bool {
 	})
 }
 
+// Matches reports whether a mapped API object has an attribute as planned.
+func (c *Change) Matches(live Object, name string) bool {
+	attr := c.schema.attr(name)
+	return attr.honours(c.Get(name), c.Config.Get(name), attr.coerce(live.Get(name)))
+}
+
 // Set plans a value.
 func (c *Change) Set(name string, value any) { c.Object[name] = c.schema.attr(name).coerce(value) }
 

@@ -18,7 +18,7 @@ func (a Attr) means(stored, other any) bool {
 			return true
 		case a.exact:
 			return false
-		case a.kind != stringKind || a.same == nil:
+		case a.kind != mapKind && (a.kind != stringKind || a.same == nil):
 			return isEmpty(stored) && isEmpty(other)
 		}
 	}
@@ -27,16 +27,21 @@ func (a Attr) means(stored, other any) bool {
 		x, y := toString(stored), toString(other)
 		return x == y || a.same != nil && a.same(x, y)
 	case mapKind:
-		x, _ := stored.(map[string]any)
-		y, _ := other.(map[string]any)
-		return maps.EqualFunc(x, y, a.elem.means)
+		return maps.EqualFunc(entries(stored), entries(other), a.elem.means)
 	case objectKind:
-		return a.fields.means(toObject(stored), toObject(other))
+		return a.fields.means(toObject(stored), a.essential(other))
 	case listKind, setKind:
 		return a.matches(stored, other, a.elem.means)
 	default:
 		return stored == other
 	}
+}
+
+func (a Attr) essential(value any) Object {
+	if a.essence == nil {
+		return toObject(value)
+	}
+	return a.essence(toObject(value))
 }
 
 func (s Schema) means(stored, other Object) bool {
@@ -131,6 +136,14 @@ func (s Schema) identical(x, y Object) bool {
 		}
 	}
 	return true
+}
+
+// entries returns a map less its nulls, which stand for absent keys.
+func entries(value any) map[string]any {
+	all, _ := value.(map[string]any)
+	all = maps.Clone(all)
+	maps.DeleteFunc(all, func(_ string, entry any) bool { return entry == nil })
+	return all
 }
 
 func items(value any) []any { all, _ := value.([]any); return all }

@@ -1,6 +1,7 @@
 package tfkit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,22 +74,22 @@ func (r *resourceAdapter[C]) Create(ctx context.Context, req resource.CreateRequ
 		return err
 	})
 	summary := strings.TrimSpace("Cannot create " + r.typeName + " " + label(change.Object))
-	if live["id"] == nil && left.id != "" {
-		live = live.With(Object{"id": s["id"].coerce(left.id)})
+	if live == nil && left.id != "" {
+		live = s.coerce(Object{"id": left.id})
 	}
 	switch {
 	case err == nil:
-	case live["id"] == nil:
+	case live == nil:
 		report.failure(summary, r.typeName, err, "")
 		return
 	case errors.Is(ctx.Err(), context.Canceled):
 		// The engine is stopping anyway, and an error would taint a sound object.
 		n.Unfinished, n.Pending = true, left.pending
-		report.Warn("", "The creation of "+r.typeName+" was interrupted", "%s\n\nThe object (%v) is in the state. The next apply finishes it.", Explain(err), live["id"])
+		report.Warn("", "The creation of "+r.typeName+" was interrupted", "%s\n\nThe object (%s) is in the state. The next apply finishes it.", Explain(err), left.id)
 	default:
 		n.Unfinished, n.Pending = true, left.pending
-		report.failure(summary, r.typeName, err, fmt.Sprintf("The object (%v) is in the state. The next run waits for any work still running on it. "+
-			"The engine has marked it tainted and will then replace it, unless you run untaint first.", live["id"]))
+		report.failure(summary, r.typeName, err, fmt.Sprintf("The object (%s) is in the state. The next run waits for any work still running on it. "+
+			"The engine has marked it tainted and will then replace it, unless you run untaint first.", cmp.Or(left.id, label(live))))
 	}
 	resp.State.Raw = s.encode(s.fill(change.Object, live), req.Plan.Raw.Type())
 	resp.Diagnostics.Append(n.write(ctx, resp.Private)...)

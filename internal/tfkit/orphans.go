@@ -144,7 +144,7 @@ func (r *resourceAdapter[C]) readCandidate(ctx context.Context, client C, id str
 
 func (r *resourceAdapter[C]) compare(id string, config, live Object) Candidate {
 	s := r.Resource.Schema
-	adopted := s.adopt(live, config)
+	adopted := r.adopt(live, config)
 	planned := planner{}.object(s, "", adopted, config)
 	candidate := Candidate{ImportID: id, Fits: true}
 	for _, name := range s.names() {

@@ -54,7 +54,9 @@ func (p planner) unset(a Attr, at string, prior, config any, isNew bool) any {
 		return a.fallback
 	case a.computed && isNew:
 		return Unknown
-	case a.link && prior != nil:
+	case a.link && !a.isSequence() && p.links.holds(a, at, prior):
+		return a.coerce("")
+	case a.link && a.isSequence() && prior != nil:
 		return slices.DeleteFunc(slices.Clone(items(prior)), func(member any) bool { return p.links.holds(a, at, member) })
 	case a.computed, !isNew && a.means(prior, config):
 		return prior
@@ -72,6 +74,10 @@ func (p planner) members(a Attr, at string, prior, config []any) []any {
 		}
 		plan := func(from any) any {
 			return p.object(a.elem.fields, a.memberPath(at, i, member), toObject(from), toObject(member))
+		}
+		if j := slices.IndexFunc(prior, func(candidate any) bool { return a.elem.essence != nil && a.elem.means(candidate, member) }); j >= 0 {
+			planned[i] = prior[j]
+			continue
 		}
 		planned[i] = plan(a.counterpart(member, i, prior, func(candidate any) bool {
 			return a.elem.identical(candidate, plan(candidate))
@@ -125,7 +131,7 @@ func (a Attr) adopt(prior, config any) any {
 	switch {
 	case !isKnown(config) && !a.holdsObjects(), config == Unknown:
 		return prior
-	case a.shared && config != nil:
+	case a.shared && !a.isUnset(config):
 		return a.elem.among(items(prior), items(config))
 	case a.unreadable && a.holdsObjects() && isEmpty(config):
 		return config

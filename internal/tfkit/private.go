@@ -57,15 +57,29 @@ func (n notes) write(ctx context.Context, private privateState) diag.Diagnostics
 }
 
 func (l links) holds(a Attr, at string, member any) bool {
-	return slices.ContainsFunc(l[at], func(own string) bool { return a.elem.means(a.elem.coerce(own), member) })
+	return slices.ContainsFunc(l[at], func(own string) bool {
+		switch {
+		case a.holdsObjects():
+			return own == a.keyOf(member)
+		case a.isSequence():
+			return a.elem.means(a.elem.coerce(own), member)
+		default:
+			return a.means(a.coerce(own), member)
+		}
+	})
 }
 
 // collect records the links that a configuration sets.
 func (l links) collect(s Schema, at string, config Object) links {
 	for name, attr := range s {
 		switch {
-		case attr.link && config[name] != nil:
+		case attr.link && attr.isUnset(config[name]):
+		case attr.link && attr.holdsObjects():
+			l[at+name] = members(config[name], attr.keyOf)
+		case attr.link && attr.isSequence():
 			l[at+name] = members(config[name], toString)
+		case attr.link:
+			l[at+name] = []string{toString(config[name])}
 		case attr.kind == objectKind && config[name] != nil:
 			l.collect(attr.fields, at+name+".", toObject(config[name]))
 		case attr.holdsObjects():

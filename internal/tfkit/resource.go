@@ -18,7 +18,7 @@ type Resource[C any] struct {
 	// Name is the type's name less the provider's prefix.
 	Name string
 	Doc  string
-	// Schema needs an "id". A timeouts block is added.
+	// Schema holds the object's id as "id", if it has one. A timeouts block is added.
 	Schema Schema
 	// Version is the state's version. Upgrade edits the JSON of an earlier one.
 	Version int64
@@ -31,6 +31,8 @@ type Resource[C any] struct {
 	// Plan checks and amends the plan of an object that is created or changes.
 	// It is not called for one that stays as it is.
 	Plan func(context.Context, C, *Change) error
+	// PlanDelete warns of what deleting the object does to others.
+	PlanDelete func(report Report, prior Object)
 	// Create, Read and Update return the object as it reads back.
 	Create func(context.Context, C, *Change) (Object, error)
 	// Read returns [converge.ErrNotFound] only if this very object is gone.
@@ -41,6 +43,9 @@ type Resource[C any] struct {
 	Delete func(context.Context, C, *State) error
 	// Import turns an import id into the attributes that Read needs. Nil means no import.
 	Import func(ctx context.Context, client C, id string) (Object, error)
+	// Adopt amends an imported state with what the configuration spells differently
+	// but does not change, where [Attr.Unreadable] would be too trusting.
+	Adopt func(imported, config Object) Object
 	// Orphans returns the import ids of live objects that a planned create may
 	// already have made, going by name and place. Parts of the plan may be unknown.
 	Orphans func(ctx context.Context, client C, planned Object) ([]string, error)
@@ -70,7 +75,7 @@ func (r *resourceAdapter[C]) ModifyPlan(ctx context.Context, req resource.Modify
 	s, report := r.Resource.Schema, Report{&resp.Diagnostics}
 	prior, config := s.decode(req.State.Raw), s.decode(req.Config.Raw)
 	if req.Plan.Raw.IsNull() {
-		r.warnIfProtected(report, prior)
+		r.planDelete(report, prior)
 		return
 	}
 	var change *Change
@@ -94,7 +99,7 @@ func (r *resourceAdapter[C]) ModifyPlan(ctx context.Context, req resource.Modify
 			resp.RequiresReplace.Append(path.Root(name))
 		}
 		if change.Replacing() {
-			r.warnIfProtected(report, prior)
+			r.planDelete(report, prior)
 		}
 	}
 }
@@ -104,7 +109,7 @@ func (r *resourceAdapter[C]) newChange(report Report, prior, config Object, n no
 		n = notes{} // A replacement is planned with the old object's private state.
 	}
 	if n.Imported {
-		prior = r.Resource.Schema.adopt(prior, config)
+		prior = r.adopt(prior, config)
 	}
 	return &Change{State: State{notes: n}, Report: report, Prior: prior, Config: config, schema: r.Resource.Schema, replace: map[string]bool{}}
 }
@@ -132,7 +137,17 @@ func (r *resourceAdapter[C]) plan(ctx context.Context, change *Change) error {
 	return nil
 }
 
-func (r *resourceAdapter[C]) warnIfProtected(report Report, prior Object) {
+func (r *resourceAdapter[C]) adopt(imported, config Object) Object {
+	if r.Adopt != nil {
+		imported = imported.With(r.Resource.Schema.coerce(r.Adopt(imported, config)))
+	}
+	return r.Resource.Schema.adopt(imported, config)
+}
+
+func (r *resourceAdapter[C]) planDelete(report Report, prior Object) {
+	if r.PlanDelete != nil && prior != nil {
+		r.PlanDelete(report, prior)
+	}
 	if r.Protection != "" && prior.Bool(r.Protection) {
 		report.Warn("", "A protected object is to be deleted",
 			"%s %s has %s on, so the API will refuse to delete it, and Settle never lifts a protection. Apply %[3]s = false first.",

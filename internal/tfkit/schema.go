@@ -49,6 +49,7 @@ type Attr struct {
 	same                        func(a, b string) bool
 	store                       func(string) string
 	key                         func(Object) string
+	essence                     func(Object) Object
 	checks                      []Check
 }
 
@@ -114,8 +115,9 @@ func (a Attr) Default(value any) Attr {
 	return a.OptionalComputed()
 }
 
-// Link marks a collection that others may also write. Unset, it is left alone;
-// set and then removed, what the configuration had put there is taken away.
+// Link marks a collection or an id that others may also write. Unset, it is left
+// alone; set and then removed, what the configuration had put there is taken away.
+// A collection of objects needs a [Attr.Key].
 func (a Attr) Link() Attr { a.link = true; return a.OptionalComputed() }
 
 // Shared is a [Attr.Link] that, once set, shows only the members that this
@@ -153,6 +155,13 @@ func (a Attr) Stored(digest func(string) string) Attr { a.store = digest; return
 // Key identifies the members of a collection of objects. It returns "" while the key is unknown.
 func (a Attr) Key(key func(Object) string) Attr { a.key = key; return a }
 
+// Essence narrows each object of a collection to the attributes that count when it is compared.
+func (a Attr) Essence(essence func(Object) Object) Attr {
+	elem := *a.elem
+	elem.essence, a.elem = essence, &elem
+	return a
+}
+
 // Check adds rules for the value. They run in the plan, when the value changes.
 func (a Attr) Check(checks ...Check) Attr { a.checks = slices.Concat(a.checks, checks); return a }
 
@@ -184,6 +193,9 @@ func (a Attr) Computed() Attr {
 	}
 	return out
 }
+
+// Block returns a collection of objects as a block again, for a data source that has it so.
+func (a Attr) Block() Attr { return a.asBlock() }
 
 // Computed applies [Attr.Computed] to every attribute.
 func (s Schema) Computed() Schema {

@@ -27,6 +27,9 @@ func (s Schema) refresh(prior, live Object) Object {
 func (a Attr) refresh(prior, live any) any {
 	switch {
 	case a.kind == objectKind && live != nil:
+		if prior != nil {
+			live = a.essential(live)
+		}
 		return a.fields.refresh(toObject(prior), toObject(live))
 	case prior == nil && a.computed && !a.holdsObjects():
 		return live
@@ -90,7 +93,7 @@ func (a Attr) honours(planned, config, live any) bool {
 	case planned == Unknown, a.link, a.computed && a.fallback == nil && a.isUnset(config):
 		return true
 	case a.kind == objectKind && planned != nil && live != nil:
-		return len(a.fields.broken(toObject(planned), toObject(config), toObject(live))) == 0
+		return len(a.fields.broken(toObject(planned), toObject(config), a.essential(live))) == 0
 	case a.holdsObjects() && a.isOrdered():
 		for i, member := range items(planned) {
 			if i >= len(items(live)) || !a.elem.Required().honours(member, a.counterpart(member, i, items(config), nil), items(live)[i]) {

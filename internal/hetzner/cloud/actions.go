@@ -1,0 +1,151 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// actionsPerPoll fits the API's default page.
+const actionsPerPoll = 25
+
+func ended(action schema.Action) bool { return action.Status != "running" }
+
+func text(id int64) string { return strconv.FormatInt(id, 10) }
+
+// actions returns all that an answer started, the main one first.
+func (got answer) actions() ([]schema.Action, error) {
+	main, errMain := part[*schema.Action](got, "action")
+	several, errSeveral := part[[]schema.Action](got, "actions")
+	next, errNext := part[[]schema.Action](got, "next_actions")
+	if main != nil {
+		several = append([]schema.Action{*main}, several...)
+	}
+	return append(several, next...), errors.Join(errMain, errSeveral, errNext)
+}
+
+func (c *Client) fetchActions(ctx context.Context, ids []int64) (map[int64]schema.Action, error) {
+	statuses := make(map[int64]schema.Action, len(ids))
+	for batch := range slices.Chunk(ids, actionsPerPoll) {
+		query := url.Values{}
+		for _, id := range batch {
+			query.Add("id", text(id))
+		}
+		actions, err := c.listActions(ctx, "/actions", query)
+		if err != nil {
+			return statuses, err
+		}
+		for _, action := range actions {
+			statuses[action.ID] = action
+		}
+	}
+	return statuses, nil
+}
+
+func (c *Client) listActions(ctx context.Context, path string, query url.Values) ([]schema.Action, error) {
+	got, err := c.call(ctx, http.MethodGet, path+"?"+query.Encode(), nil)
+	if err != nil {
+		return nil, err
+	}
+	return part[[]schema.Action](got, "actions")
+}
+
+// await returns once the actions have ended, with a [converge.WorkFailed] if one failed.
+func (c *Client) await(ctx context.Context, actions []schema.Action) error {
+	var ids []int64
+	var work, commands []string
+	for _, action := range actions {
+		if !ended(action) {
+			ids, work, commands = append(ids, action.ID), append(work, text(action.ID)), append(commands, action.Command)
+		}
+	}
+	began := time.Now()
+	converge.Began(ctx, work...)
+	seen, err := c.poller.Wait(ctx, strings.Join(slices.Compact(commands), "+"), ids...)
+	var running, failed []string
+	for _, action := range actions {
+		if latest, found := seen[action.ID]; found {
+			action = latest
+		}
+		name := fmt.Sprintf("action %s (%d)", action.Command, action.ID)
+		switch {
+		case !ended(action):
+			running = append(running, fmt.Sprintf("%s, at %d%%", name, action.Progress))
+		case action.Error != nil:
+			failed = append(failed, fmt.Sprintf("%s failed: %s (%s)", name, action.Error.Message, action.Error.Code))
+		case action.Status == "error":
+			failed = append(failed, name+" failed")
+		}
+	}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return converge.Stopped(ctx, began, strings.Join(running, " and ")+", which may yet finish")
+	case err != nil:
+		return fmt.Errorf("waiting for %s: %w", strings.Join(running, " and "), err)
+	}
+	converge.Ended(ctx, work...)
+	if len(failed) > 0 {
+		return &converge.WorkFailed{Description: strings.Join(failed, "; ")}
+	}
+	return nil
+}
+
+// unlessFailed drops the failure of an action, for a caller that reads the outcome anyway.
+func unlessFailed(err error) error {
+	if errors.As(err, new(*converge.WorkFailed)) {
+		return nil
+	}
+	return err
+}
+
+// Resume waits for the actions that an earlier run left running.
+func (c *Client) Resume(ctx context.Context, pending []string) error {
+	var ids []int64
+	for _, work := range pending {
+		if id, err := strconv.ParseInt(work, 10, 64); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	known, err := c.fetchActions(ctx, ids)
+	if err != nil {
+		return err
+	}
+	var actions []schema.Action
+	for _, action := range known {
+		actions = append(actions, action)
+	}
+	return unlessFailed(c.await(ctx, actions))
+}
+
+// recentActions lists the newest actions of one kind's list that concern an object.
+func (c *Client) recentActions(ctx context.Context, list string, about schema.ActionResourceReference, query url.Values) ([]schema.Action, error) {
+	query.Set("sort", "id:desc")
+	query.Set("per_page", text(perPage))
+	actions, err := c.listActions(ctx, list+"/actions", query)
+	return slices.DeleteFunc(actions, func(action schema.Action) bool { return !slices.Contains(action.Resources, about) }), err
+}
+
+// settle waits for whatever is running on an object, for when the answer that
+// named our own actions was lost.
+func (c *Client) settle(ctx context.Context, about schema.ActionResourceReference, lists ...string) error {
+	for _, list := range lists {
+		running, err := c.recentActions(ctx, list, about, url.Values{"status": {"running"}})
+		if err == nil {
+			err = unlessFailed(c.await(ctx, running))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+package cloud
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// Attachment is a place in a network, as wanted.
+type Attachment struct {
+	Network int64
+	// Subnet and IP narrow down the address. Their zero values leave it to the API.
+	Subnet netip.Prefix
+	IP     string
+	// Aliases are left alone if nil.
+	Aliases []string
+}
+
+// Accepts reports whether an address is as wanted.
+func (a Attachment) Accepts(ip string) bool {
+	return (a.IP == "" || a.IP == ip) && (!a.Subnet.IsValid() || Contains(a.Subnet, ip))
+}
+
+func (a Attachment) body() fields {
+	body := fields{"network": a.Network}.with("ip", a.IP)
+	if a.Subnet.IsValid() && a.IP == "" {
+		body["ip_range"] = a.Subnet.String()
+	}
+	return body
+}
+
+func (a Attachment) String() string {
+	var parts []string
+	if a.IP != "" {
+		parts = append(parts, "the address "+a.IP)
+	} else if a.Subnet.IsValid() {
+		parts = append(parts, "an address in "+a.Subnet.String())
+	}
+	if a.Aliases != nil {
+		parts = append(parts, fmt.Sprint("the aliases ", a.Aliases))
+	}
+	return strings.Join(parts, " and ")
+}
+
+// addressHindrance lets an attachment wait for a subnet that is being made beside
+// it, or for an address that a deleted server still holds.
+func addressHindrance(_ context.Context, err error) string {
+	switch {
+	case refused(err, "no_subnet_available"), says(err, "subnet not found"):
+		return "the lack of a subnet with room for the address"
+	case refused(err, "ip_not_available"):
+		return "another user of the address"
+	default:
+		return ""
+	}
+}
+
+// ServerLink returns a server's place in a network, or nil.
+func ServerLink(server *schema.Server, network int64) *schema.ServerPrivateNet {
+	return first(server.PrivateNet, func(link schema.ServerPrivateNet) bool { return link.Network == network })
+}
+
+// BalancerLink returns a load balancer's place in a network, or nil.
+func BalancerLink(balancer *schema.LoadBalancer, network int64) *schema.LoadBalancerPrivateNet {
+	return first(balancer.PrivateNet, func(link schema.LoadBalancerPrivateNet) bool { return link.Network == network })
+}
+
+// LinkID is the id of a server's or load balancer's place in a network.
+func LinkID(member, network int64) string { return text(member) + "-" + text(network) }
+
+func (a Attachment) attach() step[schema.Server] {
+	body := a.body()
+	if len(a.Aliases) > 0 {
+		body["alias_ips"] = a.Aliases
+	}
+	return step[schema.Server]{
+		action: "attach_to_network", body: body, listedUnder: "/networks", hindrance: addressHindrance,
+		done: func(live *schema.Server) bool { return ServerLink(live, a.Network) != nil },
+	}
+}
+
+func (a Attachment) setAliases() step[schema.Server] {
+	return step[schema.Server]{
+		action: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, listedUnder: "/networks", hindrance: addressHindrance,
+		done: func(live *schema.Server) bool {
+			link := ServerLink(live, a.Network)
+			return link != nil && SameMembers(link.AliasIPs, a.Aliases)
+		},
+	}.when(a.Aliases != nil)
+}
+
+func detach(network int64) step[schema.Server] {
+	return step[schema.Server]{
+		action: "detach_from_network", body: fields{"network": network}, listedUnder: "/networks",
+		done: func(live *schema.Server) bool { return ServerLink(live, network) == nil },
+	}
+}
+
+// agree fails if a link that another resource made is not as this one wants it.
+func (c *Client) agree(live *schema.Server, want Attachment) error {
+	link := ServerLink(live, want.Network)
+	if link == nil {
+		return nil
+	}
+	_, declared := c.declared.Load("aliases " + LinkID(live.ID, want.Network))
+	otherAliases := want.Aliases != nil && (declared || len(link.AliasIPs) > 0) && !SameMembers(link.AliasIPs, want.Aliases)
+	if want.Accepts(link.IP) && !otherAliases {
+		return nil
+	}
+	return fmt.Errorf("server %q is already in network %d with the address %s and the aliases %v, but this resource asks for %s. "+
+		"Both a `network` block of the hcloud_server and an hcloud_server_network resource can declare that link: keep only one of them",
+		live.Name, want.Network, link.IP, link.AliasIPs, want)
+}
+
+// joinNetworks makes a server's own links as wanted, given those it had declared before.
+func (c *Client) joinNetworks(ctx context.Context, live *schema.Server, before []int64, wanted []Attachment) (*schema.Server, error) {
+	var leave, join []step[schema.Server]
+	for _, want := range wanted {
+		if !slices.Contains(before, want.Network) {
+			if err := c.agree(live, want); err != nil {
+				return nil, err
+			}
+		} else if link := ServerLink(live, want.Network); link != nil && !want.Accepts(link.IP) {
+			leave = append(leave, detach(want.Network))
+		}
+		if want.Aliases != nil {
+			c.declared.Store("aliases "+LinkID(live.ID, want.Network), true)
+		}
+		join = append(join, want.attach(), want.setAliases())
+		before = Without(before, []int64{want.Network})
+	}
+	for _, network := range before {
+		leave = append(leave, detach(network))
+	}
+	return c.Servers.ensure(ctx, live, append(leave, join...)...)
+}
+
+// AttachServer puts a server in a network. A link that is there already and agrees is shared.
+func (c *Client) AttachServer(ctx context.Context, id int64, want Attachment) (live *schema.Server, err error) {
+	err = c.Servers.hold(ctx, id, func(ctx context.Context) error {
+		if live, err = c.Servers.claim(ctx, id, LinkID(id, want.Network), want.attach()); err != nil {
+			return err
+		}
+		if err := c.agree(live, want); err != nil {
+			converge.Created(ctx, "")
+			return err
+		}
+		if live, err = c.Servers.ensure(ctx, live, want.setAliases()); err != nil {
+			return err
+		}
+		live, err = c.firstStart(ctx, live)
+		return err
+	})
+	return live, needed(err)
+}
+
+// firstStart starts a server that was created with no interface, now that it has one.
+func (c *Client) firstStart(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+	_, declaredOff := c.declared.Load("off " + text(live.ID))
+	if declaredOff || live.Status != Off || hasPublicIP(live) || len(live.PrivateNet) != 1 {
+		return live, nil
+	}
+	history, err := c.recentActions(ctx, c.Servers.at(live.ID), c.Servers.reference(live.ID), url.Values{"status": {"success"}})
+	ran := func(command string) bool {
+		return slices.ContainsFunc(history, func(action schema.Action) bool { return action.Command == command })
+	}
+	if err != nil || !ran("create_server") || ran("start_server") {
+		return live, err
+	}
+	return c.Servers.ensure(ctx, live, powerOn)
+}
+
+// SetAliases replaces the aliases of a server in a network.
+func (c *Client) SetAliases(ctx context.Context, id int64, want Attachment) (*schema.Server, error) {
+	return c.Servers.edit(ctx, id, want.setAliases(), step[schema.Server]{run: c.firstStart})
+}
+
+// DetachServer takes a server out of a network.
+func (c *Client) DetachServer(ctx context.Context, id, network int64) error {
+	_, err := c.Servers.change(ctx, id, detach(network))
+	return err
+}

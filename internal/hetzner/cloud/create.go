@@ -1,0 +1,209 @@
+package cloud
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// NonceLabel marks an object with no unique name until its creation is confirmed.
+const NonceLabel = "settle-creating"
+
+// nameLimit is how long a name that the API calls taken may take to show in a list.
+const nameLimit = 15 * time.Second
+
+// creation is how to make one object, and how to recognise it if the answer is lost.
+type creation[T any] struct {
+	// name is unique within the kind. Without one, the object gets a [NonceLabel].
+	name   string
+	labels map[string]string
+	body   fields
+	// shows and equal are the other properties that prove an object ours.
+	shows fields
+	equal func(*T) bool
+	// path replaces the collection's, for an object that another's action makes.
+	path string
+	// partial means that the answer has little more than the id.
+	partial bool
+	// settle waits for the work that a lost answer would have named. Nil means there is none.
+	settle func(ctx context.Context, id int64) error
+	// hindrance words a refusal that other work may yet clear, or returns "".
+	hindrance func(context.Context, error) string
+}
+
+// save creates an object if id is 0, and then takes the steps that it does not show yet.
+func (k *Collection[T]) save(ctx context.Context, id int64, how creation[T], steps ...step[T]) (*T, error) {
+	if id != 0 {
+		return k.edit(ctx, id, steps...)
+	}
+	live, err := k.create(ctx, how)
+	if err != nil {
+		return nil, err
+	}
+	return k.ensure(ctx, live, steps...)
+}
+
+// create makes an object exactly once, and returns it when its actions have ended.
+// One that exists although an action failed is returned too: the steps that follow
+// repeat what is missing.
+func (k *Collection[T]) create(ctx context.Context, how creation[T]) (live *T, err error) {
+	api := k.client.api
+	if how.name == "" {
+		labels := map[string]string{NonceLabel: rand.Text()}
+		maps.Copy(labels, how.labels)
+		how.labels = labels
+	}
+	how.body = how.body.with("name", how.name).with("labels", how.labels)
+	err = api.Persist(ctx, func(ctx context.Context) error {
+		attempt := &attempt[T]{Collection: k, how: how}
+		// Two resources with one name must not both look for it at once.
+		line := fmt.Sprintf("~ the name %q%s of a %s", how.name, how.labels[NonceLabel], k.Noun)
+		if err := api.Hold(ctx, func(ctx context.Context) error { return k.client.patiently(ctx, how.hindrance, attempt.send) }, line); err != nil {
+			return err
+		}
+		live, err = attempt.finish(ctx)
+		return err
+	})
+	return live, needed(err)
+}
+
+// attempt is one try at a creation.
+type attempt[T any] struct {
+	*Collection[T]
+	how creation[T]
+
+	// firstLost is when the first request with no answer was sent.
+	firstLost time.Time
+	made      *T
+	adopted   bool
+	actions   []schema.Action
+}
+
+func (a *attempt[T]) send(ctx context.Context) error {
+	path := a.path
+	if a.how.path != "" {
+		path = a.how.path
+	}
+	err := a.client.api.Write(ctx, converge.Write{
+		Send: func(ctx context.Context) error {
+			sent := time.Now()
+			got, err := a.client.call(ctx, http.MethodPost, path, a.how.body)
+			if errors.As(err, new(*converge.Unanswered)) && a.firstLost.IsZero() {
+				a.firstLost = sent
+			}
+			if err != nil {
+				return err
+			}
+			if a.made, err = a.from(got); err != nil {
+				return err
+			}
+			a.client.claims.Take(a.at(HeaderOf(a.made).ID))
+			a.actions, err = got.actions()
+			return err
+		},
+		Look: func(ctx context.Context) (bool, error) {
+			holder, err := a.holder(ctx)
+			return err == nil && a.adopt(holder), unlessGone(err)
+		},
+		Patient: a.how.name == "",
+	})
+	if refused(err, "uniqueness_error") && a.how.name != "" {
+		err = a.nameTaken(ctx, err)
+	}
+	if a.made != nil {
+		converge.Created(ctx, text(HeaderOf(a.made).ID))
+	}
+	return err
+}
+
+// holder reads the object that has the creation's name or nonce.
+func (a *attempt[T]) holder(ctx context.Context) (*T, error) {
+	if a.how.name != "" {
+		return a.Named(ctx, a.how.name)
+	}
+	marked, err := a.List(ctx, url.Values{"label_selector": {NonceLabel + "=" + a.how.labels[NonceLabel]}})
+	if err != nil {
+		return nil, err
+	}
+	if len(marked) == 0 {
+		return nil, converge.ErrNotFound
+	}
+	return marked[0], nil
+}
+
+// adopt takes an object as the outcome of a lost request, on proof only.
+func (a *attempt[T]) adopt(object *T) bool {
+	header := HeaderOf(object)
+	proven := !a.firstLost.IsZero() && maps.Equal(header.Labels, a.how.labels)
+	if a.how.name != "" {
+		// The API's times have whole seconds.
+		proven = proven && !header.Created.Before(a.client.api.ServerTime(a.firstLost).Truncate(time.Second)) &&
+			a.how.shows.heldBy(object) && (a.how.equal == nil || a.how.equal(object))
+	}
+	if proven && a.client.claims.Take(a.at(header.ID)) {
+		a.made, a.adopted = object, true
+	}
+	return a.adopted
+}
+
+// nameTaken finds out whose name it is. It may be ours, from a request that was slow to show.
+func (a *attempt[T]) nameTaken(ctx context.Context, refusal error) error {
+	holder, err := a.holder(ctx)
+	if Gone(err) && !a.firstLost.IsZero() {
+		err = a.client.api.Until(ctx, "the name to show in the list", nameLimit, func(ctx context.Context) (bool, error) {
+			holder, err = a.holder(ctx)
+			return err == nil, unlessGone(err)
+		})
+	}
+	if err != nil {
+		return refusal // Something other than the name is not unique.
+	}
+	if a.adopt(holder) {
+		return nil
+	}
+	header := HeaderOf(holder)
+	if a.client.claims.Taken(a.at(header.ID)) {
+		return fmt.Errorf("another resource of this configuration has just made a %s named %q, and names must be unique: %w", a.Noun, header.Name, refusal)
+	}
+	return &converge.Stranger{
+		ImportID: text(header.ID),
+		Description: fmt.Sprintf("a %s named %q already exists (id %d, created %s), and nothing proves that this run made it; "+
+			"with create_before_destroy, the new object needs another name (%v)", a.Noun, header.Name, header.ID, header.Created.Format(time.RFC3339), refusal),
+	}
+}
+
+// finish waits for the creation's actions, and reads the object if they changed it.
+func (a *attempt[T]) finish(ctx context.Context) (*T, error) {
+	id := HeaderOf(a.made).ID
+	outcome := a.client.await(ctx, a.actions)
+	if a.adopted && a.how.settle != nil {
+		outcome = a.how.settle(ctx, id)
+	}
+	if err := unlessFailed(outcome); err != nil {
+		return nil, err
+	}
+	if !a.adopted && !a.how.partial && len(a.actions) == 0 {
+		return a.made, nil
+	}
+	if outcome == nil && !a.adopted {
+		return a.visible(ctx, id)
+	}
+	live, err := a.Live(ctx, id)
+	if !Gone(err) {
+		return live, err
+	}
+	converge.Created(ctx, "")
+	if outcome == nil {
+		outcome = &converge.WorkFailed{Description: fmt.Sprintf("the creation of %s failed", a.line(id))}
+	}
+	return nil, outcome
+}

@@ -1,0 +1,39 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// add makes a part of an object that is a resource of its own, such as a subnet.
+// A part has no time of creation, so only its absence beforehand proves it ours.
+func (k *Collection[T]) add(ctx context.Context, id int64, partID, what string, s step[T]) (live *T, err error) {
+	err = k.hold(ctx, id, func(ctx context.Context) error {
+		if live, err = k.visible(ctx, id); err != nil {
+			return err
+		}
+		if s.done(live) {
+			return &converge.Stranger{ImportID: partID, Description: fmt.Sprintf("%s already has %s", k.Describe(ctx, id), what)}
+		}
+		live, err = k.claim(ctx, id, partID, s)
+		return err
+	})
+	return live, needed(err)
+}
+
+// claim takes the step that makes a resource.
+func (k *Collection[T]) claim(ctx context.Context, id int64, resourceID string, s step[T]) (*T, error) {
+	live, err := k.take(ctx, id, s)
+	return live, made(ctx, resourceID, err)
+}
+
+// made records a resource whose step succeeded, or was cut short and yet may. The next refresh tells.
+func made(ctx context.Context, resourceID string, err error) error {
+	if err == nil || converge.Sent(ctx) && !errors.As(err, new(*refusal)) {
+		converge.Created(ctx, resourceID)
+	}
+	return err
+}

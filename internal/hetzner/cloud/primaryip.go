@@ -1,0 +1,169 @@
+package cloud
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// PrimaryIP is a primary IP as wanted.
+type PrimaryIP struct {
+	Named
+	Type, Location        string
+	AutoDelete, Protected bool
+	// Server is left alone if nil; 0 unassigns.
+	Server *int64
+}
+
+// SavePrimaryIP creates or updates a primary IP. A server that it joins or leaves is stopped for that.
+func (c *Client) SavePrimaryIP(ctx context.Context, want PrimaryIP) (*schema.PrimaryIP, error) {
+	server := Value(want.Server)
+	if want.ID == 0 && want.Location == "" {
+		holder, err := c.Servers.Recall(ctx, server)
+		if err != nil {
+			return nil, needed(err)
+		}
+		want.Location = holder.Location.Name
+	}
+	autoDelete := func(on bool) step[schema.PrimaryIP] { return put[schema.PrimaryIP](fields{"auto_delete": on}) }
+	protection := protect[schema.PrimaryIP](want.Protected)
+	return c.PrimaryIPs.save(ctx, want.ID, creation[schema.PrimaryIP]{
+		name: want.Name, labels: want.Labels,
+		body:  fields{"type": want.Type, "location": want.Location, "auto_delete": want.AutoDelete},
+		shows: fields{"type": want.Type, "assignee_id": nil}, equal: func(live *schema.PrimaryIP) bool { return Is(&live.Location, want.Location) },
+	},
+		put[schema.PrimaryIP](want.fields()),
+		step[schema.PrimaryIP]{done: heldBy(server), run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
+			return c.movePrimaryIP(ctx, live, server)
+		}}.when(want.Server != nil),
+		// The API protects only an address without auto_delete, but allows that again afterwards.
+		step[schema.PrimaryIP]{done: protection.done, run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
+			return c.PrimaryIPs.ensure(ctx, live, autoDelete(false).when(want.Protected), protection)
+		}},
+		autoDelete(want.AutoDelete),
+	)
+}
+
+func heldBy(server int64) func(*schema.PrimaryIP) bool {
+	return func(live *schema.PrimaryIP) bool { return Value(live.AssigneeID) == server }
+}
+
+func (c *Client) assignPrimaryIP(ctx context.Context, id, server int64) error {
+	_, err := c.PrimaryIPs.take(ctx, id, step[schema.PrimaryIP]{
+		action: "assign", body: fields{"assignee_id": server, "assignee_type": "server"}, done: heldBy(server),
+		hindrance: func(ctx context.Context, err error) string {
+			if refused(err, "primary_ip_already_assigned", "primary_ip_assigned") {
+				return c.holderOf(ctx, id)
+			}
+			return ""
+		},
+	})
+	return needed(err)
+}
+
+func (c *Client) unassignPrimaryIP(ctx context.Context, id int64) error {
+	_, err := c.PrimaryIPs.take(ctx, id, step[schema.PrimaryIP]{action: "unassign", done: heldBy(0)})
+	return err
+}
+
+// holderOf words who holds the first of the addresses that is assigned.
+func (c *Client) holderOf(ctx context.Context, ids ...int64) string {
+	for _, id := range ids {
+		if live, err := c.PrimaryIPs.Live(ctx, id); err == nil && live.AssigneeID != nil {
+			return fmt.Sprintf("%s, which holds primary IP %q", c.Servers.Describe(ctx, *live.AssigneeID), live.Name)
+		}
+	}
+	return "the last holder of a primary IP"
+}
+
+// freePrimaryIP takes an address from its holder. A server that is being deleted lets go by itself.
+func (c *Client) freePrimaryIP(ctx context.Context, id, holder int64) error {
+	err := c.whileOff(ctx, holder, func(ctx context.Context) error {
+		// The holder's own update may have come first in the line.
+		if live, err := c.PrimaryIPs.Live(ctx, id); err != nil || !heldBy(holder)(live) {
+			return unlessGone(err)
+		}
+		return c.unassignPrimaryIP(ctx, id)
+	})
+	if Gone(err) {
+		_, err = c.PrimaryIPs.until(ctx, id, "be released by its deleted server", func(live *schema.PrimaryIP) bool { return !heldBy(holder)(live) })
+	}
+	return err
+}
+
+func (c *Client) movePrimaryIP(ctx context.Context, live *schema.PrimaryIP, server int64) (*schema.PrimaryIP, error) {
+	if holder := Value(live.AssigneeID); holder != 0 {
+		if err := c.freePrimaryIP(ctx, live.ID, holder); err != nil {
+			return nil, err
+		}
+	}
+	if server != 0 {
+		if err := c.whileOff(ctx, server, func(ctx context.Context) error { return c.assignPrimaryIP(ctx, live.ID, server) }); err != nil {
+			return nil, needed(err)
+		}
+	}
+	return c.PrimaryIPs.Live(ctx, live.ID)
+}
+
+// DeletePrimaryIP deletes an address, and stops its holder for that if need be.
+// Expected is the holder that the plan showed, or 0.
+func (c *Client) DeletePrimaryIP(ctx context.Context, id, expected int64) error {
+	assigned := func(err error) bool { return refused(err, "must_be_unassigned") }
+	return c.PrimaryIPs.hold(ctx, id, func(ctx context.Context) error {
+		return c.PrimaryIPs.removeWhenFree(ctx, id, assigned, func(ctx context.Context, live *schema.PrimaryIP) ([]string, error) {
+			holder := Value(live.AssigneeID)
+			switch {
+			case holder == 0:
+				return nil, nil
+			case live.AssigneeType == "load_balancer":
+				return []string{c.LoadBalancers.Describe(ctx, holder)}, nil
+			case expected != 0 && holder != expected:
+				if _, err := c.Servers.Live(ctx, holder); !Gone(err) {
+					return nil, fmt.Errorf("the address is now assigned to %s, not to server %d as the plan showed, and deleting it would stop that server: plan again",
+						c.Servers.Describe(ctx, holder), expected)
+				}
+			}
+			return nil, c.freePrimaryIP(ctx, id, holder)
+		})
+	})
+}
+
+// outlive runs the deletion of a server so that the primary IPs it names survive it and are free afterwards.
+func (c *Client) outlive(ctx context.Context, server int64, named []int64, remove func(context.Context) error) error {
+	if len(named) == 0 {
+		return remove(ctx)
+	}
+	id := named[0]
+	live, err := c.PrimaryIPs.Live(ctx, id)
+	if Gone(err) || err == nil && !heldBy(server)(live) {
+		return c.outlive(ctx, server, named[1:], remove)
+	} else if err != nil {
+		return err
+	}
+	if _, err := c.PrimaryIPs.ensure(ctx, live, put[schema.PrimaryIP](fields{"auto_delete": false})); err != nil {
+		return needed(err)
+	}
+	if err = c.outlive(ctx, server, named[1:], remove); err == nil {
+		_, err = c.PrimaryIPs.until(ctx, id, "be released", func(live *schema.PrimaryIP) bool { return !heldBy(server)(live) })
+	}
+	if !live.AutoDelete {
+		return unlessGone(err)
+	}
+	converge.Warn(ctx, "A primary IP outlives its server", fmt.Sprintf(
+		"Primary IP %q has auto_delete on, but the server's public_net block names it, so it was kept. Destroy its own resource to delete it.", live.Name))
+	if errRestore := c.restoreAutoDelete(ctx, id); err == nil {
+		err = errRestore
+	}
+	return unlessGone(err)
+}
+
+// restoreAutoDelete switches a flag back on that belongs to another resource.
+func (c *Client) restoreAutoDelete(ctx context.Context, id int64) error {
+	ctx, cancel := converge.Linger(ctx)
+	defer cancel()
+	_, err := c.PrimaryIPs.take(ctx, id, put[schema.PrimaryIP](fields{"auto_delete": true}))
+	return err
+}

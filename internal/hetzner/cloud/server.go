@@ -1,0 +1,250 @@
+package cloud
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+)
+
+// Server is a server as declared.
+type Server struct {
+	Named
+	Type, Image, Location string
+	SSHKeys               []string
+	UserData              string
+	PublicNet             PublicNet
+	Networks              []Attachment
+	Firewalls             []int64
+	PlacementGroup        int64
+	ISO, Rescue           string
+	KeepDisk, Backups     bool
+	Protected             bool
+	// Power is [Running] or [Off].
+	Power string
+	Grace time.Duration
+}
+
+// CreateServer makes a server. What a first boot should find is in place before it starts.
+func (c *Client) CreateServer(ctx context.Context, want Server) (live *schema.Server, err error) {
+	keys, err := c.keyIDs(ctx, want.SSHKeys)
+	if err != nil {
+		return nil, err
+	}
+	public := want.PublicNet
+	startsAtOnce := want.Power == Running && (public[0].Enabled || public[1].Enabled) && len(want.Networks) == 0 && want.ISO == "" && want.Rescue == ""
+	firewalls := make([]schema.ServerCreateFirewalls, len(want.Firewalls))
+	for i, id := range want.Firewalls {
+		firewalls[i].Firewall = id
+	}
+	live, err = c.Servers.create(ctx, creation[schema.Server]{
+		name: want.Name, labels: want.Labels,
+		body: fields{
+			"server_type": idOrName(want.Type), "image": idOrName(want.Image), "start_after_create": startsAtOnce, "firewalls": firewalls,
+			"public_net": fields{"enable_ipv4": public[0].Enabled, "enable_ipv6": public[1].Enabled}.with("ipv4", public[0].IP).with("ipv6", public[1].IP),
+		}.with("location", want.Location).with("ssh_keys", keys).with("user_data", want.UserData).with("placement_group", want.PlacementGroup),
+		equal: func(live *schema.Server) bool {
+			return Is(&live.ServerType, want.Type) && Is(live.Image, want.Image) && (want.Location == "" || Is(&live.Location, want.Location)) &&
+				len(Without(public.named(), []int64{live.PublicNet.IPv4.ID, live.PublicNet.IPv6.ID})) == 0
+		},
+		settle: func(ctx context.Context, id int64) error {
+			return c.settle(ctx, c.Servers.reference(id), c.Servers.path, c.Firewalls.path)
+		},
+		hindrance: func(ctx context.Context, err error) string {
+			if refused(err, "primary_ip_assigned") {
+				return c.holderOf(ctx, public.named()...)
+			}
+			return ""
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	was := want
+	was.ID, was.Networks, was.Firewalls, was.ISO, was.Rescue = 0, nil, nil, "", ""
+	err = c.Servers.hold(ctx, live.ID, func(ctx context.Context) error {
+		c.notePower(live.ID, want.Power)
+		if live, err = c.editServer(ctx, live, was, want); err != nil {
+			return err
+		}
+		live, err = c.Servers.ensure(ctx, live, powerOn.when(want.Power == Running && CanStart(live)))
+		return err
+	})
+	return live, err
+}
+
+func (c *Client) notePower(id int64, declared string) {
+	if declared == Off {
+		c.declared.Store("off "+text(id), true)
+	}
+}
+
+// UpdateServer makes the changes between two declarations. An empty want.Power keeps
+// the power as it is found, or as was.Power has it if the server has lost its last interface.
+func (c *Client) UpdateServer(ctx context.Context, was, want Server) (live *schema.Server, err error) {
+	err = c.Servers.hold(ctx, want.ID, func(ctx context.Context) error {
+		if live, err = c.Servers.Live(ctx, want.ID); err != nil {
+			return err
+		}
+		c.notePower(want.ID, want.Power)
+		_, stranded := c.declared.LoadAndDelete("stranded " + text(want.ID))
+		switch {
+		case want.Power != "":
+		case stranded:
+			want.Power = Running
+		case !CanStart(live):
+			want.Power = was.Power
+		default:
+			want.Power = Power(live.Status)
+		}
+		live, err = c.thenPower(ctx, want.ID, want.Power, want.Grace, func(ctx context.Context) (*schema.Server, error) {
+			return c.editServer(ctx, live, was, want)
+		})
+		return err
+	})
+	return live, err
+}
+
+// editServer stops the server at most once, and leaves its power to the caller.
+func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want Server) (*schema.Server, error) {
+	type serverStep = step[schema.Server]
+	flags := fields{"delete": want.Protected, "rebuild": want.Protected}
+	protection := action[schema.Server]("change_protection", flags, fields{"protection": flags})
+	stop := c.stop(want.Grace)
+	steps := []serverStep{
+		put[schema.Server](want.fields()),
+		protection.when(!want.Protected),
+		backups(want.Backups),
+		{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+			before := make([]int64, len(was.Networks))
+			for i, link := range was.Networks {
+				before[i] = link.Network
+			}
+			return c.joinNetworks(ctx, live, before, want.Networks)
+		}},
+	}
+	for family, to := range want.PublicNet {
+		if from := was.PublicNet[family]; to.Moves(from, PublicIPs(live)[family]) {
+			steps = append(steps, stop, serverStep{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+				return c.movePublicIP(ctx, live, family, from, to)
+			}})
+		}
+	}
+	steps = append(steps, serverStep{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+		return c.setServerFirewalls(ctx, live, Without(was.Firewalls, want.Firewalls), Without(want.Firewalls, was.Firewalls), was.ID == 0)
+	}})
+	if group := want.PlacementGroup; group != was.PlacementGroup && group != Value(live.PlacementGroup).ID {
+		steps = append(steps, stop.when(group != 0), action[schema.Server]("remove_from_placement_group", nil, fields{"placement_group": nil}),
+			action[schema.Server]("add_to_placement_group", fields{"placement_group": group}, fields{"placement_group": fields{"id": group}}).when(group != 0))
+	}
+	if resized := func(live *schema.Server) bool { return Is(&live.ServerType, want.Type) }; want.Type != was.Type && !resized(live) {
+		steps = append(steps, stop, serverStep{action: "change_type", done: resized, body: fields{"server_type": idOrName(want.Type), "upgrade_disk": !want.KeepDisk}})
+	}
+	if want.Image != was.Image {
+		steps = append(steps, serverStep{action: "rebuild", body: fields{"image": idOrName(want.Image)}.with("user_data", want.UserData),
+			done: func(live *schema.Server) bool { return Is(live.Image, want.Image) }})
+	}
+	boot, err := c.bootSteps(ctx, was, want)
+	if err != nil {
+		return nil, err
+	}
+	return c.Servers.ensure(ctx, live, slices.Concat(steps, boot, []serverStep{protection})...)
+}
+
+// bootSteps change what a server boots from, and restart a running one into it.
+func (c *Client) bootSteps(ctx context.Context, was, want Server) (steps []step[schema.Server], err error) {
+	switch {
+	case want.ISO == was.ISO:
+	case want.ISO == "":
+		steps = append(steps, action[schema.Server]("detach_iso", nil, fields{"iso": nil}))
+	default:
+		steps = append(steps, step[schema.Server]{action: "attach_iso", body: fields{"iso": idOrName(want.ISO)},
+			done: func(live *schema.Server) bool { return Is(live.ISO, want.ISO) }})
+	}
+	if want.Rescue != was.Rescue {
+		steps = append(steps, action[schema.Server]("disable_rescue", nil, fields{"rescue_enabled": false}))
+	}
+	if want.Rescue != was.Rescue && want.Rescue != "" {
+		keys, err := c.keyIDs(ctx, want.SSHKeys)
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, action[schema.Server]("enable_rescue", fields{"type": want.Rescue}.with("ssh_keys", keys), fields{"rescue_enabled": true}))
+	}
+	if len(steps) > 0 {
+		steps = append(steps, c.stop(want.Grace))
+	}
+	return steps, nil
+}
+
+func backups(on bool) step[schema.Server] {
+	s := step[schema.Server]{action: "disable_backup", done: func(live *schema.Server) bool { return (Value(live.BackupWindow) != "") == on }}
+	if on {
+		s.action = "enable_backup"
+	}
+	return s
+}
+
+func idOrName(reference string) any {
+	if id, err := strconv.ParseInt(reference, 10, 64); err == nil {
+		return id
+	}
+	return reference
+}
+
+// keyIDs turns names and ids of SSH keys into ids.
+func (c *Client) keyIDs(ctx context.Context, references []string) (ids []int64, err error) {
+	for _, reference := range references {
+		id, err := c.KeyID(ctx, reference)
+		if err != nil {
+			return nil, needed(err)
+		}
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}
+
+// KeyID returns the id of the SSH key with a name or an id. Many servers share one look-up.
+func (c *Client) KeyID(ctx context.Context, reference string) (int64, error) {
+	return c.keys.Get(ctx, reference, func(ctx context.Context) (int64, error) {
+		key, err := c.SSHKeys.Resolve(ctx, reference)
+		return Value(key).ID, err
+	})
+}
+
+// FindImage returns the image with an id, or with a name and an architecture.
+func (c *Client) FindImage(ctx context.Context, reference, architecture string) (*schema.Image, error) {
+	if id, isID := idOrName(reference).(int64); isID {
+		return c.Images.Recall(ctx, id)
+	}
+	images, err := c.Images.Catalogue(ctx, url.Values{"name": {reference}, "architecture": {architecture}, "include_deprecated": {"true"}})
+	if err != nil {
+		return nil, err
+	}
+	return c.Images.Pick(images, reference)
+}
+
+// DeleteServer deletes a server, and returns once the primary IPs that it names are free.
+// A grace of more than 0 asks the guest to shut down first.
+func (c *Client) DeleteServer(ctx context.Context, id int64, public PublicNet, grace time.Duration) error {
+	return c.Servers.hold(ctx, id, func(ctx context.Context) error {
+		if grace > 0 {
+			live, err := c.Servers.Live(ctx, id)
+			if err == nil {
+				err = c.Servers.unprotected(live)
+			}
+			if err == nil {
+				_, err = c.shutDown(ctx, live, grace)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return c.outlive(ctx, id, public.named(), func(ctx context.Context) error { return c.Servers.remove(ctx, id, c.Servers.settle) })
+	})
+}

@@ -1,0 +1,243 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// lateLimit is how long the effect of a request with a lost answer may take to show,
+// once the API has refused to repeat it.
+const lateLimit = 20 * time.Second
+
+// step is one change to an object, with the way to see that it is there.
+type step[T any] struct {
+	// action is the name in the path. Without one, the body is PUT.
+	action string
+	body   any
+	// rest replaces body for a change of several items, which may be partly done. It
+	// returns the body for those that are not.
+	rest func(*T) any
+	// done reports whether the object shows the change. The zero step is always done.
+	done func(*T) bool
+	// command replaces done for an action that leaves no trace, such as a reboot.
+	// It is the name under which the API lists the action.
+	command string
+	// listedUnder is the kind that owns the action, if it is another one.
+	listedUnder string
+	// hindrance words a refusal that other work may yet clear, or returns "".
+	hindrance func(context.Context, error) string
+	// run replaces the request, for a change of several steps.
+	run func(ctx context.Context, live *T) (*T, error)
+}
+
+// put sets plain fields.
+func put[T any](body fields) step[T] {
+	return step[T]{body: body, done: func(live *T) bool { return body.heldBy(live) }}
+}
+
+// action runs an action after which the object shows the given fields.
+func action[T any](name string, body, shows fields) step[T] {
+	return step[T]{action: name, body: body, done: func(live *T) bool { return shows.heldBy(live) }}
+}
+
+func protect[T any](on bool) step[T] {
+	return action[T]("change_protection", fields{"delete": on}, fields{"protection": fields{"delete": on}})
+}
+
+// when returns the step, or one that does nothing.
+func (s step[T]) when(wanted bool) step[T] {
+	if !wanted {
+		return step[T]{}
+	}
+	return s
+}
+
+// ensure takes those of the steps that the object does not show yet, and returns it as it then reads.
+func (k *Collection[T]) ensure(ctx context.Context, live *T, steps ...step[T]) (_ *T, err error) {
+	for _, s := range steps {
+		switch {
+		case s.done != nil && s.done(live), s.done == nil && s.command == "" && s.run == nil:
+		case s.run != nil:
+			live, err = s.run(ctx, live)
+		default:
+			live, err = k.take(ctx, HeaderOf(live).ID, s)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return live, nil
+}
+
+// edit reads an object in its line, and takes the steps that it does not show yet.
+func (k *Collection[T]) edit(ctx context.Context, id int64, steps ...step[T]) (live *T, err error) {
+	err = k.hold(ctx, id, func(ctx context.Context) error {
+		if live, err = k.visible(ctx, id); err == nil {
+			live, err = k.ensure(ctx, live, steps...)
+		}
+		return err
+	})
+	return live, err
+}
+
+// change is [Collection.take] in the object's line.
+func (k *Collection[T]) change(ctx context.Context, id int64, s step[T]) (live *T, err error) {
+	err = k.hold(ctx, id, func(ctx context.Context) error {
+		live, err = k.take(ctx, id, s)
+		return err
+	})
+	return live, err
+}
+
+// take sends a step with no read before it, and returns the object once it shows the change.
+func (k *Collection[T]) take(ctx context.Context, id int64, s step[T]) (*T, error) {
+	live, err := k.send(ctx, id, s)
+	if err != nil || live != nil {
+		return live, err
+	}
+	return k.until(ctx, id, "show the change ("+s.action+")", func(live *T) bool { return s.done == nil || s.done(live) })
+}
+
+// send returns once a step's actions have succeeded, with the object if it was read on the way.
+func (k *Collection[T]) send(ctx context.Context, id int64, s step[T]) (live *T, err error) {
+	c := k.client
+	method, path := http.MethodPost, k.at(id)+"/actions/"+s.action
+	if s.action == "" {
+		method, path = http.MethodPut, k.at(id)
+	}
+	shown := func(ctx context.Context) (bool, error) {
+		now, err := k.Live(ctx, id)
+		if err == nil && s.done != nil && s.done(now) {
+			live = now
+		}
+		return live != nil, err
+	}
+	err = c.api.Persist(ctx, func(ctx context.Context) error {
+		var actions []schema.Action
+		var sent time.Time
+		lost := false
+		write := converge.Write{Send: func(ctx context.Context) error {
+			body := s.body
+			if s.rest != nil {
+				last, _ := k.seen.Peek(id)
+				body = s.rest(last)
+			}
+			if f, isFields := body.(fields); isFields && f == nil {
+				body = nil
+			}
+			sent = time.Now()
+			got, err := c.call(ctx, method, path, body)
+			if err == nil && s.action == "" {
+				live, err = k.from(got)
+			} else if err == nil {
+				actions, err = got.actions()
+			}
+			return err
+		}}
+		if s.action != "" {
+			write.Look = func(ctx context.Context) (happened bool, err error) {
+				lost = true
+				if s.done == nil {
+					actions, err = k.startedSince(ctx, id, s.command, sent)
+					return len(actions) > 0, err
+				}
+				if err := k.settleUnder(ctx, id, s.listedUnder); err != nil {
+					return false, err
+				}
+				return shown(ctx)
+			}
+		}
+		err := c.patiently(ctx, s.hindrance, func(ctx context.Context) error {
+			err := c.api.Write(ctx, write)
+			if !errors.As(err, new(*refusal)) || refused(err, "unauthorized", "forbidden", "token_readonly") {
+				return err
+			}
+			// The API refuses much that is already so, and all on an object that is gone.
+			already, errRead := shown(ctx)
+			if !already && errRead == nil && lost && s.done != nil && (s.hindrance == nil || s.hindrance(ctx, err) == "") {
+				already = c.api.Until(ctx, "the change to show", lateLimit, shown) == nil
+			}
+			if already || Gone(errRead) {
+				return errRead
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		for _, action := range actions {
+			c.claims.Take(fmt.Sprint("action ", action.ID))
+		}
+		if err = c.await(ctx, actions); err != nil && unlessFailed(err) == nil {
+			// The change may be there after all, or in part.
+			if there, errRead := shown(ctx); there || errRead != nil {
+				return errRead
+			}
+		}
+		return err
+	})
+	return live, err
+}
+
+// patiently repeats a request while a refusal is one that other work may yet clear.
+func (c *Client) patiently(ctx context.Context, hindrance func(context.Context, error) string, send func(context.Context) error) error {
+	return c.api.Unblock(ctx, "Nothing in this run has cleared that in time; check the configuration.", func(ctx context.Context) ([]string, error) {
+		err := send(ctx)
+		if err != nil && hindrance != nil {
+			if reason := hindrance(ctx, err); reason != "" {
+				return []string{fmt.Sprintf("%s (%v)", reason, err)}, nil
+			}
+		}
+		return nil, err
+	})
+}
+
+// until reads an object until it is as wanted. One that is new may not show at first.
+func (k *Collection[T]) until(ctx context.Context, id int64, what string, wanted func(*T) bool) (live *T, err error) {
+	err = k.client.api.Until(ctx, k.line(id)+" to "+what, converge.VisibleLimit, func(ctx context.Context) (bool, error) {
+		if live, err = k.Live(ctx, id); Gone(err) && k.client.claims.Taken(k.at(id)) {
+			return false, nil
+		}
+		return err == nil && wanted(live), err
+	})
+	return live, err
+}
+
+// visible reads an object, and waits for one that this process has just made.
+func (k *Collection[T]) visible(ctx context.Context, id int64) (*T, error) {
+	return k.until(ctx, id, "show", func(*T) bool { return true })
+}
+
+func (k *Collection[T]) reference(id int64) schema.ActionResourceReference {
+	return schema.ActionResourceReference{ID: id, Type: k.key}
+}
+
+// settle waits for the running actions of an object.
+func (k *Collection[T]) settle(ctx context.Context, id int64) error {
+	return k.settleUnder(ctx, id, "")
+}
+
+func (k *Collection[T]) settleUnder(ctx context.Context, id int64, list string) error {
+	if list == "" {
+		list = k.path
+	}
+	return k.client.settle(ctx, k.reference(id), list)
+}
+
+// startedSince finds the action that a request with a lost answer started.
+func (k *Collection[T]) startedSince(ctx context.Context, id int64, command string, sent time.Time) ([]schema.Action, error) {
+	actions, err := k.client.recentActions(ctx, k.at(id), k.reference(id), url.Values{})
+	since := k.client.api.ServerTime(sent).Truncate(time.Second)
+	return slices.DeleteFunc(actions, func(action schema.Action) bool {
+		return action.Command != command || action.Started.Before(since) || k.client.claims.Taken(fmt.Sprint("action ", action.ID))
+	}), err
+}

@@ -1,0 +1,103 @@
+package cloud
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+)
+
+// Volume is a volume as wanted.
+type Volume struct {
+	Named
+	Size                 int64
+	Location, Format     string
+	Automount, Protected bool
+	// Server is left alone if nil; 0 detaches.
+	Server *int64
+}
+
+// SaveVolume creates or updates a volume. Its size can only grow.
+func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volume, err error) {
+	server, size := Value(want.Server), fields{"size": want.Size}
+	body := fields{"size": want.Size}.with("format", want.Format)
+	var lines []string
+	if server == 0 {
+		body["location"] = want.Location
+	} else {
+		// The API answers 500 for an unknown server, which would look like an outage.
+		if _, err := c.Servers.Recall(ctx, server); err != nil {
+			return nil, needed(err)
+		}
+		body["server"], body["automount"], lines = server, want.Automount, []string{c.Servers.line(server)}
+	}
+	err = c.api.Hold(ctx, func(ctx context.Context) error {
+		live, err = c.Volumes.save(ctx, want.ID, creation[schema.Volume]{
+			name: want.Name, labels: want.Labels, body: body, shows: fields{"size": want.Size, "format": want.Format}, settle: c.Volumes.settle,
+			equal: func(live *schema.Volume) bool {
+				return (want.Location == "" || Is(&live.Location, want.Location)) && (live.Server == nil || *live.Server == server)
+			},
+		},
+			put[schema.Volume](want.fields()),
+			action[schema.Volume]("resize", size, size),
+			step[schema.Volume]{action: "detach", done: func(live *schema.Volume) bool { return live.Server == nil || *live.Server == server }}.when(want.Server != nil),
+			c.attachVolume(want.ID, server, want.Automount).when(server != 0),
+			protect[schema.Volume](want.Protected),
+		)
+		return err
+	}, lines...)
+	return live, err
+}
+
+func (c *Client) attachVolume(id, server int64, automount bool) step[schema.Volume] {
+	s := action[schema.Volume]("attach", fields{"server": server, "automount": automount}, fields{"server": server})
+	s.hindrance = func(ctx context.Context, err error) string {
+		if !refused(err, "volume_already_attached") {
+			return ""
+		}
+		if live, _ := c.Volumes.seen.Peek(id); live != nil && live.Server != nil {
+			return fmt.Sprintf("%s, which holds the volume; the volume's server_id and an hcloud_volume_attachment can both declare that", c.Servers.Describe(ctx, *live.Server))
+		}
+		return "the volume's last server"
+	}
+	return s
+}
+
+// AttachVolume attaches a volume that is free, or is about to be.
+func (c *Client) AttachVolume(ctx context.Context, id, server int64, automount bool) (live *schema.Volume, err error) {
+	err = c.api.Hold(ctx, func(ctx context.Context) error {
+		live, err = c.Volumes.claim(ctx, id, text(id), c.attachVolume(id, server, automount))
+		return err
+	}, c.Servers.line(server), c.Volumes.line(id))
+	return live, needed(err)
+}
+
+// DetachVolume detaches a volume if it is still on the server.
+func (c *Client) DetachVolume(ctx context.Context, id, server int64) error {
+	return c.api.Hold(ctx, func(ctx context.Context) error {
+		live, err := c.Volumes.Live(ctx, id)
+		if err == nil {
+			_, err = c.Volumes.ensure(ctx, live, leave(server))
+		}
+		return err
+	}, c.Servers.line(server), c.Volumes.line(id))
+}
+
+func leave(server int64) step[schema.Volume] {
+	return step[schema.Volume]{action: "detach", done: func(live *schema.Volume) bool { return Value(live.Server) != server }}
+}
+
+// DeleteVolume detaches and deletes a volume. The delete goes first: if the volume
+// is protected, the refusal comes before any server loses its disk.
+func (c *Client) DeleteVolume(ctx context.Context, id int64) error {
+	attached := func(err error) bool { return says(err, "attached") }
+	return c.Volumes.removeWhenFree(ctx, id, attached, func(ctx context.Context, live *schema.Volume) ([]string, error) {
+		if live.Server == nil {
+			return nil, nil
+		}
+		return nil, c.api.Hold(ctx, func(ctx context.Context) error {
+			_, err := c.Volumes.send(ctx, id, leave(*live.Server)) // The delete that follows is the read-back.
+			return err
+		}, c.Servers.line(*live.Server), c.Volumes.line(id))
+	})
+}

@@ -1,0 +1,75 @@
+// Package provider is the hcloud provider: schemas, plan rules and the mapping
+// to and from the API's objects. All waiting and retrying happens in package cloud.
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+type (
+	resource   = tfkit.Resource[*cloud.Client]
+	dataSource = tfkit.DataSource[*cloud.Client]
+	object     = tfkit.Object
+)
+
+// New returns the provider.
+func New(environment tfkit.Environment) tfkit.Provider[*cloud.Client] {
+	return tfkit.Provider[*cloud.Client]{
+		Name: "hcloud",
+		Doc:  "Manages a Hetzner Cloud project.",
+		Schema: tfkit.Schema{
+			"token":            tfkit.String("The project's API token. Default: `HCLOUD_TOKEN`.").Optional().Sensitive(),
+			"endpoint":         tfkit.String("The Cloud API's URL. Default: `HCLOUD_ENDPOINT`, or the real one.").Optional(),
+			"endpoint_hetzner": tfkit.String("The Storage Box API's URL. Default: `HETZNER_ENDPOINT`, or the real one.").Optional(),
+			"poll_interval":    tfkit.String("The least time between two polls for actions, such as `2s`.").Optional().Check(tfkit.OrEmpty(tfkit.IsDuration)),
+			"poll_function": tfkit.String("Has no effect: polls follow how long actions have taken so far.").Optional().
+				Check(tfkit.OrEmpty(tfkit.OneOf("constant", "exponential"))),
+		},
+		Configure: func(config object, _ tfkit.Report) (*cloud.Client, error) { return configure(environment, config) },
+		Timeout:   20 * time.Minute,
+		Resume:    func(ctx context.Context, c *cloud.Client, pending []string) error { return c.Resume(ctx, pending) },
+		Resources: []resource{
+			sshKeyResource(), serverResource(), primaryIPResource(), rdnsResource(), placementGroupResource(),
+			networkResource(), subnetResource(), routeResource(), serverNetworkResource(),
+			firewallResource(), firewallAttachmentResource(), volumeResource(), volumeAttachmentResource(),
+		},
+		DataSources: slices.Concat(
+			sshKeySources(), serverSources(), primaryIPSources(), placementGroupSources(), networkSources(), firewallSources(), volumeSources(),
+			imageSources(), locationSources(), datacenterSources(), serverTypeSources(),
+		),
+		Actions: serverActions(),
+	}
+}
+
+func configure(environment tfkit.Environment, config object) (*cloud.Client, error) {
+	const tokenLength = 64
+	settings := cloud.Settings{
+		Token:           environment.Setting(config, "token", "HCLOUD_TOKEN"),
+		Endpoint:        environment.Setting(config, "endpoint", "HCLOUD_ENDPOINT"),
+		StorageEndpoint: environment.Setting(config, "endpoint_hetzner", "HETZNER_ENDPOINT"),
+		Version:         environment.Version,
+		Transport:       environment.Transport,
+	}
+	settings.LeastPollGap, _ = time.ParseDuration(tfkit.Clean(config.String("poll_interval"))) // Checked by the schema; unset is 0.
+	switch length := len(settings.Token); {
+	case length == 0:
+		return nil, errors.New("no API token: set the provider's token or HCLOUD_TOKEN. To try a configuration with no account, use settle check")
+	case length != tokenLength && settings.Endpoint == "":
+		return nil, fmt.Errorf("the token is invalid: it must be exactly %d characters long, not %d", tokenLength, length)
+	}
+	for _, endpoint := range []string{settings.Endpoint, settings.StorageEndpoint} {
+		if parsed, err := url.Parse(endpoint); endpoint != "" && (err != nil || !strings.HasPrefix(parsed.Scheme, "http") || parsed.Host == "") {
+			return nil, errors.New("an endpoint is not an http or https URL: check endpoint, endpoint_hetzner, HCLOUD_ENDPOINT and HETZNER_ENDPOINT")
+		}
+	}
+	return cloud.New(settings), nil
+}

@@ -1,0 +1,220 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+var servers = kind[schema.Server]{
+	of: func(c *cloud.Client) *cloud.Collection[schema.Server] { return c.Servers },
+	more: func(server *schema.Server) object {
+		public := server.PublicNet
+		shown := object{
+			"server_type": server.ServerType.Name, "location": server.Location.Name, "status": server.Status, "primary_disk_size": server.PrimaryDiskSize,
+			"ipv4_address": public.IPv4.IP, "ipv6_network": public.IPv6.IP, "ipv6_address": "",
+			"backups": cloud.Value(server.BackupWindow) != "", "backup_window": cloud.Value(server.BackupWindow),
+			"delete_protection": server.Protection.Delete, "rebuild_protection": server.Protection.Rebuild,
+			"placement_group_id": cloud.Value(server.PlacementGroup).ID, "firewall_ids": firewallsOf(server),
+			"network": tfkit.Each(server.PrivateNet, showLink),
+		}
+		if prefix, err := netip.ParsePrefix(public.IPv6.IP); err == nil {
+			shown["ipv6_address"] = prefix.Addr().Next()
+		}
+		if server.Image != nil {
+			shown["image"] = spelled(server.Image, "")
+		}
+		if server.ISO != nil {
+			shown["iso"] = server.ISO.Name
+		}
+		return shown
+	},
+}
+
+func firewallsOf(server *schema.Server) []int64 {
+	return sorted(tfkit.Each(server.PublicNet.Firewalls, func(firewall schema.ServerFirewall) int64 { return firewall.ID }))
+}
+
+func serverResource() resource {
+	return servers.resource(resource{
+		Name: "server", Doc: "A virtual machine.", Schema: serverSchema, Timeout: 90 * time.Minute, Plan: planServer, Adopt: adoptServer,
+		Create: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
+			want := declaredServer(change.Object)
+			want.UserData, want.Power = change.Config.String("user_data"), cmp.Or(want.Power, cloud.Running)
+			live, err := c.CreateServer(ctx, want)
+			return showServer(&change.State, live, err)
+		},
+		Read: func(ctx context.Context, c *cloud.Client, state *tfkit.State) (object, error) {
+			live, err := c.Servers.Find(ctx, state.Int("id"))
+			return showServer(state, live, err)
+		},
+		Update: updateServer,
+		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
+			was := declaredServer(state.Object)
+			if !state.Bool("shutdown_before_deletion") {
+				was.Grace = 0
+			}
+			return c.DeleteServer(ctx, was.ID, was.PublicNet, was.Grace)
+		},
+	}, nil)
+}
+
+func updateServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
+	was, want := declaredServer(change.Prior), declaredServer(change.Object)
+	was.Power, was.Firewalls = cloud.Power(change.Prior.String("status")), ownFirewalls(change)
+	if change.Unfinished() {
+		want.Power = cmp.Or(want.Power, cloud.Running)
+	}
+	if change.Changed("user_data") {
+		want.UserData = change.Config.String("user_data")
+	}
+	for i, place := range want.Networks {
+		// Aliases that the plan does not change may have moved since, as a cluster's do.
+		if j := slices.IndexFunc(was.Networks, func(old cloud.Attachment) bool { return old.Network == place.Network }); j >= 0 &&
+			place.Accepts(was.Networks[j].IP) && cloud.SameMembers(was.Networks[j].Aliases, place.Aliases) {
+			want.Networks[i].Aliases = nil
+		}
+	}
+	live, err := c.UpdateServer(ctx, was, want)
+	return showServer(&change.State, live, err)
+}
+
+// ownFirewalls returns those of the prior firewalls that this resource may take off.
+func ownFirewalls(change *tfkit.Change) []int64 {
+	prior := change.Prior.Ints("firewall_ids")
+	if _, known := change.Linked("firewall_ids"); !known && change.Bool("ignore_remote_firewall_ids") {
+		return cloud.Among(prior, change.Ints("firewall_ids"))
+	}
+	return prior
+}
+
+func declaredServer(o object) cloud.Server {
+	grace, _ := time.ParseDuration(strings.TrimSpace(o.String("shutdown_timeout"))) // The schema has checked it.
+	places := tfkit.Each(o.Objects("network"), attachment)
+	slices.SortFunc(places, func(a, b cloud.Attachment) int { return cmp.Compare(a.Network, b.Network) })
+	return cloud.Server{
+		Named: named(o), Type: strings.ToLower(o.String("server_type")), Image: o.String("image"), Location: strings.ToLower(o.String("location")),
+		SSHKeys: o.Strings("ssh_keys"), PublicNet: publicNet(o), Networks: places, Firewalls: o.Ints("firewall_ids"),
+		PlacementGroup: o.Int("placement_group_id"), ISO: o.String("iso"), Rescue: o.String("rescue"),
+		KeepDisk: o.Bool("keep_disk"), Backups: o.Bool("backups"), Protected: o.Bool("delete_protection"),
+		Power: o.String("power_state"), Grace: cmp.Or(grace, cloud.DefaultGrace),
+	}
+}
+
+func publicNet(server object) (public cloud.PublicNet) {
+	block := server.Object("public_net")
+	for i, family := range cloud.Families {
+		if public[i].Enabled = block == nil || block.Get(family+"_enabled") != false; public[i].Enabled {
+			public[i].IP = block.Int(family)
+		}
+	}
+	return public
+}
+
+// showServer maps a server for its resource, which shows only the links that it declares.
+func showServer(own *tfkit.State, live *schema.Server, err error) (object, error) {
+	if err != nil {
+		return nil, err
+	}
+	// An installer ejects its ISO, and attaching it again would restart the server.
+	shown := servers.show(live).Without("iso").With(object{
+		"server_type": spelled(&live.ServerType, own.String("server_type")),
+		"location":    spelled(&live.Location, own.String("location")),
+	})
+	if live.Image != nil {
+		shown["image"] = spelled(live.Image, own.String("image"))
+	}
+	if own.Has("power_state") && cloud.CanStart(live) {
+		shown["power_state"] = cloud.Power(live.Status)
+	}
+	if own.Bool("ignore_remote_firewall_ids") {
+		shown["firewall_ids"] = append(firewallsOf(live), own.Ints("firewall_ids")...)
+	}
+	if !own.Imported() {
+		declared := tfkit.Each(own.Objects("network"), func(place object) int64 { return attachment(place).Network })
+		links := slices.DeleteFunc(slices.Clone(live.PrivateNet), func(link schema.ServerPrivateNet) bool { return !slices.Contains(declared, link.Network) })
+		shown["network"] = tfkit.Each(links, showLink)
+	}
+	if own.Has("public_net") || own.Imported() {
+		shown["public_net"] = []object{showPublicNet(own, live)}
+	}
+	return shown, nil
+}
+
+// showPublicNet shows a missing or another address as drift, but not one that an
+// hcloud_primary_ip resource has assigned to a family that the block leaves out.
+func showPublicNet(own *tfkit.State, live *schema.Server) object {
+	block, declared := object{}, publicNet(own.Object)
+	for i, held := range cloud.PublicIPs(live) {
+		family := cloud.Families[i]
+		if declared[i].Enabled || own.Imported() {
+			block[family+"_enabled"] = held != 0
+		}
+		if declared[i].IP != 0 || own.Imported() {
+			block[family] = held
+		}
+	}
+	return block
+}
+
+func adoptServer(imported, config object) object {
+	adopted := object{}
+	if config.Has("power_state") {
+		adopted["power_state"] = cloud.Power(imported.String("status"))
+	}
+	if block, wanted := imported.Object("public_net"), config.Object("public_net"); block != nil && wanted != nil {
+		for _, family := range cloud.Families {
+			if !wanted.Has(family) {
+				block = block.With(object{family: 0})
+			}
+			if wanted.Get(family+"_enabled") == false {
+				block = block.With(object{family: wanted.Int(family)})
+			}
+		}
+		adopted["public_net"] = []object{block}
+	}
+	adopted["network"] = tfkit.Each(imported.Objects("network"), func(place object) object {
+		for _, wanted := range config.Objects("network") {
+			place = adoptSubnet(place, wanted)
+		}
+		return place
+	})
+	return adopted
+}
+
+func serverSources() []dataSource {
+	links := serverPlaceSchema.Without("subnet_id").Computed()
+	item := serverSchema.Without("ssh_keys", "user_data", "keep_disk", "public_net", "ignore_remote_firewall_ids", "allow_deprecated_images",
+		"shutdown_before_deletion", "rebuild_on_image_change", "shutdown_timeout", "power_state").
+		With(tfkit.Schema{"firewall_ids": tfkit.List("The ids of its firewalls.", tfkit.Int("")), "network": tfkit.Set("Its places in networks.", tfkit.Nested("", links))})
+	return lookups[schema.Server]{
+		kind: servers, name: "server", plural: "servers", item: item, plain: true,
+		one: tfkit.Schema{
+			"selector": oldSelector, "with_status": withStatus, "network": item["network"].Block(),
+			"placement_group_id": item["placement_group_id"].Computed().OptionalComputed(),
+		},
+		many: tfkit.Schema{"with_status": withStatus},
+	}.sources()
+}
+
+func serverActions() []tfkit.Action[*cloud.Client] {
+	return tfkit.Each([][2]string{
+		{"poweron", "Starts a server."}, {"poweroff", "Cuts a server's power."},
+		{"reboot", "Asks a server to restart."}, {"reset", "Cuts a server's power and starts it again."},
+	}, func(action [2]string) tfkit.Action[*cloud.Client] {
+		return tfkit.Action[*cloud.Client]{
+			Name: "server_" + action[0], Doc: action[1], Schema: tfkit.Schema{"server_id": tfkit.Int("The server's id.").Required()},
+			Invoke: func(ctx context.Context, c *cloud.Client, config object) error {
+				return c.SwitchServer(ctx, config.Int("server_id"), action[0])
+			},
+		}
+	})
+}

@@ -1,0 +1,232 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+func planServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	if change.Changed("delete_protection", "rebuild_protection") && change.Known("delete_protection", "rebuild_protection") &&
+		change.Bool("delete_protection") != change.Bool("rebuild_protection") {
+		change.Fail("rebuild_protection", "Invalid attribute combination", "The API needs delete_protection and rebuild_protection to have the same value.")
+	}
+	if err := errors.Join(planLocation(ctx, c, change, "location"), planKeys(ctx, c, change), planForeignFirewalls(ctx, c, change)); err != nil || change.Failed() {
+		return err
+	}
+	serverType, err := planType(ctx, c, change)
+	if err != nil || change.Failed() {
+		return err
+	}
+	if err := planImage(ctx, c, change, serverType); err != nil {
+		return err
+	}
+	planServerNetworks(ctx, c, change)
+	stops := planPublicNet(ctx, c, change)
+	if !change.Creating() && !change.Replacing() {
+		planDowntime(change, stops)
+	}
+	return nil
+}
+
+// planType returns the server's type, or nil if that is not known or of no concern.
+func planType(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*schema.ServerType, error) {
+	if !change.Changed("server_type") {
+		return nil, nil
+	}
+	var live *schema.Server
+	if !change.Creating() {
+		var err error
+		if live, err = c.Servers.Recall(ctx, change.Prior.Int("id")); err != nil {
+			return nil, err
+		}
+		if cloud.Is(&live.ServerType, change.String("server_type")) {
+			change.Keep("server_type")
+			return nil, nil
+		}
+	}
+	want, err := choose(ctx, change, "server_type", c.ServerTypes)
+	if want == nil {
+		return nil, err
+	}
+	if live != nil && want.Architecture != live.ServerType.Architecture {
+		change.Replace("server_type")
+		change.Warn("server_type", "Another architecture needs a new server", "The API cannot change %s to %s, so the server is replaced and its disk is lost.", live.ServerType.Architecture, want.Architecture)
+	}
+	if change.Replacing() {
+		return want, nil // The new server's plan follows.
+	}
+	if live != nil && want.Disk < live.PrimaryDiskSize {
+		change.Fail("server_type", "A server's disk cannot shrink", "%s has %d GB of disk, and the server has %d GB. Choose a type with at least that, or taint the server to get a new one.", want.Name, want.Disk, live.PrimaryDiskSize)
+	}
+	checkOffer(c, change, want)
+	return want, nil
+}
+
+func checkOffer(c *cloud.Client, change *tfkit.Change, serverType *schema.ServerType) {
+	place := change.String("location")
+	if place == "" || len(serverType.Locations) == 0 {
+		return
+	}
+	var offered []string
+	for _, offer := range serverType.Locations {
+		if offer.Deprecation != nil && offer.Deprecation.UnavailableAfter.Before(c.Now()) && !offer.Available {
+			continue
+		}
+		if offered = append(offered, offer.Name); cloud.Is(&offer, place) {
+			warnIfDeprecated(change, "server_type", serverType.Name+" in "+offer.Name, offer.Deprecation)
+			if !offer.Available {
+				change.Warn("server_type", "The server type is out of stock", "Hetzner lists no free %s in %s just now, so the apply may fail.", serverType.Name, offer.Name)
+			}
+			return
+		}
+	}
+	change.Fail("server_type", "The server type is not offered there", "%s is unavailable in %s. It can be ordered in: %s.", serverType.Name, place, cmp.Or(strings.Join(offered, ", "), "no location"))
+}
+
+func planImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serverType *schema.ServerType) error {
+	reference := change.String("image")
+	if change.Creating() {
+		if !change.Config.Has("image") {
+			change.Fail("image", "A new server needs an image", "Set image to a name, such as ubuntu-24.04, or to an id.")
+		}
+		return checkImage(ctx, c, change, serverType)
+	}
+	if !change.Changed("image") {
+		return nil
+	}
+	live, err := c.Servers.Recall(ctx, change.Prior.Int("id"))
+	switch {
+	case err != nil:
+		return err
+	case cloud.Is(live.Image, reference):
+		change.Keep("image")
+		return nil
+	case !change.Bool("rebuild_on_image_change"):
+		return nil
+	}
+	change.InPlace("image")
+	change.InPlace("user_data")
+	if change.Replacing() {
+		return nil
+	}
+	if change.Changed("user_data") && !change.Config.Has("user_data") {
+		change.Replace("user_data") // A rebuild cannot take user data away.
+		return nil
+	}
+	if change.Prior.Bool("rebuild_protection") && change.Bool("rebuild_protection") {
+		change.Fail("image", "The server is protected", "rebuild_protection is on, so the API will refuse the rebuild. Switch it off, or keep the image.")
+	}
+	change.Warn("image", "The server's disk will be erased", "Server %q is powered off and rebuilt from the new image. It keeps its id and addresses, and loses all data on its disk.", live.Name)
+	return checkImage(ctx, c, change, cmp.Or(serverType, &live.ServerType))
+}
+
+func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serverType *schema.ServerType) error {
+	reference := change.String("image")
+	if reference == "" || serverType == nil {
+		return nil
+	}
+	image, err := c.FindImage(ctx, reference, serverType.Architecture)
+	switch {
+	case cloud.Gone(err):
+		all, err := c.Images.Catalogue(ctx, url.Values{"type": {"system"}, "architecture": {serverType.Architecture}})
+		failUnknown(change, "image", serverType.Architecture+" image", reference, namesOf(all))
+		return err
+	case err != nil:
+		return err
+	case image.Architecture != serverType.Architecture:
+		change.Fail("image", "The image does not fit the server type", "The image is for %s, and %s is %s.", image.Architecture, serverType.Name, serverType.Architecture)
+	case int(image.DiskSize) > serverType.Disk:
+		change.Fail("image", "The image does not fit the server type", "The image needs %v GB of disk, and %s has %d GB.", image.DiskSize, serverType.Name, serverType.Disk)
+	}
+	warnIfDeprecated(change, "image", "The image "+reference, image.Deprecation)
+	return nil
+}
+
+// planKeys keeps a server whose keys are only spelled differently.
+func planKeys(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	if change.Creating() || !change.Changed("ssh_keys") {
+		return nil
+	}
+	same := change.Known("ssh_keys")
+	var ids [2][]int64
+	for i, o := range []object{change.Prior, change.Object} {
+		for _, reference := range o.Strings("ssh_keys") {
+			id, err := c.KeyID(ctx, reference)
+			if err != nil && !cloud.Gone(err) {
+				return err
+			}
+			ids[i], same = append(ids[i], id), same && err == nil
+		}
+	}
+	if same && cloud.SameMembers(ids[0], ids[1]) {
+		change.Keep("ssh_keys")
+		return nil
+	}
+	change.Warn("ssh_keys", "Other SSH keys need a new server",
+		"The API hands keys only to a new server, so this one is replaced and its disk is lost. To keep it, add lifecycle { ignore_changes = [ssh_keys] } and install the key on the server itself.")
+	return nil
+}
+
+// planForeignFirewalls forgets the firewalls that another provider's state lists
+// although the configuration did not put them there.
+func planForeignFirewalls(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	if _, known := change.Linked("firewall_ids"); known || change.Creating() || !change.Known("firewall_ids") {
+		return nil
+	}
+	own := ownFirewalls(change)
+	for _, id := range cloud.Without(own, change.Ints("firewall_ids")) {
+		firewall, err := c.Firewalls.Find(ctx, id)
+		if err != nil && !cloud.Gone(err) {
+			return err
+		}
+		if err == nil && !slices.Contains(cloud.Targets(firewall), cloud.Target{Server: change.Prior.Int("id")}) {
+			own = cloud.Without(own, []int64{id})
+		}
+	}
+	if cloud.SameMembers(own, change.Ints("firewall_ids")) {
+		change.Prior = change.Prior.With(object{"firewall_ids": change.Get("firewall_ids")})
+	}
+	return nil
+}
+
+// planDowntime warns of an update that stops the server. Stops holds the reasons found so far.
+func planDowntime(change *tfkit.Change, stops []string) {
+	if change.Changed("server_type") {
+		if stops = append(stops, "server_type"); !change.Bool("keep_disk") {
+			change.Recompute("primary_disk_size")
+		}
+	}
+	if change.Changed("placement_group_id") && change.Has("placement_group_id") {
+		stops = append(stops, "placement_group_id")
+	}
+	for _, name := range []string{"iso", "rescue"} {
+		if change.Changed(name) {
+			stops = append(stops, name)
+		}
+	}
+	if change.Changed("backups") {
+		if change.Recompute("backup_window"); !change.Has("backups") {
+			change.Warn("backups", "The server's backups will be deleted", "Hetzner deletes all backups of a server when they are switched off.")
+		}
+	}
+	name, running := change.Prior.String("name"), cloud.Power(change.Prior.String("status")) == cloud.Running
+	if change.Unfinished() || change.Changed("power_state") && change.Has("power_state") {
+		change.Recompute("status")
+	}
+	switch {
+	case running && change.String("power_state") == cloud.Off:
+		change.Warn("power_state", "The server will be powered off", "Server %q is shut down, and stays off.", name)
+	case running && len(stops) > 0:
+		change.Warn(stops[0], "The server will be powered off and restarted",
+			"The change to %s needs a stopped server. Server %q is shut down gracefully and started again, so expect downtime.", strings.Join(stops, " and "), name)
+	}
+}

@@ -191,7 +191,7 @@ func (t *table[T]) baseOf(id int64) *base {
 }
 
 func (w *world) protectable() []baseTable {
-	return []baseTable{&w.Servers, &w.Images, &w.PrimaryIPs, &w.FloatingIPs, &w.Networks, &w.Volumes}
+	return []baseTable{&w.Servers, &w.Images, &w.PrimaryIPs, &w.FloatingIPs, &w.Networks, &w.Volumes, &w.Balancers, &w.Zones, &w.StorageBoxes}
 }
 
 func onCreate[T row, B any](r router, k kind[T], handle func(*call, B) (reply, error)) {

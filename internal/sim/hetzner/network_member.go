@@ -165,6 +165,9 @@ func (c *call) dropMember(networkID, id int64) {
 	if s := c.Servers.get(id); s != nil {
 		s.Networks = without(s.Networks, networkID)
 	}
+	if b := c.Balancers.get(id); b != nil && b.Network == networkID {
+		b.loseNetwork()
+	}
 }
 
 // membership is a member in its network.

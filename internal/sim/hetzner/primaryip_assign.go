@@ -85,6 +85,9 @@ func startUnassignPrimaryIP(c *call, p *primaryIP, _ none) (reply, error) {
 	if _, err := c.idleAssignee(holder.ID); err != nil {
 		return failed(err)
 	}
+	if p.family() == ipv4 && len(c.balancersOf(func(t target) bool { return t.Server.ID == holder.ID && t.isPublic() })) > 0 {
+		return failed(unprocessable("server_is_load_balancer_target", "server is a target of a Load Balancer")) // [spec]
+	}
 	return c.accept(task{
 		command: "unassign_primary_ip", on: []ref{primaryIPs.ref(p.ID), holder},
 		takes: primaryIPMove, effect: &unassignPrimaryIP{p.ID, holder.ID},

@@ -77,17 +77,16 @@ func (b pointerBody) validate() error {
 	return nil
 }
 
-// changePointer starts the change of a block's reverse DNS. The block is that of the last object.
-func (c *call) changePointer(b *block, body pointerBody, on ...ref) (reply, error) {
+func (c *call) changePointer(b *block, body pointerBody, owner ref) (reply, error) {
 	if !body.Name.present && c.env.Since(eraExplicitNull) {
 		return failed(missingField("dns_ptr"))
 	}
-	if !b.Range.Contains(body.address()) {
+	if b == nil || !b.Range.Contains(body.address()) {
 		return failed(serviceError("IP address does not belong to the subnet")) // [live]
 	}
 	return c.accept(task{
-		command: "change_dns_ptr", on: on, takes: span{5, 11}, // [live]
-		effect: &setPointer{on[len(on)-1].ID, body.address(), valueOr(body.Name.value, "")},
+		command: "change_dns_ptr", on: []ref{owner}, takes: span{5, 11}, // [live]
+		effect: &setPointer{owner.ID, body.address(), valueOr(body.Name.value, "")},
 	})
 }
 
@@ -119,6 +118,9 @@ type setPointer struct {
 
 func (e *setPointer) apply(c *call) error {
 	b, _ := c.blockOf(e.Owner)
+	if owner := c.Balancers.get(e.Owner); owner != nil {
+		b = owner.blockWith(c, e.IP)
+	}
 	switch {
 	case b == nil:
 		return errGone

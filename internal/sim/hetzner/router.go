@@ -29,7 +29,8 @@ func newRouter() router {
 	for _, add := range []func(router){
 		actionRoutes, catalogRoutes, imageRoutes, sshKeyRoutes, serverRoutes, serverPowerRoutes, serverActionRoutes,
 		serverNetworkRoutes, primaryIPRoutes, floatingIPRoutes, networkRoutes, firewallRoutes, volumeRoutes,
-		placementGroupRoutes,
+		placementGroupRoutes, balancerRoutes, certificateRoutes, zoneRoutes, rrsetRoutes, storageBoxRoutes,
+		storageBoxPartRoutes,
 	} {
 		add(r)
 	}

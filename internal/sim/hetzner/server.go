@@ -125,7 +125,7 @@ func (s *server) render(c *call) obj {
 			m := c.Networks.get(id).Members[s.ID]
 			return obj{"network": id, "ip": m.IP, "alias_ips": unordered(c, m.Aliases), "mac_address": m.MAC}
 		})),
-		"volumes": unordered(c, s.Volumes), "load_balancers": []int64{},
+		"volumes": unordered(c, s.Volumes), "load_balancers": c.balancersOf(func(t target) bool { return t.reaches(s) }),
 		"rescue_enabled": !s.RescueUntil.IsZero(), "backup_window": window,
 		"locked":           false, // Running actions do not set it [live].
 		"protection":       obj{"delete": s.Protected, "rebuild": s.Protected},
@@ -181,6 +181,9 @@ func (e *releaseServer) apply(c *call) error {
 	}
 	for _, f := range c.Firewalls.rows {
 		delete(f.Servers, s.ID)
+	}
+	for _, b := range c.Balancers.rows {
+		b.Targets = where(b.Targets, func(t target) bool { return t.Server.ID != s.ID }) // [assumed]
 	}
 	c.leaveGroup(s)
 	if s.Backups {

@@ -14,6 +14,7 @@ const (
 	strictTrimKeys      = "hetzner.trim_keys"
 	strictShuffle       = "hetzner.shuffle"
 	strictHighestSubnet = "hetzner.highest_subnet"
+	strictRewrite       = "hetzner.rewrite"
 	strictSpec          = "hetzner.spec"
 	// switchDeafGuests is no part of --strict: only a condition turns it on.
 	switchDeafGuests = "hetzner.deaf_guests"

@@ -19,7 +19,8 @@ func (w *world) View(env *kernel.Env) kernel.View {
 		Objects: append([]kernel.Object{}, slices.Concat(
 			describeAll(c, sshKeys), describeAll(c, servers), describeAll(c, images), describeAll(c, primaryIPs),
 			describeAll(c, floatingIPs), describeAll(c, networks), describeAll(c, firewalls), describeAll(c, volumes),
-			describeAll(c, placementGroups),
+			describeAll(c, placementGroups), describeAll(c, balancers), describeAll(c, certificates), describeAll(c, zones),
+			describeAll(c, storageBoxes),
 		)...),
 		Jobs:    c.jobs(),
 		Buckets: []kernel.Level{w.RequestBucket.Level(env, requestLimit), w.ActionBucket.Level(env, actionLimit)},

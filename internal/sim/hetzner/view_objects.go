@@ -115,3 +115,90 @@ func (f *firewall) describe(c *call, e *entry) {
 	e.setAll("servers", each(where(covered, func(id int64) bool { return f.Servers[id] }), c.Servers.nameOf))
 	e.link(servers.noun, covered...)
 }
+
+func (b *balancer) describe(c *call, e *entry) {
+	e.set("load_balancer_type", b.kind().Name)
+	e.set("location", b.Location)
+	e.set("algorithm", b.Algorithm)
+	e.set("public_interface", b.Public)
+	for _, address := range b.blocks(c) {
+		address.describe(e)
+	}
+	if n := c.Networks.get(b.Network); n != nil {
+		n.describeMember(b.ID, e)
+	}
+	for _, s := range b.Services {
+		key := "service." + text(s.Listen)
+		e.setAll(key+".certificates", each(s.HTTP.Certificates, c.Certificates.nameOf))
+		s.HTTP.Certificates, s.Check.HTTP.Codes = nil, slices.Sorted(slices.Values(s.Check.HTTP.Codes))
+		e.set(key, compact(s))
+	}
+	e.setAll("targets", each(b.Targets, func(t target) string {
+		name := t.key()
+		if t.Type == "server" {
+			name = "server " + c.Servers.nameOf(t.Server.ID)
+		}
+		if t.Private {
+			name += " (private)"
+		}
+		return name
+	}))
+	e.link(servers.noun, each(b.Targets, func(t target) int64 { return t.Server.ID })...)
+	e.link(certificates.noun, b.certificates()...)
+}
+
+func (cert *certificate) describe(_ *call, e *entry) {
+	e.Status, _ = cert.progress()
+	e.set("type", cert.Type)
+	e.setAll("domain_names", cert.Domains)
+	if cert.Type == "uploaded" {
+		e.set("fingerprint", cert.Fingerprint)
+	}
+}
+
+func (z *zone) describe(c *call, e *entry) {
+	e.Status = z.status(c)
+	e.set("mode", z.Mode)
+	e.set("ttl", z.TTL)
+	e.setAll("primary_nameservers", each(z.Primaries, func(p nameserver) string {
+		return strings.TrimSpace(strings.Join([]string{p.Address, text(p.Port), p.Algorithm, digest(p.Key)}, " "))
+	}))
+	for _, s := range where(z.RRSets, func(s *rrset) bool { return !s.isStandard() }) {
+		part := e.part("rrset", e.ID+"/"+s.Name+"/"+s.Type, s.Name+"/"+s.Type, s.Labels)
+		part.set("zone", z.Name)
+		part.set("protected", s.Protected)
+		if s.TTL != nil {
+			part.set("ttl", *s.TTL)
+		}
+		part.setAll("records", each(s.Records, func(r record) string { return strings.TrimSuffix(r.Value+" ; "+r.Comment, " ; ") }))
+	}
+}
+
+func (a access) describe(e *entry) {
+	e.setAll("access", where(sortedKeys(a), func(name string) bool { return *a[name] }))
+}
+
+func (b *storageBox) describe(_ *call, e *entry) {
+	e.Status = b.status()
+	e.set("storage_box_type", b.kind().Name)
+	e.set("location", b.Location)
+	e.set("password", b.Password)
+	e.setAll("ssh_keys", b.Keys)
+	b.Access.describe(e)
+	if b.Plan != nil {
+		e.set("snapshot_plan", compact(b.Plan))
+	}
+	for _, s := range b.Subaccounts.rows {
+		part := e.part("storage_box_subaccount", decimal(s.ID), s.Name, s.Labels)
+		if s.Name == s.Username {
+			part.Name = "" // Nobody chose it.
+		}
+		part.set("description", s.Description)
+		part.set("home_directory", s.Home)
+		part.set("password", s.Password)
+		s.Access.describe(part)
+	}
+	for _, s := range b.Snapshots.rows {
+		e.part("storage_box_snapshot", decimal(s.ID), s.Description, s.Labels)
+	}
+}

@@ -27,6 +27,10 @@ type world struct {
 	Firewalls       table[*firewall]       `json:"firewalls"`
 	Volumes         table[*volume]         `json:"volumes"`
 	PlacementGroups table[*placementGroup] `json:"placement_groups"`
+	Balancers       table[*balancer]       `json:"load_balancers"`
+	Certificates    table[*certificate]    `json:"certificates"`
+	Zones           table[*zone]           `json:"zones"`
+	StorageBoxes    table[*storageBox]     `json:"storage_boxes"`
 
 	// open holds, by object id, the actions whose effect is still to come.
 	open map[int64][]*action

@@ -1,0 +1,220 @@
+package hetzner
+
+import (
+	"net/http"
+	"net/netip"
+	"slices"
+)
+
+type balancer struct {
+	base
+	Type      int64  `json:"type"`
+	Location  string `json:"location"`
+	Algorithm string `json:"algorithm"`
+	Public    bool   `json:"public"`
+	Network   int64  `json:"network,omitempty"`
+	// A load balancer has either PrimaryIPs or, from the time before it could, Blocks of its own.
+	PrimaryIPs []int64   `json:"primary_ips,omitempty"`
+	Blocks     []*block  `json:"blocks,omitempty"`
+	Services   []service `json:"services,omitempty"`
+	Targets    []target  `json:"targets,omitempty"`
+}
+
+var balancers = kind[*balancer]{
+	noun: "load_balancer", plural: "load_balancers", table: func(w *world) *table[*balancer] { return &w.Balancers },
+	conflicts: true,
+}
+
+var balancerTime = span{1, 5} // [assumed]
+
+func balancerRoutes(r router) {
+	balancers.actionRoutes(r)
+	balancers.routes(r)
+	onCreate(r, balancers, createBalancer)
+	onUpdate(r, balancers, balancers.update)
+	onDelete(r, balancers, deleteBalancer)
+	onAction(r, balancers, "change_protection", balancers.protect)
+	onAction(r, balancers, "change_dns_ptr", changeBalancerPointer)
+	onAction(r, balancers, "attach_to_network", attachBalancer)
+	onAction(r, balancers, "detach_from_network", detachBalancer)
+	onBalancerChange(r, "change_type", changeBalancerType)
+	onBalancerChange(r, "change_algorithm", func(b *balancer, body algorithmBody) (effect, error) {
+		return &changeBalancer{ID: b.ID, Algorithm: &body.Type}, body.check()
+	})
+	for name, public := range map[string]bool{"enable_public_interface": true, "disable_public_interface": false} {
+		onBalancerChange(r, name, func(b *balancer, _ none) (effect, error) { return &changeBalancer{ID: b.ID, Public: &public}, nil })
+	}
+	onBalancerChange(r, "add_service", func(b *balancer, body serviceBody) (effect, error) { return &addService{b.ID, body}, nil })
+	onBalancerChange(r, "update_service", func(b *balancer, body serviceBody) (effect, error) { return &updateService{b.ID, body}, nil })
+	onBalancerChange(r, "delete_service", func(b *balancer, body serviceBody) (effect, error) { return &deleteService{b.ID, body}, nil })
+	onBalancerChange(r, "add_target", func(b *balancer, t target) (effect, error) { return &addTarget{b.ID, t}, nil })
+	onBalancerChange(r, "remove_target", func(b *balancer, t target) (effect, error) { return &removeTarget{b.ID, t}, nil })
+	r.on(http.MethodGet, "load_balancers/*/metrics", notModelled)
+}
+
+// onBalancerChange serves an action that is all in its effect. Under strict rules,
+// overlapping ones conflict [report].
+func onBalancerChange[B any](r router, name string, plan func(*balancer, B) (effect, error)) {
+	command := name
+	if name == "change_type" {
+		command = "change_load_balancer_type" // [spec]
+	}
+	onAction(r, balancers, name, func(c *call, b *balancer, body B) (reply, error) {
+		e, err := plan(b, body)
+		if err := firstError(err, c.conflict(balancers.noun, b.ID)); err != nil {
+			return failed(err)
+		}
+		return c.accept(b.task(command, e))
+	})
+}
+
+func (b *balancer) task(command string, e effect) task {
+	return task{command: command, on: []ref{balancers.ref(b.ID)}, takes: balancerTime, effect: e}
+}
+
+func (b *balancer) kind() *balancerType { return catalog.BalancerTypes.get(b.Type) }
+
+func (b *balancer) blocks(c *call) []*block {
+	return slices.Concat(b.Blocks, each(b.PrimaryIPs, func(id int64) *block { return &c.PrimaryIPs.get(id).block }))
+}
+
+func (b *balancer) blockWith(c *call, address netip.Addr) *block {
+	return first(b.blocks(c), func(candidate *block) bool { return candidate.Range.Contains(address) })
+}
+
+func (b *balancer) render(c *call) obj {
+	public := obj{"enabled": b.Public}
+	for i, address := range b.blocks(c) {
+		fields := obj{"ip": address.host(), "dns_ptr": orNull(address.hostPointer())}
+		if i < len(b.PrimaryIPs) {
+			fields["id"], fields["blocked"] = b.PrimaryIPs[i], false // [sdk]
+		}
+		public[address.family()] = fields
+	}
+	private := []obj{}
+	if n := c.Networks.get(b.Network); n != nil {
+		private = append(private, obj{"network": n.ID, "ip": n.Members[b.ID].IP})
+	}
+	return b.with(obj{
+		"public_net": public, "private_net": private, "location": place(b.Location).render(c),
+		"load_balancer_type": b.kind().render(c), "algorithm": obj{"type": b.Algorithm}, "protection": b.protection(),
+		"services":         each(b.Services, func(s service) obj { return s.render(c) }),
+		"targets":          unordered(c, each(b.Targets, func(t target) obj { return b.renderTarget(c, t) })),
+		"outgoing_traffic": 0, "ingoing_traffic": 0, "included_traffic": b.kind().Offers.includedTraffic(b.Location),
+	})
+}
+
+// fits reports whether a type is large enough for what is configured [spec].
+func (b *balancer) fits(t *balancerType) bool {
+	return len(b.Services) <= t.MaxServices && len(b.Targets) <= t.MaxTargets && len(b.certificates()) <= t.MaxCertificates
+}
+
+func (b *balancer) withinLimits() error {
+	if !b.fits(b.kind()) {
+		return overLimit("load_balancer_type", "limit of the Load Balancer type reached") // [assumed]
+	}
+	return nil
+}
+
+// onBalancer runs a check or a change of an effect on its load balancer.
+func (c *call) onBalancer(id int64, do func(*balancer) error) error {
+	if b := c.Balancers.get(id); b != nil {
+		return do(b)
+	}
+	return errGone
+}
+
+type algorithmBody struct {
+	Type string `json:"type"`
+}
+
+func (a algorithmBody) check() error {
+	return oneOf("algorithm", a.Type, "round_robin", "least_connections")
+}
+
+func changeBalancerType(b *balancer, body struct {
+	Type idOrName `json:"load_balancer_type"`
+}) (effect, error) {
+	t := catalog.BalancerTypes.lookup(body.Type)
+	if t == nil {
+		return nil, errNoBalancerType
+	}
+	return &changeBalancer{ID: b.ID, Type: &t.ID}, nil
+}
+
+var (
+	errNoBalancerType  = notFound("load balancer type not found") // [assumed]
+	errNoBalancerRoute = unprocessable("load_balancer_not_attached_to_network", "Load Balancer is not attached to a network")
+)
+
+// changeBalancer sets the fields that are not nil.
+type changeBalancer struct {
+	ID        int64   `json:"id"`
+	Type      *int64  `json:"type,omitempty"`
+	Algorithm *string `json:"algorithm,omitempty"`
+	Public    *bool   `json:"public,omitempty"`
+}
+
+func (e *changeBalancer) check(c *call) error {
+	return c.onBalancer(e.ID, func(b *balancer) error {
+		switch {
+		case e.Type != nil && !b.fits(catalog.BalancerTypes.get(*e.Type)):
+			return unprocessable("invalid_load_balancer_type", "Load Balancer type is too small for the configuration") // [spec]
+		case valueOr(e.Public, true):
+			return nil
+		case b.Network == 0:
+			return errNoBalancerRoute // [spec]
+		case slices.ContainsFunc(b.Targets, target.isPublic):
+			return unprocessable("targets_without_use_private_ip", "Load Balancer has targets that use their public IP") // [spec]
+		}
+		return nil
+	})
+}
+
+func (e *changeBalancer) apply(c *call) error {
+	return c.Balancers.change(e.ID, func(b *balancer) {
+		set(&b.Type, e.Type)
+		set(&b.Algorithm, e.Algorithm)
+		set(&b.Public, e.Public)
+	})
+}
+
+func changeBalancerPointer(c *call, b *balancer, body pointerBody) (reply, error) {
+	return c.changePointer(b.blockWith(c, body.address()), body, balancers.ref(b.ID))
+}
+
+func attachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
+	n, err := c.idleNetwork(body.Network)
+	if err := firstError(err, c.conflict(balancers.noun, b.ID)); err != nil {
+		return failed(err)
+	}
+	if b.Network != 0 {
+		return failed(unprocessable("load_balancer_already_attached", "Load Balancer is already attached to a network")) // [tests]
+	}
+	m, err := n.draftMember(c, attachBody{IP: body.IP, Range: body.Range}, b.Location)
+	if err != nil {
+		return failed(err)
+	}
+	n.admit(balancers.ref(b.ID), m)
+	b.Network = n.ID
+	t := b.task("attach_to_network", &joinNetwork{membership{n.ID, b.ID}})
+	t.on = append(t.on, networks.ref(n.ID))
+	return c.accept(t)
+}
+
+func detachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
+	_, err := c.idleNetwork(body.Network)
+	link := membership{body.Network, b.ID}
+	if err := firstError(err, link.exists(c), c.conflict(balancers.noun, b.ID)); err != nil {
+		return failed(err)
+	}
+	t := b.task("detach_from_network", &leaveNetwork{link})
+	t.on = append(t.on, networks.ref(body.Network))
+	t.lingers = span{0, 5} // The network can stay listed after the success [tests].
+	return c.accept(t)
+}
+
+// loseNetwork takes the private targets along [tests].
+func (b *balancer) loseNetwork() {
+	b.Network, b.Targets = 0, where(b.Targets, func(t target) bool { return !t.Private })
+}

@@ -1,0 +1,118 @@
+package hetzner
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/miekg/dns"
+)
+
+type record struct {
+	Value   string `json:"value"`
+	Comment string `json:"comment"`
+}
+
+func (r record) value() string { return r.Value }
+
+var (
+	recordTypes = []string{"A", "AAAA", "CAA", "CNAME", "DS", "HINFO", "HTTPS", "MX", "NS", "PTR", "RP", "SOA", "SRV", "SVCB", "TLSA", "TXT"} // [spec]
+	// An owner name is relative and in lower case [live].
+	ownerName = regexp.MustCompile(`^(@|(\*|[a-z0-9_-]{1,63})(\.[a-z0-9_-]{1,63})*)$`)
+	// A TXT value is a row of quoted strings of at most 255 characters [live].
+	quotedStrings = regexp.MustCompile(`^("(\\[0-9]{3}|\\.|[^"\\]){0,255}" *)+$`)
+)
+
+func fitsType(recordType, value string) bool {
+	if recordType == "TXT" {
+		return quotedStrings.MatchString(value)
+	}
+	if strings.TrimSpace(value) == "" || strings.ContainsAny(value, "\r\n") {
+		return false
+	}
+	_, err := dns.NewRR("name. 60 IN " + recordType + " " + value)
+	return err == nil
+}
+
+// normalRecords checks a request's records, and under strict rules rewrites IPv6 addresses [assumed].
+func normalRecords(c *call, recordType string, records []record) error {
+	if len(records) == 0 {
+		return missingField("records") // [live]
+	}
+	for i, r := range records {
+		if !fitsType(recordType, r.Value) {
+			return invalidField("Not a valid value for a record of type "+recordType+".", "records") // [live]
+		}
+		if err := lengthBetween("comment", r.Comment, 0, 255); err != nil { // [live]
+			return err
+		}
+		if address, err := netip.ParseAddr(r.Value); err == nil && recordType == "AAAA" && c.env.Strict(strictRewrite) {
+			records[i].Value = address.String()
+		}
+	}
+	return nil
+}
+
+// allows checks an RRSet as it would be, against the zone's others.
+func (z *zone) allows(s *rrset) error {
+	isAlias := s.Type == "CNAME"
+	values := each(s.Records, record.value)
+	switch {
+	case len(s.Name) > 255 || !ownerName.MatchString(s.Name):
+		return invalidField("Must be a lower-case name with no final dot.", "name")
+	case repeats(values):
+		return invalidField("Values must be unique.", "records") // [live]
+	case isAlias && s.Name == "@" || s.Type == "SOA" && s.Name != "@":
+		return invalidField("This type is not allowed at this name.", "name") // [live]
+	case (isAlias || s.Type == "SOA") && len(values) > 1:
+		return invalidField("This type has a single record.", "records") // [live]
+	case s.isStandard() && (len(values) == 0 || s.Type == "NS" && !containsAll(values, assignedNameservers[z.Mode])):
+		return invalid("RRSet(s) cannot be deleted") // The SOA and Hetzner's NS records stay [live].
+	case slices.ContainsFunc(z.RRSets, func(other *rrset) bool { return other.Name == s.Name && (other.Type == "CNAME") != isAlias }):
+		return invalidField("A CNAME cannot stand beside another type.", "type") // [live]
+	}
+	return checkTTL(s.TTL)
+}
+
+func containsAll(have, want []string) bool {
+	return !slices.ContainsFunc(want, func(value string) bool { return !slices.Contains(have, value) })
+}
+
+// fill gives a new primary zone its RRSets, with the SOA and NS records if asked [live].
+func (z *zone) fill(c *call, wanted []rrsetBody, addStandard bool) error {
+	for _, body := range wanted {
+		s, err := z.draft(c, body)
+		if err != nil {
+			return err
+		}
+		z.RRSets = append(z.RRSets, s)
+	}
+	soa := assignedNameservers[z.Mode][0] + " dns.hetzner.com. " + c.env.Now.Format("20060102") + "00 86400 10800 3600000 3600"
+	for _, standard := range []rrset{
+		{Type: "SOA", Records: []record{{Value: soa}}},
+		{Type: "NS", Records: each(assignedNameservers[z.Mode], func(name string) record { return record{Value: name} })},
+	} {
+		if z.rrset("@", standard.Type) != nil {
+			continue
+		}
+		if !addStandard {
+			return invalidField("The zone file must hold the SOA record and the assigned NS records.", "zonefile") // [live]
+		}
+		standard.base, standard.Zone = c.newBase("@", nil), z.ID
+		z.RRSets = slices.Insert(z.RRSets, 0, &standard)
+	}
+	return nil
+}
+
+// raiseSerial counts up in the form YYYYMMDDnn, whatever a client wrote [spec].
+func (z *zone) raiseSerial(c *call) {
+	if soa := z.rrset("@", "SOA"); soa != nil {
+		if fields := strings.Fields(soa.Records[0].Value); len(fields) > 2 {
+			serial, _ := strconv.ParseInt(fields[2], 10, 64) // Anything else restarts at today's.
+			fields[2] = decimal(max(serial+1, idOrName(c.env.Now.Format("20060102")+"00").id()))
+			soa.Records[0].Value = strings.Join(fields, " ")
+		}
+	}
+}

@@ -121,7 +121,8 @@ func (s scope) stockImages(location string) (aliases []any) {
 		p := props{
 			"name": image.name, "description": "", "location": location, "size": image.size, "licenceType": image.licence,
 			"imageType": "HDD", "cloudInit": "V1", "public": true, "imageAliases": anys(image.aliases...),
-			"applicationType": "UNKNOWN", "exposeSerial": false, "requireLegacyBios": true,
+			"applicationType": "UNKNOWN", "exposeSerial": false,
+			"requireLegacyBios": false, // Volumes made from it read false. [tests]
 		}
 		if strings.HasSuffix(image.name, ".iso") {
 			p["imageType"], p["cloudInit"] = "CDROM", "NONE"

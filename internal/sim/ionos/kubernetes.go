@@ -45,7 +45,7 @@ func kubernetesKinds() []kind {
 			choice("availabilityZone", "AUTO", "ZONE_1", "ZONE_2").with(required | fixed),
 			choice("storageType", "HDD", "SSD").with(required | fixed), count("storageSize").with(required | fixed), version, window,
 			// Leaving it out changes nothing, so it cannot be switched off; unset, it reads as zeros. [report]
-			record("autoScaling", count("minNodeCount").with(required), count("maxNodeCount").with(required)).with(keptByPut).
+			record("autoScaling", count("minNodeCount").or(0.0), count("maxNodeCount").or(0.0)).with(keptByPut).
 				or(object{"minNodeCount": 0.0, "maxNodeCount": 0.0}),
 			listOf(record("lans", lanID("id"), text("datacenterId"), flag("dhcp").or(true), listOf(record("routes", address("network"), address("gatewayIp"))))),
 			dictionary("labels"), dictionary("annotations"), listOf(dictionary("taints")), listOf(address("publicIps")), output("availableUpgradeVersions"),
@@ -142,9 +142,9 @@ func admitPool(c change) *refusal {
 
 func settlePool(c change) {
 	settleVersion(c, c.find(c.Parent).Props.str("k8sVersion"))
-	c.pick("cpuFamily", func() any {
-		return offeredFamilies(c.locationOf(c.find("/datacenters/" + c.next.str("datacenterId"))))[0]
-	})
+	if !c.next.has("autoScaling") { // An empty object counts as left out. [tests]
+		c.next["autoScaling"] = c.old["autoScaling"]
+	}
 	nodes, wanted := c.below(c.entity, "nodes"), int(c.next.num("nodeCount"))
 	for _, surplus := range nodes[min(wanted, len(nodes)):] {
 		c.remove(surplus)

@@ -14,7 +14,8 @@ func lanKind() kind {
 			typed("ipv6CidrBlock", "AUTO or a /64", func(text string) bool {
 				return text == "" || text == "AUTO" || parseRange(text).Bits() == 64 // The empty string means none. [tests]
 			}),
-			listOf(record("ipFailover", address("ip").with(required), text("nicUuid").with(required))).with(unordered),
+			listOf(record("ipFailover", address("ip").with(required), text("nicUuid").with(required))).with(unordered).
+				or([]any{}), // Never null. [tests]
 		},
 		relations: []relation{{segment: "nics", kind: "nic", list: scope.nicsIn}},
 		id:        func(c change) string { return asText(c.freeLANNumber(c.entity)) },

@@ -1,5 +1,12 @@
 package ionos
 
+import (
+	"slices"
+	"strings"
+)
+
+const defaultLogFormat = `%{+Q}o %{-Q}ci - - [%trg] %r %ST %B "" "" %cp %ms %ft %b %s %TR %Tw %Tc %Tr %Ta %tsc %ac %fc %bc %sc %rc %sq %bq %CC %CS %hrl %hsl` // [tests]
+
 func balancerKinds() []kind {
 	algorithm := choice("algorithm", "ROUND_ROBIN", "LEAST_CONNECTION", "RANDOM", "SOURCE_IP").with(required)
 	targets := func(more ...field) field { // [sdk]
@@ -27,6 +34,9 @@ func balancerKinds() []kind {
 					record("healthCheck", flag("check").or(true), count("checkInterval").or(2000.0), flag("maintenance").or(false)).or(object{}),
 				).with(required|unordered), // [report]
 			),
+			settle: func(c change) { // Targets do not come back in the order sent, but by address. [tests]
+				slices.SortStableFunc(c.next.list("targets"), func(a, b any) int { return strings.Compare(asProps(a).str("ip"), asProps(b).str("ip")) })
+			},
 		},
 		{
 			name: "application_load_balancer_rule", apiType: "forwarding-rule", methods: allMethods,
@@ -99,7 +109,7 @@ func managedBalancerKind(name, apiType string) kind {
 		settle: func(c change) {
 			c.pick("lbPrivateIps", func() any { return anys(gatewayAddress(c.next.num("targetLan"), 225)) })
 			if name == "network_load_balancer" { // The API fills it in. [report]
-				c.pick("loggingFormat", func() any { return "%{+Q}o %{-Q}ci - - [%trg] %r %ST %B" })
+				c.pick("loggingFormat", func() any { return defaultLogFormat })
 			}
 		},
 		removed: leaveService,

@@ -19,10 +19,9 @@ const specFile = "../../../../shared/specs/ionos-cloud.openapi.yaml"
 // These are the only ways in which answers may differ from it.
 var (
 	newerPaths = []string{"/securitygroups"}
-	// An answer to a create echoes its input, and a reference has no properties.
+	// A reference has no properties, and a node pool needs no CPU family.
 	mayBeMissing = []string{"properties", "cpuFamily"}
-	// The SDK knows these types and states.
-	newerValues = []string{"security-group"}
+	newerTypes   = []string{"security-group"}
 )
 
 func TestAnswersFollowTheSpecification(t *testing.T) {
@@ -34,11 +33,15 @@ func TestAnswersFollowTheSpecification(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, schema := range spec.Components.Schemas {
-		// It declares each "type" both an object and one of some strings.
-		if property := schema.Value.Properties["type"]; property != nil && len(property.Value.AllOf) > 0 {
-			property.Value.Type = nil
+		for _, property := range schema.Value.Properties {
+			// It declares some properties both an object and one of some strings.
+			if all := property.Value.AllOf; len(all) > 0 && len(all[0].Value.Enum) > 0 {
+				property.Value.Type = nil
+			}
 		}
 	}
+	types := spec.Components.Schemas["Type"].Value
+	types.Enum = append(types.Enum, anys(newerTypes...)...)
 	withRig(t, kernel.Options{}, func(r *rig) {
 		paths := r.tour()
 		for _, path := range paths {
@@ -115,7 +118,7 @@ func report(t *testing.T, got reply, err error) {
 		}
 		place := err.JSONPointer()
 		missing := err.SchemaField == "required" && slices.Contains(mayBeMissing, place[len(place)-1])
-		if !missing && !slices.Contains(newerValues, asText(err.Value)) {
+		if !missing {
 			t.Errorf("%s %s at %v: %s", got.method, got.path, place, err.Reason)
 		}
 	default:

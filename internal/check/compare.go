@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/web/page"
 )
 
 // compareWithBaseline keeps the final cloud and, under faults, holds it against a clean run's.
 func (l *life) compareWithBaseline(ctx context.Context) error {
-	if l.run.Cloud = l.server.Sim.Projects(); l.baseline == nil {
+	if l.run.Cloud = page.Take(l.server.Sim); l.baseline == nil {
 		return nil
 	}
 	return l.phase("same cloud as without faults", func(found *verdict) error {
@@ -22,14 +23,14 @@ func (l *life) compareWithBaseline(ctx context.Context) error {
 			found.skipped = "the run without faults did not pass"
 			return ctx.Err()
 		}
-		got, want := traitsOf(l.run.Cloud), traitsOf(clean.Cloud)
+		got, want := traitsOf(l.run.Cloud.Projects), traitsOf(clean.Cloud.Projects)
 		if found.findings = compareClouds(got, want, nil); len(found.findings) == 0 {
 			found.note = fmt.Sprintf("%d objects", len(got))
 			return nil
 		}
 		// A configuration may draw names or labels at random.
 		if again := l.baseline.second(); again.Status == Passed {
-			byChance := varying(want, traitsOf(again.Cloud))
+			byChance := varying(want, traitsOf(again.Cloud.Projects))
 			found.findings = compareClouds(got, want, byChance)
 			found.note = fmt.Sprintf("%d objects, but for what differs between clean runs too: %s", len(got), strings.Join(byChance, ", "))
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/settle/settle/internal/engine/sandbox"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/web"
+	"github.com/settle/settle/internal/sim/web/page"
 )
 
 // life is one run in progress.
@@ -68,10 +69,9 @@ func (l *life) onSimulator(ctx context.Context) (err error) {
 	defer l.server.Close()
 	err = l.phases(ctx)
 	if l.run.Cloud == nil {
-		l.run.Cloud = l.server.Sim.Projects()
+		l.run.Cloud = page.Take(l.server.Sim)
 	}
-	l.run.Trace = l.server.Sim.Trace(0)
-	l.run.Faults = filter(l.run.Trace, func(e kernel.Entry) bool { return len(e.Faults) > 0 })
+	l.run.Faults = filter(l.server.Sim.Trace(0), func(e kernel.Entry) bool { return len(e.Faults) > 0 })
 	return err
 }
 

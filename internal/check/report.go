@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/web/page"
 )
 
 // Status is how a phase or a run ended.
@@ -42,9 +43,8 @@ type Run struct {
 
 	// Title tells the run from the command's others.
 	Title string `json:"-"`
-	// Cloud is what the simulator held before the destroy, and Trace what it was asked.
-	Cloud []kernel.Project `json:"-"`
-	Trace []kernel.Entry   `json:"-"`
+	// Cloud is what the simulator held before the destroy, or when the run stopped.
+	Cloud *page.Snapshot `json:"-"`
 }
 
 // Phase is one step of a run.

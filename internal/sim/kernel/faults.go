@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -45,6 +46,17 @@ func (f *Faults) rates() []faultRate {
 		{"fail", &f.Fail, 0.02},
 		{"lag", &f.Lag, 0.05},
 		{"stall", &f.Stall, 0.02},
+	}
+}
+
+// UsualRates gives each kind of fault with the rate that "all" stands for.
+func UsualRates() iter.Seq2[string, float64] {
+	return func(yield func(string, float64) bool) {
+		for _, kind := range new(Faults).rates() {
+			if !yield(kind.name, kind.inAll) {
+				return
+			}
+		}
 	}
 }
 

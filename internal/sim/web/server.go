@@ -1,4 +1,4 @@
-// Package web puts the simulator on a socket, with its health and control routes.
+// Package web puts the simulator on a socket, with its dashboard and control routes.
 // It knows the clouds only through the kernel.
 package web
 
@@ -97,6 +97,7 @@ func routes(clouds *kernel.Sim) http.Handler {
 		mux.Handle(prefix+"/", clouds)
 	}
 	mux.Handle("/_settle/", sameOrigin(controlRoutes(clouds)))
+	dashboardRoutes(mux, clouds)
 	return mux
 }
 

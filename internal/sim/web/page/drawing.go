@@ -1,0 +1,229 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+var (
+	// areas hold other objects, and accessories are drawn on what they are attached to.
+	areaKinds      = []string{"network", "subnet", "datacenter", "lan"}
+	accessoryKinds = []string{"primary_ip", "floating_ip", "volume"}
+)
+
+// denseFrom is the number of cards from which each shows only its name until it is opened.
+const denseFrom = 40
+
+// area is a network, a subnet, a data center or a LAN.
+type area struct {
+	Kind, Name, Range string
+	Cards             []card
+	Areas             []*area
+}
+
+// card is a server, a balancer or another object, as it appears in one area.
+type card struct {
+	// Key finds the card again after a redraw.
+	Key, Kind, Name, Status, Tone string
+	// Chips are always in sight, and Facts once the card is opened.
+	Chips []string
+	Facts []fact
+}
+
+type fact struct{ Name, Value string }
+
+type drawing struct {
+	Areas []*area
+	Dense bool
+}
+
+// sheet is a view, indexed for drawing.
+type sheet struct {
+	key     string
+	objects map[kernel.Ref]kernel.Object
+	// children are by parent, and neighbours by link in either direction.
+	children, neighbours map[kernel.Ref][]kernel.Object
+}
+
+func refOf(o kernel.Object) kernel.Ref { return kernel.Ref{Kind: o.Kind, ID: o.ID} }
+
+func isArea(kind string) bool      { return slices.Contains(areaKinds, kind) }
+func isAccessory(kind string) bool { return slices.Contains(accessoryKinds, kind) }
+
+func newSheet(key string, objects []kernel.Object) sheet {
+	s := sheet{key, map[kernel.Ref]kernel.Object{}, map[kernel.Ref][]kernel.Object{}, map[kernel.Ref][]kernel.Object{}}
+	for _, o := range objects {
+		s.objects[refOf(o)] = o
+	}
+	for _, o := range objects {
+		if o.Parent != nil {
+			s.children[*o.Parent] = append(s.children[*o.Parent], o)
+		}
+		for _, link := range o.Links {
+			if other, exists := s.objects[link]; exists {
+				s.neighbours[link] = append(s.neighbours[link], o)
+				s.neighbours[refOf(o)] = append(s.neighbours[refOf(o)], other)
+			}
+		}
+	}
+	return s
+}
+
+func (s sheet) draw(objects []kernel.Object) drawing {
+	objects = inReadingOrder(objects)
+	var d drawing
+	areas := map[kernel.Ref]*area{}
+	for _, o := range objects {
+		if isArea(o.Kind) {
+			areas[refOf(o)] = &area{Kind: words(o.Kind), Name: title(o), Range: strings.Join(without(o.Addresses, o.Name), " ")}
+		}
+	}
+	outside, cards := &area{Name: "In no network"}, 0
+	for _, o := range objects {
+		own, parent := areas[refOf(o)], areas[parentOf(o)]
+		switch {
+		case own != nil && parent != nil:
+			parent.Areas = append(parent.Areas, own)
+		case own != nil:
+			d.Areas = append(d.Areas, own)
+		case s.hasCard(o):
+			cards++
+			places := s.places(o)
+			for _, place := range places {
+				areas[place].Cards = append(areas[place].Cards, s.card(o, place))
+			}
+			if home := cmp.Or(parent, outside); len(places) == 0 {
+				home.Cards = append(home.Cards, s.card(o, kernel.Ref{}))
+			}
+		}
+	}
+	if len(outside.Cards) > 0 {
+		d.Areas = append(d.Areas, outside)
+	}
+	d.Dense = cards >= denseFrom
+	return d
+}
+
+func parentOf(o kernel.Object) kernel.Ref { return *cmp.Or(o.Parent, &kernel.Ref{}) }
+
+// hasCard is false for what is drawn as a part of something else.
+func (s sheet) hasCard(o kernel.Object) bool {
+	if parent, exists := s.objects[parentOf(o)]; exists && !isArea(parent.Kind) {
+		return false
+	}
+	return !isAccessory(o.Kind) || len(s.neighbours[refOf(o)]) == 0
+}
+
+// withParts is an object and all that it contains, such as a server's NICs and their rules.
+func (s sheet) withParts(o kernel.Object) []kernel.Object {
+	all := []kernel.Object{o}
+	for _, part := range s.children[refOf(o)] {
+		all = append(all, s.withParts(part)...)
+	}
+	return all
+}
+
+// places are the areas that an object is attached to. In a network, its address gives the subnet.
+func (s sheet) places(o kernel.Object) []kernel.Ref {
+	var places []kernel.Ref
+	for _, part := range s.withParts(o) {
+		for _, link := range part.Links {
+			if _, exists := s.objects[link]; !exists || !isArea(link.Kind) {
+				continue
+			}
+			if i := slices.IndexFunc(s.children[link], func(subnet kernel.Object) bool {
+				return isArea(subnet.Kind) && slices.ContainsFunc(part.Addresses, func(ip string) bool { return holds(subnet, ip) })
+			}); i >= 0 {
+				link = refOf(s.children[link][i])
+			}
+			if !slices.Contains(places, link) {
+				places = append(places, link)
+			}
+		}
+	}
+	return places
+}
+
+func holds(subnet kernel.Object, address string) bool {
+	ip, _ := netip.ParseAddr(address) // No range contains the zero address.
+	return slices.ContainsFunc(subnet.Addresses, func(text string) bool {
+		prefix, err := netip.ParsePrefix(text)
+		return err == nil && prefix.Contains(ip)
+	})
+}
+
+func (s sheet) card(o kernel.Object, place kernel.Ref) card {
+	c := card{Key: fmt.Sprint(s.key, refOf(o), place), Kind: words(o.Kind), Name: title(o), Status: o.Status, Tone: toneOf(o)}
+	c.Facts = []fact{{"id", o.ID}}
+	for i, part := range s.withParts(o) {
+		c.Chips = append(c.Chips, part.Addresses...)
+		if i > 0 {
+			c.Facts = append(c.Facts, fact{words(part.Kind), title(part)})
+		}
+	}
+	linked := map[string][]string{}
+	for _, other := range s.neighbours[refOf(o)] {
+		linked[other.Kind] = append(linked[other.Kind], title(other))
+		if !isAccessory(other.Kind) {
+			continue
+		}
+		c.Chips = append(c.Chips, without(other.Addresses, c.Chips...)...)
+		if len(other.Addresses) == 0 {
+			c.Chips = append(c.Chips, words(other.Kind)+" "+title(other))
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(linked)) {
+		c.Facts = append(c.Facts, fact{words(kind), strings.Join(linked[kind], ", ")})
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
+		if name != "name" && linked[name] == nil {
+			c.Facts = append(c.Facts, fact{name, o.Settings[name]})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Labels)) {
+		c.Facts = append(c.Facts, fact{"label " + name, o.Labels[name]})
+	}
+	return c
+}
+
+// toneOf groups the clouds' statuses for the eye.
+func toneOf(o kernel.Object) string {
+	switch {
+	case o.Status == "":
+		return "plain"
+	case o.Status == "off" || o.Status == "inactive" || o.Status == "available" && o.Settings["vmState"] == "SHUTOFF":
+		return "off"
+	case slices.Contains([]string{"running", "available", "active", "ok"}, o.Status):
+		return "good"
+	case strings.Contains(o.Status, "fail"):
+		return "bad"
+	default:
+		return "busy"
+	}
+}
+
+func title(o kernel.Object) string { return cmp.Or(o.Name, o.ID) }
+
+func words(kind string) string { return strings.ReplaceAll(kind, "_", " ") }
+
+func without(items []string, unwanted ...string) []string {
+	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return slices.Contains(unwanted, item) })
+}
+
+var number = regexp.MustCompile(`\d+`)
+
+// inReadingOrder sorts by kind and name, with node-2 before node-10.
+func inReadingOrder(objects []kernel.Object) []kernel.Object {
+	keys := make(map[kernel.Ref]string, len(objects))
+	for _, o := range objects {
+		keys[refOf(o)] = o.Kind + " " + number.ReplaceAllStringFunc(title(o), func(digits string) string { return fmt.Sprintf("%020s", digits) })
+	}
+	return slices.SortedStableFunc(slices.Values(objects), func(a, b kernel.Object) int { return strings.Compare(keys[refOf(a)], keys[refOf(b)]) })
+}

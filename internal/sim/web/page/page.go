@@ -1,0 +1,104 @@
+// Package page draws a simulator as HTML, for the dashboard and for reports. All text
+// goes through html/template, and no script builds markup.
+package page
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// Assets are the style sheet and the dashboard's script.
+//
+//go:embed settle.css dashboard.js
+var Assets embed.FS
+
+//go:embed *.html
+var sources embed.FS
+
+// logRows is how many of the latest requests a page shows.
+const logRows = 100
+
+// Templates returns a new set with "dashboard", and the "scene" of a [Scene]. They can
+// call "style" for the style sheet's text.
+func Templates() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"style": func() (template.CSS, error) {
+			sheet, err := Assets.ReadFile("settle.css")
+			return template.CSS(sheet), err
+		},
+		"percent": func(value float64) string { return fmt.Sprintf("%.2f%%", value) },
+	}).ParseFS(sources, "*.html"))
+}
+
+// Snapshot is a simulator at one moment.
+type Snapshot struct {
+	Now      time.Time
+	Projects []kernel.Project
+	// Requests counts all, and Log holds the latest.
+	Requests uint64
+	Log      []kernel.Entry
+}
+
+// Take makes a snapshot.
+func Take(sim *kernel.Sim) *Snapshot {
+	s := &Snapshot{Projects: sim.Projects(), Now: sim.Now(), Requests: sim.Requests()}
+	s.Log = sim.Trace(s.Requests - min(s.Requests, logRows))
+	return s
+}
+
+// Scene is what the template "scene" shows.
+type Scene struct {
+	Boards   []board
+	Requests uint64
+	Log      []kernel.Entry
+}
+
+// board is one project in one cloud.
+type board struct {
+	Key, Cloud, Project, Counts string
+	Drawing                     drawing
+	Timeline                    timeline
+	Buckets                     []kernel.Level
+}
+
+var cloudNames = map[string]string{"hetzner": "Hetzner", "ionos": "IONOS"}
+
+// Scene lays the snapshot out.
+func (s *Snapshot) Scene() Scene {
+	scene := Scene{Requests: s.Requests, Log: slices.Clone(s.Log)}
+	slices.Reverse(scene.Log)
+	for _, project := range s.Projects {
+		for _, cloud := range slices.Sorted(maps.Keys(project.Clouds)) {
+			view := project.Clouds[cloud]
+			sheet := newSheet(project.ID+cloud, view.Objects)
+			scene.Boards = append(scene.Boards, board{
+				Key: sheet.key, Cloud: cloudNames[cloud], Project: project.ID, Counts: counts(view.Objects),
+				Drawing: sheet.draw(view.Objects), Timeline: sheet.timeline(view.Jobs, s.Now), Buckets: view.Buckets,
+			})
+		}
+	}
+	return scene
+}
+
+func counts(objects []kernel.Object) string {
+	byKind := map[string]int{}
+	for _, object := range objects {
+		byKind[words(object.Kind)]++
+	}
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		part := fmt.Sprintf("%d %s", byKind[kind], kind)
+		if byKind[kind] > 1 && !strings.HasSuffix(kind, "s") {
+			part = strings.Replace(part, "box", "boxe", 1) + "s"
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, " · ")
+}

@@ -96,7 +96,7 @@ func (a Attr) frameworkType() attr.Type {
 // description adds to the text what the attribute's rules imply.
 func (a Attr) description() string {
 	parts := []string{a.doc}
-	if !isEmpty(a.fallback) {
+	if !isEmpty(a.fallback) && a.kind != objectKind {
 		parts = append(parts, fmt.Sprintf("Default: `%v`.", a.fallback))
 	}
 	if a.block && a.leastItems > 0 {

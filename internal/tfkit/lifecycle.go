@@ -91,6 +91,7 @@ func (r *resourceAdapter[C]) Create(ctx context.Context, req resource.CreateRequ
 		report.failure(summary, r.typeName, err, fmt.Sprintf("The object (%s) is in the state. The next run waits for any work still running on it. "+
 			"The engine has marked it tainted and will then replace it, unless you run untaint first.", cmp.Or(left.id, label(live))))
 	}
+	r.identify(ctx, resp.Identity, change.Object)
 	resp.State.Raw = s.encode(s.fill(change.Object, live), req.Plan.Raw.Type())
 	resp.Diagnostics.Append(n.write(ctx, resp.Private)...)
 }
@@ -116,6 +117,7 @@ func (r *resourceAdapter[C]) apply(ctx context.Context, client C, change *Change
 func (r *resourceAdapter[C]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	s, report := r.Resource.Schema, Report{&resp.Diagnostics}
 	state := &State{Object: s.decode(req.State.Raw)}
+	r.identify(ctx, resp.Identity, state.Object)
 	var live Object
 	gone := false
 	_, err := r.operate(ctx, report, state.Object, "read", func(ctx context.Context) (err error) {
@@ -159,6 +161,7 @@ func (r *resourceAdapter[C]) read(ctx context.Context, client C, state *State) (
 func (r *resourceAdapter[C]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	s, report := r.Resource.Schema, Report{&resp.Diagnostics}
 	prior, planned, config := s.decode(req.State.Raw), s.decode(req.Plan.Raw), s.decode(req.Config.Raw)
+	r.identify(ctx, resp.Identity, prior)
 	n, err := readNotes(ctx, req.Private)
 	if err != nil {
 		report.failure("Cannot update "+r.typeName+" "+label(prior), r.typeName, err, "")

@@ -52,8 +52,15 @@ func (p planner) unset(a Attr, at string, prior, config any, isNew bool) any {
 			return prior
 		}
 		return a.fallback
+	case a.link && a.block && isNew:
+		return config
 	case a.computed && isNew:
 		return Unknown
+	case a.revert != nil && p.links[at] != nil:
+		if a.means(prior, a.revert) {
+			return prior
+		}
+		return a.revert
 	case a.link && !a.isSequence() && p.links.holds(a, at, prior):
 		return a.coerce("")
 	case a.link && a.isSequence() && prior != nil:

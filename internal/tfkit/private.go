@@ -27,7 +27,8 @@ type notes struct {
 	Links links `json:"links"`
 }
 
-// links holds, by path, the members that the configuration gave to each [Attr.Link].
+// links holds, by path, the members that the configuration gave to each [Attr.Link],
+// and an empty list for each [Attr.Reverts] that it set.
 type links map[string][]string
 
 type privateState interface {
@@ -72,6 +73,9 @@ func (l links) holds(a Attr, at string, member any) bool {
 // collect records the links that a configuration sets.
 func (l links) collect(s Schema, at string, config Object) links {
 	for name, attr := range s {
+		if attr.revert != nil && !attr.isUnset(config[name]) {
+			l[at+name] = []string{}
+		}
 		switch {
 		case attr.link && attr.isUnset(config[name]):
 		case attr.link && attr.holdsObjects():

@@ -119,6 +119,9 @@ func (h *host[C]) Resources(context.Context) []func() resource.Resource {
 	return Each(h.Provider.Resources, func(r Resource[C]) func() resource.Resource {
 		r.Schema = r.Schema.With(timeouts)
 		adapter := &resourceAdapter[C]{Resource: r, host: h, typeName: h.Name + "_" + r.Name}
+		if len(r.Identity) > 0 {
+			return func() resource.Resource { return identityAdapter[C]{adapter} }
+		}
 		return func() resource.Resource { return adapter }
 	})
 }

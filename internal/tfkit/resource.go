@@ -25,6 +25,8 @@ type Resource[C any] struct {
 	Upgrade func(version int64, state map[string]any)
 	// Timeout overrides the provider's default for each operation.
 	Timeout time.Duration
+	// Identity names the text attributes by which an import block can identify the object.
+	Identity []string
 	// Protection names the flag that makes the API refuse a delete.
 	Protection string
 
@@ -178,6 +180,10 @@ func (r *resourceAdapter[C]) ImportState(ctx context.Context, req resource.Impor
 		if r.Import == nil {
 			return fmt.Errorf("%s cannot be imported; it is safe to create it again", r.typeName)
 		}
+		if req.ID == "" && req.Identity != nil {
+			identity = r.identitySchema().decode(req.Identity.Raw)
+			return nil
+		}
 		identity, err = r.Import(ctx, client, Clean(req.ID))
 		identity = r.Resource.Schema.coerce(identity)
 		return err
@@ -187,6 +193,7 @@ func (r *resourceAdapter[C]) ImportState(ctx context.Context, req resource.Impor
 		return
 	}
 	resp.State.Raw = r.Resource.Schema.encode(identity, resp.State.Raw.Type())
+	r.identify(ctx, resp.Identity, identity)
 	resp.Diagnostics.Append(notes{Imported: true}.write(ctx, resp.Private)...)
 }
 

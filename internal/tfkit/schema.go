@@ -37,12 +37,12 @@ type Attr struct {
 	doc    string
 
 	required, optional, computed bool
-	sensitive, writeOnly         bool
+	sensitive, secret, writeOnly bool
 	block, plain                 bool
 	deprecated                   string
 	leastItems, mostItems        int
 
-	fallback                    any
+	fallback, revert            any
 	replaces, unreadable, local bool
 	link, shared, owns          bool
 	exact, unordered            bool
@@ -115,6 +115,13 @@ func (a Attr) Default(value any) Attr {
 	return a.OptionalComputed()
 }
 
+// Reverts is [Attr.OptionalComputed] for a value that the cloud has a default for.
+// Set and then removed, it goes back to this value, which may be [Unknown].
+func (a Attr) Reverts(value any) Attr {
+	a.revert = a.coerce(value)
+	return a.OptionalComputed()
+}
+
 // Link marks a collection or an id that others may also write. Unset, it is left
 // alone; set and then removed, what the configuration had put there is taken away.
 // A collection of objects needs a [Attr.Key].
@@ -170,6 +177,10 @@ func (a Attr) Items(least, most int) Attr { a.leastItems, a.mostItems = least, m
 
 // Sensitive hides the value in plans and messages.
 func (a Attr) Sensitive() Attr { a.sensitive = true; return a }
+
+// Secret hides the value in messages only. It is for a value that the official
+// schema leaves open, where [Attr.Sensitive] would break outputs that use it.
+func (a Attr) Secret() Attr { a.secret = true; return a }
 
 // WriteOnly keeps the value out of plan and state. It is in [Change.Config].
 func (a Attr) WriteOnly() Attr { a.writeOnly = true; return a.Optional() }

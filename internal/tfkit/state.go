@@ -132,7 +132,7 @@ func (a Attr) masked(value any) any {
 	switch {
 	case value == nil:
 		return nil
-	case a.sensitive:
+	case a.sensitive, a.secret:
 		return "(sensitive)"
 	case value == Unknown:
 		return "(any)"

@@ -81,14 +81,14 @@ func (a Attachment) attach() step[schema.Server] {
 		body["alias_ips"] = a.Aliases
 	}
 	return step[schema.Server]{
-		action: "attach_to_network", body: body, listedUnder: "/networks", hindrance: addressHindrance,
+		action: "attach_to_network", body: body, alsoUnder: "/networks", hindrance: addressHindrance,
 		done: func(live *schema.Server) bool { return ServerLink(live, a.Network) != nil },
 	}
 }
 
 func (a Attachment) setAliases() step[schema.Server] {
 	return step[schema.Server]{
-		action: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, listedUnder: "/networks", hindrance: addressHindrance,
+		action: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, alsoUnder: "/networks", hindrance: addressHindrance,
 		done: func(live *schema.Server) bool {
 			link := ServerLink(live, a.Network)
 			return link != nil && SameMembers(link.AliasIPs, a.Aliases)
@@ -98,7 +98,7 @@ func (a Attachment) setAliases() step[schema.Server] {
 
 func detach(network int64) step[schema.Server] {
 	return step[schema.Server]{
-		action: "detach_from_network", body: fields{"network": network}, listedUnder: "/networks",
+		action: "detach_from_network", body: fields{"network": network}, alsoUnder: "/networks",
 		done: func(live *schema.Server) bool { return ServerLink(live, network) == nil },
 	}
 }

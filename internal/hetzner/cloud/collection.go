@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -24,6 +25,14 @@ type Collection[T any] struct {
 
 	client    *Client
 	key, path string
+	// only is the path's end for a collection of one object that has no numeric id.
+	only string
+	// absent stands in for an object that is not there, where that is the same as empty.
+	absent *T
+	// owner waits for the running actions of the object under which this kind's are listed.
+	owner   func(context.Context) error
+	unpaged bool
+
 	reader    *converge.Reader[int64, *T]
 	seen      converge.Memo[int64, *T]
 	catalogue converge.Memo[string, []*T]
@@ -34,7 +43,11 @@ func newCollection[T any](c *Client, noun, key, path string) *Collection[T] {
 	k.reader = converge.NewReader(c.api, converge.Source[int64, *T]{
 		One: k.Live,
 		Page: func(ctx context.Context, page int) ([]*T, int, error) {
-			return k.page(ctx, nil, page)
+			objects, more, err := k.page(ctx, nil, page)
+			if missing(err) {
+				return nil, 0, nil // The object that held them is gone, as the read by id will tell.
+			}
+			return objects, more, err
 		},
 		Key: func(object *T) int64 { return HeaderOf(object).ID },
 	})
@@ -42,16 +55,25 @@ func newCollection[T any](c *Client, noun, key, path string) *Collection[T] {
 }
 
 // within returns a collection that lives in another object.
-func within[T any](c *Client, noun, key, path string) *Collection[T] {
-	stored, _ := c.nested.LoadOrStore(path, newCollection[T](c, noun, key, path))
-	k, _ := stored.(*Collection[T])
+func within[T any](c *Client, noun, key, path string, options ...func(*Collection[T])) *Collection[T] {
+	k := newCollection[T](c, noun, key, path)
+	for _, option := range options {
+		option(k)
+	}
+	stored, _ := c.nested.LoadOrStore(path, k)
+	k, _ = stored.(*Collection[T])
 	return k
 }
 
-func (k *Collection[T]) at(id int64) string { return k.path + "/" + text(id) }
+func (k *Collection[T]) at(id int64) string { return k.path + "/" + cmp.Or(k.only, text(id)) }
 
 // line names an object's place in [converge.Lines].
-func (k *Collection[T]) line(id int64) string { return k.Noun + " " + text(id) }
+func (k *Collection[T]) line(id int64) string {
+	if k.only != "" {
+		return k.Noun + " " + k.at(id)
+	}
+	return k.Noun + " " + text(id)
+}
 
 func (k *Collection[T]) hold(ctx context.Context, id int64, work func(context.Context) error) error {
 	return k.client.api.Hold(ctx, work, k.line(id))
@@ -59,19 +81,26 @@ func (k *Collection[T]) hold(ctx context.Context, id int64, work func(context.Co
 
 // Describe names an object in a message, with its name if that can be had.
 func (k *Collection[T]) Describe(ctx context.Context, id int64) string {
-	if object, err := k.Recall(ctx, id); err == nil && HeaderOf(object).Name != "" {
+	if object, err := k.Recall(ctx, id); err == nil && k.only == "" && HeaderOf(object).Name != "" {
 		return fmt.Sprintf("%s %q (%d)", k.Noun, HeaderOf(object).Name, id)
 	}
 	return k.line(id)
 }
 
 // Live reads an object as it is now.
-func (k *Collection[T]) Live(ctx context.Context, id int64) (*T, error) { return k.read(ctx, text(id)) }
+func (k *Collection[T]) Live(ctx context.Context, id int64) (*T, error) {
+	object, err := k.read(ctx, k.at(id), k.line(id))
+	if Gone(err) && k.absent != nil {
+		k.seen.Put(id, k.absent)
+		return k.absent, nil
+	}
+	return object, err
+}
 
-func (k *Collection[T]) read(ctx context.Context, reference string) (*T, error) {
-	got, err := k.client.call(ctx, http.MethodGet, k.path+"/"+reference, nil)
+func (k *Collection[T]) read(ctx context.Context, path, what string) (*T, error) {
+	got, err := k.client.call(ctx, http.MethodGet, path, nil)
 	if missing(err) {
-		return nil, fmt.Errorf("%s %s: %w", k.Noun, reference, converge.ErrNotFound)
+		return nil, fmt.Errorf("%s: %w", what, converge.ErrNotFound)
 	} else if err != nil {
 		return nil, err
 	}
@@ -106,6 +135,9 @@ func (k *Collection[T]) from(got answer) (*T, error) {
 // page reads one list page, and tells how many follow.
 func (k *Collection[T]) page(ctx context.Context, filter url.Values, page int) ([]*T, int, error) {
 	query := url.Values{"page": {strconv.Itoa(page)}, "per_page": {text(perPage)}}
+	if k.unpaged {
+		clear(query)
+	}
 	maps.Copy(query, filter)
 	got, err := k.client.call(ctx, http.MethodGet, k.path+"?"+query.Encode(), nil)
 	if err != nil {

@@ -16,7 +16,12 @@ const createFirst = "If this configuration moves them elsewhere, add lifecycle {
 
 // Delete removes an object that nothing can block. One that is gone counts as deleted.
 func (k *Collection[T]) Delete(ctx context.Context, id int64) error {
-	return k.hold(ctx, id, func(ctx context.Context) error { return k.remove(ctx, id, nil) })
+	return k.hold(ctx, id, func(ctx context.Context) error {
+		if k.owner != nil {
+			return k.remove(ctx, id, k.settle)
+		}
+		return k.remove(ctx, id, nil)
+	})
 }
 
 // remove sends the delete and waits for its action. If an answer is lost, settle

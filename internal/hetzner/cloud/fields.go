@@ -2,7 +2,10 @@ package cloud
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -26,11 +29,19 @@ func (f fields) heldBy(object any) bool {
 			if !nested.heldBy(live[name]) {
 				return false
 			}
-		} else if x, y := asJSON(want), live[name]; !reflect.DeepEqual(x, y) && (!blank(x) || !blank(y)) {
+		} else if x, y := asJSON(want), live[name]; !reflect.DeepEqual(unordered(x), unordered(y)) && (!blank(x) || !blank(y)) {
 			return false
 		}
 	}
 	return true
+}
+
+// unordered sorts a list, since the API promises no order.
+func unordered(value any) any {
+	if list, isList := value.([]any); isList {
+		slices.SortFunc(list, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	}
+	return value
 }
 
 func asJSON(value any) (plain any) {

@@ -81,19 +81,14 @@ func (c *Client) changeTargets(ctx context.Context, live *schema.Firewall, targe
 	open := func(live *schema.Firewall) []Target {
 		return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return slices.Contains(Targets(live), target) == applied })
 	}
-	name, key := "remove_from_resources", "remove_from"
+	name, key, hindrance := "remove_from_resources", "remove_from", because("a deleted server that the firewall still lists", "firewall_resource_not_found")
 	if applied {
-		name, key = "apply_to_resources", "apply_to"
+		name, key, hindrance = "apply_to_resources", "apply_to", nil
 	}
 	return c.Firewalls.ensure(ctx, live, step[schema.Firewall]{
 		action: name, done: func(live *schema.Firewall) bool { return len(open(live)) == 0 },
-		rest: func(live *schema.Firewall) any { return fields{key: entries(open(live))} },
-		hindrance: func(_ context.Context, err error) string {
-			if !applied && refused(err, "firewall_resource_not_found") {
-				return "a deleted server that the firewall still lists"
-			}
-			return ""
-		},
+		rest:      func(live *schema.Firewall) any { return fields{key: entries(open(live))} },
+		hindrance: hindrance,
 	})
 }
 

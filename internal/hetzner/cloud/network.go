@@ -90,7 +90,8 @@ func PartID(network int64, ipRange string) string { return text(network) + "-" +
 
 // AddSubnet adds a subnet.
 func (c *Client) AddSubnet(ctx context.Context, network int64, want schema.NetworkSubnet) (*schema.Network, error) {
-	return c.Networks.add(ctx, network, PartID(network, want.IPRange), "the subnet "+want.IPRange, step[schema.Network]{
+	id := PartID(network, want.IPRange)
+	return c.Networks.add(ctx, network, piece{id, id, "the subnet " + want.IPRange}, step[schema.Network]{
 		action: "add_subnet",
 		body:   fields{"type": want.Type, "ip_range": want.IPRange, "network_zone": want.NetworkZone}.with("vswitch_id", want.VSwitchID),
 		done:   func(live *schema.Network) bool { return Subnet(live, want.IPRange) != nil },
@@ -121,7 +122,8 @@ func (c *Client) DeleteSubnet(ctx context.Context, network int64, ipRange netip.
 
 // AddRoute adds a route.
 func (c *Client) AddRoute(ctx context.Context, network int64, want schema.NetworkRoute) (*schema.Network, error) {
-	return c.Networks.add(ctx, network, PartID(network, want.Destination), "a route to "+want.Destination, step[schema.Network]{
+	id := PartID(network, want.Destination)
+	return c.Networks.add(ctx, network, piece{id, id, "a route to " + want.Destination}, step[schema.Network]{
 		action: "add_route", body: want,
 		done: func(live *schema.Network) bool { return Route(live, want.Destination) != nil },
 	})

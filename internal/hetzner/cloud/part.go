@@ -8,17 +8,20 @@ import (
 	"github.com/settle/settle/internal/converge"
 )
 
+// piece names a part of an object: in the state, in an import block and in a message.
+type piece struct{ id, importID, what string }
+
 // add makes a part of an object that is a resource of its own, such as a subnet.
 // A part has no time of creation, so only its absence beforehand proves it ours.
-func (k *Collection[T]) add(ctx context.Context, id int64, partID, what string, s step[T]) (live *T, err error) {
+func (k *Collection[T]) add(ctx context.Context, id int64, p piece, s step[T]) (live *T, err error) {
 	err = k.hold(ctx, id, func(ctx context.Context) error {
 		if live, err = k.visible(ctx, id); err != nil {
 			return err
 		}
 		if s.done(live) {
-			return &converge.Stranger{ImportID: partID, Description: fmt.Sprintf("%s already has %s", k.Describe(ctx, id), what)}
+			return &converge.Stranger{ImportID: p.importID, Description: fmt.Sprintf("%s already has %s", k.Describe(ctx, id), p.what)}
 		}
-		live, err = k.claim(ctx, id, partID, s)
+		live, err = k.claim(ctx, id, p.id, s)
 		return err
 	})
 	return live, needed(err)

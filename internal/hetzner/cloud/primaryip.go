@@ -89,9 +89,21 @@ func (c *Client) freePrimaryIP(ctx context.Context, id, holder int64) error {
 		return c.unassignPrimaryIP(ctx, id)
 	})
 	if Gone(err) {
-		_, err = c.PrimaryIPs.until(ctx, id, "be released by its deleted server", func(live *schema.PrimaryIP) bool { return !heldBy(holder)(live) })
+		err = c.released(ctx, holder, id)
 	}
 	return err
+}
+
+// released waits until a deleted holder has let go of its addresses, or has taken them along.
+func (c *Client) released(ctx context.Context, holder int64, ids ...int64) error {
+	for _, id := range Without(ids, []int64{0}) {
+		c.claims.Release(c.PrimaryIPs.at(id))
+		_, err := c.PrimaryIPs.until(ctx, id, "be released by its deleted holder", func(live *schema.PrimaryIP) bool { return !heldBy(holder)(live) })
+		if unlessGone(err) != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *Client) movePrimaryIP(ctx context.Context, live *schema.PrimaryIP, server int64) (*schema.PrimaryIP, error) {
@@ -147,7 +159,7 @@ func (c *Client) outlive(ctx context.Context, server int64, named []int64, remov
 		return needed(err)
 	}
 	if err = c.outlive(ctx, server, named[1:], remove); err == nil {
-		_, err = c.PrimaryIPs.until(ctx, id, "be released", func(live *schema.PrimaryIP) bool { return !heldBy(server)(live) })
+		err = c.released(ctx, server, id)
 	}
 	if !live.AutoDelete {
 		return unlessGone(err)

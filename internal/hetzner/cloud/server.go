@@ -229,22 +229,28 @@ func (c *Client) FindImage(ctx context.Context, reference, architecture string) 
 	return c.Images.Pick(images, reference)
 }
 
-// DeleteServer deletes a server, and returns once the primary IPs that it names are free.
+// DeleteServer deletes a server, and returns once its primary IPs are free or gone.
 // A grace of more than 0 asks the guest to shut down first.
 func (c *Client) DeleteServer(ctx context.Context, id int64, public PublicNet, grace time.Duration) error {
 	return c.Servers.hold(ctx, id, func(ctx context.Context) error {
-		if grace > 0 {
+		var held [2]int64
+		if grace > 0 || slices.Contains(public[:], Family{Enabled: true}) {
 			live, err := c.Servers.Live(ctx, id)
 			if err == nil {
-				err = c.Servers.unprotected(live)
+				held, err = PublicIPs(live), c.Servers.unprotected(live)
 			}
-			if err == nil {
+			if err == nil && grace > 0 {
 				_, err = c.shutDown(ctx, live, grace)
 			}
 			if err != nil {
 				return err
 			}
 		}
-		return c.outlive(ctx, id, public.named(), func(ctx context.Context) error { return c.Servers.remove(ctx, id, c.Servers.settle) })
+		return c.outlive(ctx, id, public.named(), func(ctx context.Context) error {
+			if err := c.Servers.remove(ctx, id, c.Servers.settle); err != nil {
+				return err
+			}
+			return c.released(ctx, id, Without(held[:], public.named())...)
+		})
 	})
 }

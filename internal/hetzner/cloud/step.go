@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hetznercloud/hcloud-go/v2/hcloud"
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/converge"
@@ -23,6 +25,8 @@ type step[T any] struct {
 	// action is the name in the path. Without one, the body is PUT.
 	action string
 	body   any
+	// method and path replace the action's, for the few changes that are sent elsewhere.
+	method, path string
 	// rest replaces body for a change of several items, which may be partly done. It
 	// returns the body for those that are not.
 	rest func(*T) any
@@ -31,8 +35,10 @@ type step[T any] struct {
 	// command replaces done for an action that leaves no trace, such as a reboot.
 	// It is the name under which the API lists the action.
 	command string
-	// listedUnder is the kind that owns the action, if it is another one.
-	listedUnder string
+	// repeatable replaces done for an action that leaves no trace and can be sent twice.
+	repeatable bool
+	// alsoUnder is the path of another kind that may list the action.
+	alsoUnder string
 	// hindrance words a refusal that other work may yet clear, or returns "".
 	hindrance func(context.Context, error) string
 	// run replaces the request, for a change of several steps.
@@ -53,6 +59,21 @@ func protect[T any](on bool) step[T] {
 	return action[T]("change_protection", fields{"delete": on}, fields{"protection": fields{"delete": on}})
 }
 
+// waitTo waits for a state that an object reaches by itself.
+func (k *Collection[T]) waitTo(what string, reached func(*T) bool) step[T] {
+	return step[T]{done: reached, run: func(ctx context.Context, live *T) (*T, error) { return k.until(ctx, HeaderOf(live).ID, what, reached) }}
+}
+
+// because is the hindrance of a refusal with one of the codes.
+func because(reason string, codes ...hcloud.ErrorCode) func(context.Context, error) string {
+	return func(_ context.Context, err error) string {
+		if refused(err, codes...) {
+			return reason
+		}
+		return ""
+	}
+}
+
 // when returns the step, or one that does nothing.
 func (s step[T]) when(wanted bool) step[T] {
 	if !wanted {
@@ -65,7 +86,7 @@ func (s step[T]) when(wanted bool) step[T] {
 func (k *Collection[T]) ensure(ctx context.Context, live *T, steps ...step[T]) (_ *T, err error) {
 	for _, s := range steps {
 		switch {
-		case s.done != nil && s.done(live), s.done == nil && s.command == "" && s.run == nil:
+		case s.done != nil && s.done(live), s.done == nil && s.command == "" && !s.repeatable && s.run == nil:
 		case s.run != nil:
 			live, err = s.run(ctx, live)
 		default:
@@ -114,6 +135,7 @@ func (k *Collection[T]) send(ctx context.Context, id int64, s step[T]) (live *T,
 	if s.action == "" {
 		method, path = http.MethodPut, k.at(id)
 	}
+	method, path = cmp.Or(s.method, method), cmp.Or(s.path, path)
 	shown := func(ctx context.Context) (bool, error) {
 		now, err := k.Live(ctx, id)
 		if err == nil && s.done != nil && s.done(now) {
@@ -143,14 +165,14 @@ func (k *Collection[T]) send(ctx context.Context, id int64, s step[T]) (live *T,
 			}
 			return err
 		}}
-		if s.action != "" {
+		if s.action != "" && !s.repeatable {
 			write.Look = func(ctx context.Context) (happened bool, err error) {
 				lost = true
 				if s.done == nil {
 					actions, err = k.startedSince(ctx, id, s.command, sent)
 					return len(actions) > 0, err
 				}
-				if err := k.settleUnder(ctx, id, s.listedUnder); err != nil {
+				if err := k.settleUnder(ctx, id, s.alsoUnder); err != nil {
 					return false, err
 				}
 				return shown(ctx)
@@ -227,10 +249,10 @@ func (k *Collection[T]) settle(ctx context.Context, id int64) error {
 }
 
 func (k *Collection[T]) settleUnder(ctx context.Context, id int64, list string) error {
-	if list == "" {
-		list = k.path
+	if k.owner != nil {
+		return k.owner(ctx)
 	}
-	return k.client.settle(ctx, k.reference(id), list)
+	return k.client.settle(ctx, k.reference(id), Without([]string{k.path, list}, []string{""})...)
 }
 
 // startedSince finds the action that a request with a lost answer started.

@@ -19,7 +19,8 @@ var (
 	location   = tfkit.String("The location's name, such as `fsn1`.").OptionalComputed().Replaces().Same(strings.EqualFold)
 	datacenter = tfkit.String("A former datacenter, such as `fsn1-dc14`. It stands for its location.").OptionalComputed().Local().Unreadable().
 			Deprecated("Hetzner has removed datacenters from the API. Use location: for fsn1-dc14, that is fsn1. The change replaces nothing.")
-	address = tfkit.String("").Same(tfkit.SameIP).Check(tfkit.IsIP)
+	description = tfkit.String("A note.").Optional()
+	address     = tfkit.String("").Same(tfkit.SameIP).Check(tfkit.IsIP)
 )
 
 // parent is the id of the object that a resource belongs to.

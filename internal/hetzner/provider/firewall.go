@@ -71,9 +71,6 @@ func planFirewall(_ context.Context, _ *cloud.Client, change *tfkit.Change) erro
 			change.Fail("apply_to", "Invalid attribute combination", "Each apply_to block needs exactly one of server and label_selector.")
 		}
 	}
-	if change.Creating() && change.Config.Known("apply_to") && !change.Config.Has("apply_to") {
-		change.Set("apply_to", []object{})
-	}
 	return nil
 }
 

@@ -3,6 +3,8 @@ package provider
 import (
 	"context"
 	"fmt"
+	"maps"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -136,4 +138,18 @@ func candidate(planned object, id string, parts ...string) ([]string, error) {
 		return nil, nil
 	}
 	return []string{id}, nil
+}
+
+// lookalikes offers as orphans the objects with no unique name that have the planned labels and resemble the plan.
+func lookalikes[T any](ctx context.Context, in *cloud.Collection[T], filter url.Values, planned object, prefix string, resembles func(*T) bool) (ids []string, err error) {
+	all, err := in.Catalogue(ctx, filter) // The search changes nothing, so one list serves it all.
+	for _, live := range all {
+		header := cloud.HeaderOf(live)
+		labels := maps.Clone(header.Labels)
+		delete(labels, cloud.NonceLabel)
+		if resembles(live) && maps.Equal(labels, planned.StringMap("labels")) {
+			ids = append(ids, prefix+text(header.ID))
+		}
+	}
+	return ids, err
 }

@@ -41,12 +41,18 @@ func New(environment tfkit.Environment) tfkit.Provider[*cloud.Client] {
 			sshKeyResource(), serverResource(), primaryIPResource(), rdnsResource(), placementGroupResource(),
 			networkResource(), subnetResource(), routeResource(), serverNetworkResource(),
 			firewallResource(), firewallAttachmentResource(), volumeResource(), volumeAttachmentResource(),
+			floatingIPResource(), floatingIPAssignmentResource(), snapshotResource(),
+			uploadedCertificateResource("certificate"), uploadedCertificateResource("uploaded_certificate"), managedCertificateResource(),
+			balancerResource(), balancerNetworkResource(), serviceResource(), targetResource(),
+			zoneResource(), rrsetResource(), recordResource(), storageBoxResource(), subaccountResource(), boxSnapshotResource(),
 		},
 		DataSources: slices.Concat(
 			sshKeySources(), serverSources(), primaryIPSources(), placementGroupSources(), networkSources(), firewallSources(), volumeSources(),
-			imageSources(), locationSources(), datacenterSources(), serverTypeSources(),
+			imageSources(), locationSources(), datacenterSources(), serverTypeSources(), floatingIPSources(), certificateSources(),
+			balancerSources(), balancerTypeSources(), zoneSources(), rrsetSources(), storageBoxSources(),
 		),
-		Actions: serverActions(),
+		Actions:   serverActions(),
+		Functions: functions(),
 	}
 }
 

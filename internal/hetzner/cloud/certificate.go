@@ -1,0 +1,109 @@
+package cloud
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// Certificate is a certificate as wanted: managed if it has domains, else uploaded.
+type Certificate struct {
+	Named
+	Chain, Key string
+	Domains    []string
+	// Equal reports whether a certificate has this content.
+	Equal func(*schema.Certificate) bool
+}
+
+// SaveCertificate creates a certificate or updates its name and labels. A managed one returns once it is issued.
+func (c *Client) SaveCertificate(ctx context.Context, want Certificate) (*schema.Certificate, error) {
+	body := fields{"type": "uploaded", "certificate": want.Chain, "private_key": want.Key}
+	if len(want.Domains) > 0 {
+		body = fields{"type": "managed", "domain_names": want.Domains}
+	}
+	issuance := func(live *schema.Certificate) string { return Value(live.Status).Issuance }
+	issuing := want.ID == 0 && len(want.Domains) > 0
+	return c.Certificates.save(ctx, want.ID, creation[schema.Certificate]{name: want.Name, labels: want.Labels, body: body, equal: want.Equal, settle: c.Certificates.settle},
+		c.Certificates.waitTo("be issued", func(live *schema.Certificate) bool { return issuance(live) != "pending" }).when(issuing),
+		step[schema.Certificate]{action: "retry", done: func(live *schema.Certificate) bool { return issuance(live) == "completed" }}.when(issuing),
+		put[schema.Certificate](want.fields()),
+	)
+}
+
+// RenewCertificate puts new content in a certificate's place with no gap in service. The API
+// cannot change content and names are unique, so the new one has another name until the old one is gone.
+func (c *Client) RenewCertificate(ctx context.Context, want Certificate) (*schema.Certificate, error) {
+	old, err := c.Certificates.Live(ctx, want.ID)
+	if err != nil {
+		return nil, err
+	}
+	next := want
+	content := sha256.Sum256([]byte(want.Chain + strings.Join(want.Domains, " ")))
+	next.ID, next.Name = 0, fmt.Sprintf("renewal-of-%d-%x", old.ID, content[:4])
+	// That name proves a certificate to be from an earlier try at this very renewal.
+	renewed, err := c.Certificates.Named(ctx, next.Name)
+	if err == nil && Value(renewed.Status).Issuance == "failed" {
+		err = errors.Join(c.Certificates.Delete(ctx, renewed.ID), converge.ErrNotFound)
+	}
+	if Gone(err) {
+		renewed, err = c.SaveCertificate(ctx, next)
+	}
+	if err == nil {
+		err = c.swapCertificate(ctx, old, renewed.ID)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w. The old certificate is still there, and the next apply picks up %q if that exists", needed(err), next.Name)
+	}
+	// From the delete on, only finishing gets the new id into the state.
+	ctx, cancel := converge.Linger(ctx)
+	defer cancel()
+	if err := c.DeleteCertificate(ctx, old.ID); err != nil {
+		return nil, err
+	}
+	return c.Certificates.edit(ctx, renewed.ID, put[schema.Certificate](want.fields()))
+}
+
+func (c *Client) swapCertificate(ctx context.Context, old *schema.Certificate, renewed int64) error {
+	for _, user := range old.UsedBy {
+		_, err := c.LoadBalancers.edit(ctx, user.ID, step[schema.LoadBalancer]{run: func(ctx context.Context, live *schema.LoadBalancer) (*schema.LoadBalancer, error) {
+			var steps []step[schema.LoadBalancer]
+			for _, service := range live.Services {
+				if ids := Value(service.HTTP).Certificates; slices.Contains(ids, old.ID) {
+					ids = append(Without(ids, []int64{old.ID, renewed}), renewed)
+					steps = append(steps, updateService(fields{"listen_port": service.ListenPort, "http": fields{"certificates": ids}}, service.ListenPort))
+				}
+			}
+			return c.LoadBalancers.ensure(ctx, live, steps...)
+		}})
+		if unlessGone(err) != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// DeleteCertificate deletes a certificate once no service uses it.
+func (c *Client) DeleteCertificate(ctx context.Context, id int64) error {
+	inUse := func(err error) bool { return says(err, "in use") }
+	return c.Certificates.removeWhenFree(ctx, id, inUse, func(ctx context.Context, live *schema.Certificate) (users []string, _ error) {
+		for _, user := range live.UsedBy {
+			balancer, err := c.LoadBalancers.Live(ctx, user.ID)
+			if unlessGone(err) != nil {
+				return nil, err
+			}
+			for _, service := range Value(balancer).Services {
+				if slices.Contains(Value(service.HTTP).Certificates, id) {
+					users = append(users, fmt.Sprintf("the service on port %d of %s", service.ListenPort, c.LoadBalancers.Describe(ctx, user.ID)))
+				}
+			}
+		}
+		return users, nil
+	})
+}

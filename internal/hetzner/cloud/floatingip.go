@@ -1,0 +1,73 @@
+package cloud
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+)
+
+// FloatingIP is a floating IP as wanted. Its name may be empty.
+type FloatingIP struct {
+	Named
+	Type, Location, Description string
+	Protected                   bool
+	// Server is left alone if nil; 0 unassigns.
+	Server *int64
+}
+
+// SaveFloatingIP creates or updates a floating IP.
+func (c *Client) SaveFloatingIP(ctx context.Context, want FloatingIP) (*schema.FloatingIP, error) {
+	server := Value(want.Server)
+	body := fields{"type": want.Type}.with("description", want.Description).with("home_location", want.Location)
+	if want.Location == "" {
+		body["server"] = server
+	}
+	plain := want.fields()
+	plain["description"] = want.Description
+	return c.FloatingIPs.save(ctx, want.ID, creation[schema.FloatingIP]{
+		name: want.Name, labels: want.Labels, body: body, shows: fields{"type": want.Type, "description": want.Description}, settle: c.FloatingIPs.settle,
+		equal: func(live *schema.FloatingIP) bool {
+			return want.Location == "" || Is(&live.HomeLocation, want.Location)
+		},
+	}, put[schema.FloatingIP](plain), float(server).when(want.Server != nil), protect[schema.FloatingIP](want.Protected))
+}
+
+func float(server int64) step[schema.FloatingIP] {
+	if server == 0 {
+		return action[schema.FloatingIP]("unassign", nil, fields{"server": nil})
+	}
+	return action[schema.FloatingIP]("assign", fields{"server": server}, fields{"server": server})
+}
+
+// AssignFloatingIP moves a floating IP to a server, from wherever it is.
+func (c *Client) AssignFloatingIP(ctx context.Context, id, server int64) (live *schema.FloatingIP, err error) {
+	if other, twice := c.declared.LoadOrStore(c.FloatingIPs.line(id), server); twice && other != server {
+		return nil, fmt.Errorf("two hcloud_floating_ip_assignment resources claim %s, one for server %v and one for server %d: keep only one",
+			c.FloatingIPs.Describe(ctx, id), other, server)
+	}
+	err = c.FloatingIPs.hold(ctx, id, func(ctx context.Context) error {
+		live, err = c.FloatingIPs.claim(ctx, id, text(id), float(server))
+		return err
+	})
+	return live, needed(err)
+}
+
+// UnassignFloatingIP frees a floating IP if it is still on the server.
+func (c *Client) UnassignFloatingIP(ctx context.Context, id, server int64) error {
+	_, err := c.FloatingIPs.edit(ctx, id, step[schema.FloatingIP]{
+		action: "unassign", done: func(live *schema.FloatingIP) bool { return Value(live.Server) != server },
+	})
+	return err
+}
+
+// DeleteFloatingIP unassigns and deletes a floating IP.
+func (c *Client) DeleteFloatingIP(ctx context.Context, id int64) error {
+	assigned := func(err error) bool { return refused(err, "must_be_unassigned") }
+	return c.FloatingIPs.hold(ctx, id, func(ctx context.Context) error {
+		return c.FloatingIPs.removeWhenFree(ctx, id, assigned, func(ctx context.Context, live *schema.FloatingIP) ([]string, error) {
+			_, err := c.FloatingIPs.ensure(ctx, live, float(0))
+			return nil, err
+		})
+	})
+}

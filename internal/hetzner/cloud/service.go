@@ -1,0 +1,78 @@
+package cloud
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+)
+
+// Service is a load balancer's service as wanted. Its nil parts, and the zero values
+// that the API does not accept, are left to the API.
+type Service = schema.LoadBalancerService
+
+// ServiceOn returns a balancer's service on a port, or nil.
+func ServiceOn(balancer *schema.LoadBalancer, port int) *Service {
+	return first(balancer.Services, func(service Service) bool { return service.ListenPort == port })
+}
+
+// ServiceID is the id of a service.
+func ServiceID(balancer int64, port int) string { return fmt.Sprintf("%d__%d", balancer, port) }
+
+func serviceBody(want Service) fields {
+	body := fields{"protocol": want.Protocol, "listen_port": want.ListenPort, "proxyprotocol": want.Proxyprotocol}.with("destination_port", want.DestinationPort)
+	if h := want.HTTP; h != nil && want.Protocol != "tcp" {
+		http := fields{"sticky_sessions": h.StickySessions}.with("cookie_name", h.CookieName).with("cookie_lifetime", h.CookieLifetime).with("timeout_idle", h.TimeoutIdle)
+		if want.Protocol == "https" {
+			http["certificates"], http["redirect_http"] = h.Certificates, h.RedirectHTTP
+		}
+		body["http"] = http
+	}
+	if h := want.HealthCheck; h != nil {
+		check := fields{"protocol": h.Protocol, "port": h.Port, "interval": h.Interval, "timeout": h.Timeout, "retries": h.Retries}
+		if probe := h.HTTP; probe != nil && h.Protocol != "tcp" {
+			check["http"] = fields{"domain": nil, "response": probe.Response, "tls": probe.TLS, "path": probe.Path, "status_codes": probe.StatusCodes}.with("domain", probe.Domain)
+		}
+		body["health_check"] = check
+	}
+	return body
+}
+
+func updateService(body fields, port int) step[schema.LoadBalancer] {
+	return step[schema.LoadBalancer]{action: "update_service", body: body, done: func(live *schema.LoadBalancer) bool { return body.heldBy(ServiceOn(live, port)) }}
+}
+
+// AddService adds a service.
+func (c *Client) AddService(ctx context.Context, id int64, want Service) (*schema.LoadBalancer, error) {
+	serviceID := ServiceID(id, want.ListenPort)
+	live, err := c.LoadBalancers.add(ctx, id, piece{serviceID, serviceID, fmt.Sprint("a service on port ", want.ListenPort)}, step[schema.LoadBalancer]{
+		action: "add_service", body: serviceBody(want), done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, want.ListenPort) != nil },
+	})
+	return live, c.nameCertificate(ctx, want, err)
+}
+
+// UpdateService changes a service.
+func (c *Client) UpdateService(ctx context.Context, id int64, want Service) (*schema.LoadBalancer, error) {
+	live, err := c.LoadBalancers.edit(ctx, id, updateService(serviceBody(want), want.ListenPort))
+	return live, c.nameCertificate(ctx, want, err)
+}
+
+// nameCertificate says which certificate a bare "not found" is about.
+func (c *Client) nameCertificate(ctx context.Context, want Service, err error) error {
+	if says(err, "not found") {
+		for _, id := range Value(want.HTTP).Certificates {
+			if _, errRead := c.Certificates.Live(ctx, id); Gone(errRead) {
+				return fmt.Errorf("certificate %d does not exist: %w", id, err)
+			}
+		}
+	}
+	return err
+}
+
+// DeleteService removes a service.
+func (c *Client) DeleteService(ctx context.Context, id int64, port int) error {
+	_, err := c.LoadBalancers.change(ctx, id, step[schema.LoadBalancer]{
+		action: "delete_service", body: fields{"listen_port": port}, done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, port) == nil },
+	})
+	return err
+}

@@ -1,0 +1,237 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+var rrsetKeySchema = tfkit.Schema{
+	"zone": tfkit.String("The zone's name or id.").Required().Replaces().Check(tfkit.NotBlank),
+	"name": tfkit.String("The name within the zone, or `@`.").Required().Replaces().
+		Check(tfkit.Matching(`^[^A-Z\s]*[^A-Z\s.]$`, "must be in lower case with no final dot; the zone's own name is @")),
+	"type": tfkit.String("The record type, such as `A`.").Required().Replaces().
+		Check(tfkit.OneOf("A", "AAAA", "CAA", "CNAME", "DS", "HINFO", "HTTPS", "MX", "NS", "PTR", "RP", "SOA", "SRV", "SVCB", "TLSA", "TXT")),
+}
+
+var (
+	recordValue   = tfkit.String("The value, as in a zone file.").Required().Same(cloud.SameRecord).Check(tfkit.NotBlank)
+	recordComment = tfkit.String("A note.").Optional().Check(tfkit.Length(0, 255))
+)
+
+var rrsetSchema = rrsetKeySchema.With(tfkit.Schema{
+	"id": tfkit.String("`NAME/TYPE`."), "labels": labels,
+	"ttl":               tfkit.Int("The TTL in seconds. Default: the zone's.").Optional().Check(isTTL),
+	"change_protection": tfkit.Bool("Whether the API refuses to change or delete it.").Default(false),
+	"records":           tfkit.Set("Its records.", tfkit.Nested("", tfkit.Schema{"value": recordValue, "comment": recordComment})).Required().Items(1, 0),
+})
+
+func rrsetKey(o object) cloud.RRSetKey {
+	return cloud.RRSetKey{Zone: o.String("zone"), Name: o.String("name"), Type: o.String("type")}
+}
+
+func record(o object) schema.ZoneRRSetRecord {
+	return schema.ZoneRRSetRecord{Value: o.String("value"), Comment: o.String("comment")}
+}
+
+func showRRSet(set *schema.ZoneRRSet) object {
+	return object{
+		"id": set.ID, "name": set.Name, "type": set.Type, "ttl": set.TTL, "labels": set.Labels, "change_protection": set.Protection.Change,
+		"records": tfkit.Each(set.Records, func(record schema.ZoneRRSetRecord) object {
+			return object{"value": record.Value, "comment": orNull(record.Comment)}
+		}),
+	}
+}
+
+// shownRRSet zeroes an SOA's serial, as the official provider's state has it.
+func shownRRSet(set *schema.ZoneRRSet, err error) (object, error) {
+	if err != nil {
+		return nil, err
+	}
+	shown := showRRSet(set)
+	if set.Type == "SOA" && len(set.Records) == 1 {
+		shown["records"] = []object{{"value": cloud.WithoutSerial(set.Records[0].Value), "comment": orNull(set.Records[0].Comment)}}
+	}
+	return shown, nil
+}
+
+// planZoneReference keeps what belongs to a zone that is only spelled differently.
+func planZoneReference(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	if change.Creating() || !change.Changed("zone") || !change.Known("zone") {
+		return nil
+	}
+	zone, err := c.Zones.Resolve(ctx, change.Prior.String("zone"))
+	if err == nil && cloud.Is(zone, change.String("zone")) {
+		change.Keep("zone")
+	}
+	if cloud.Gone(err) {
+		return nil
+	}
+	return err
+}
+
+func checkRecord(change *tfkit.Change, at, value string) {
+	kind := change.String("type")
+	ip, err := netip.ParseAddr(value)
+	switch {
+	case value == "":
+	case kind == "A" && (err != nil || !ip.Is4()), kind == "AAAA" && (err != nil || !ip.Is6()):
+		change.Fail(at, "Invalid record value", "%q is not an address that an %s record can hold.", value, kind)
+	case kind == "TXT" && !strings.HasPrefix(value, `"`):
+		change.Fail(at, "Invalid record value", "A TXT value must be in double quotes. provider::hcloud::txt_record adds them, and splits a long one.")
+	case kind == "CNAME" && change.String("name") == "@":
+		change.Fail("name", "Invalid attribute combination", "A zone's own name cannot have a CNAME.")
+	}
+}
+
+func planRRSet(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	if err := planZoneReference(ctx, c, change); err != nil {
+		return err
+	}
+	if change.Changed("records", "type") {
+		var seen schema.ZoneRRSet
+		for _, entry := range tfkit.Each(change.Objects("records"), record) {
+			if checkRecord(change, "records", entry.Value); entry.Value != "" && cloud.Record(&seen, entry.Value) != nil {
+				change.Fail("records", "A record is given twice", "%q can be in an RRSet only once.", entry.Value)
+			}
+			seen.Records = append(seen.Records, entry)
+		}
+		if change.String("type") == "CNAME" && len(seen.Records) > 1 {
+			change.Fail("records", "Too many of records", "A CNAME has one record.")
+		}
+	}
+	if change.Prior.Bool("change_protection") && change.Bool("change_protection") && change.Changed("records", "ttl") {
+		change.Fail("change_protection", "The RRSet is protected", "The API refuses to change it, and Settle never lifts a protection. Set change_protection = false with the change.")
+	}
+	return nil
+}
+
+func rrsetResource() resource {
+	save := func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
+		want := cloud.RRSet{
+			RRSetKey: rrsetKey(change.Object), Labels: change.StringMap("labels"), Protected: change.Bool("change_protection"),
+			Records: tfkit.Each(change.Objects("records"), record),
+		}
+		if change.Has("ttl") {
+			want.TTL = new(change.Int("ttl"))
+		}
+		return shownRRSet(c.SaveRRSet(ctx, want, change.Creating()))
+	}
+	return resource{
+		Name: "zone_rrset", Doc: "All records of one name and type.", Schema: rrsetSchema, Protection: "change_protection", Plan: planRRSet, Create: save, Update: save,
+		Read: func(ctx context.Context, c *cloud.Client, state *tfkit.State) (object, error) {
+			return shownRRSet(c.FindRRSet(ctx, rrsetKey(state.Object)))
+		},
+		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
+			return c.DeleteRRSet(ctx, rrsetKey(state.Object))
+		},
+		Import: importParts("zone", "name", "type"),
+		Orphans: func(_ context.Context, _ *cloud.Client, planned object) ([]string, error) {
+			return candidate(planned, rrsetKey(planned).String(), "zone", "name", "type")
+		},
+	}
+}
+
+// importParts reads an id that is some arguments joined by slashes.
+func importParts(names ...string) func(context.Context, *cloud.Client, string) (object, error) {
+	return func(_ context.Context, _ *cloud.Client, id string) (object, error) {
+		identity, parts := object{}, strings.SplitN(id, "/", len(names))
+		for i, name := range names {
+			if len(parts) < len(names) || parts[i] == "" {
+				return nil, badID(id, strings.ToUpper(strings.Join(names, "/")))
+			}
+			identity[name] = parts[i]
+		}
+		return identity, nil
+	}
+}
+
+func recordResource() resource {
+	shown := func(own object, set *schema.ZoneRRSet, err error) (object, error) {
+		if err != nil {
+			return nil, err
+		}
+		if live := cloud.Record(set, own.String("value")); live != nil {
+			return object{"comment": live.Comment}, nil
+		}
+		return nil, converge.ErrNotFound
+	}
+	identity := []string{"zone", "name", "type", "value"}
+	return resource{
+		Name: "zone_record", Doc: "One record of an RRSet whose other records are managed elsewhere.", Identity: identity, Import: importParts(identity...),
+		Schema: rrsetKeySchema.With(tfkit.Schema{"value": recordValue.Replaces(), "comment": recordComment.Reverts("")}),
+		Plan: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+			if change.Changed("value") {
+				checkRecord(change, "value", change.String("value"))
+			}
+			return planZoneReference(ctx, c, change)
+		},
+		Create: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
+			set, err := c.AddRecord(ctx, rrsetKey(change.Object), record(change.Object))
+			return shown(change.Object, set, err)
+		},
+		Read: func(ctx context.Context, c *cloud.Client, state *tfkit.State) (object, error) {
+			set, err := c.FindRRSet(ctx, rrsetKey(state.Object))
+			return shown(state.Object, set, err)
+		},
+		Update: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
+			set, err := c.CommentRecord(ctx, rrsetKey(change.Object), record(change.Object))
+			return shown(change.Object, set, err)
+		},
+		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
+			return c.RemoveRecord(ctx, rrsetKey(state.Object), state.String("value"))
+		},
+		Orphans: func(_ context.Context, _ *cloud.Client, planned object) ([]string, error) {
+			return candidate(planned, rrsetKey(planned).String()+"/"+planned.String("value"), identity...)
+		},
+	}
+}
+
+func rrsetSources() []dataSource {
+	item, zone := rrsetSchema.Computed(), tfkit.Schema{"zone": tfkit.String("The zone's name or id.").Required(), "with_selector": withSelector}
+	list := func(ctx context.Context, c *cloud.Client, config object, query url.Values) ([]object, error) {
+		sets, err := c.RRSets(config.String("zone")).List(ctx, query)
+		return tfkit.Each(sets, func(set *schema.ZoneRRSet) object { return showRRSet(set).With(object{"zone": config.String("zone")}) }), err
+	}
+	return []dataSource{{
+		Name: "zone_rrset", Doc: "Finds one RRSet, by id, by name and type, or by selector.", Schema: item.Searchable("id", "name", "type").With(zone),
+		Read: func(ctx context.Context, c *cloud.Client, config object) (object, error) {
+			key := rrsetKey(config)
+			if config.Has("id") {
+				key.Name, key.Type, _ = strings.Cut(config.String("id"), "/")
+			}
+			if key.Name != "" && key.Type != "" {
+				set, err := c.FindRRSet(ctx, key)
+				return showRRSet(cmp.Or(set, &schema.ZoneRRSet{})), err
+			}
+			if !config.Has("with_selector") {
+				return nil, errors.New("nothing says which RRSet to find: set id, name and type, or with_selector")
+			}
+			found, err := list(ctx, c, config, queryOf(config))
+			if err == nil && len(found) != 1 {
+				err = fmt.Errorf("%d RRSets found with label selector %q, not one", len(found), config.String("with_selector"))
+			}
+			if err != nil {
+				return nil, err
+			}
+			return found[0], nil
+		},
+	}, {
+		Name: "zone_rrsets", Doc: "Lists each RRSet of a zone that matches.",
+		Schema: zone.With(tfkit.Schema{"id": tfkit.String("A digest of the ids found."), "rrsets": tfkit.List("The RRSets found.", tfkit.Nested("", item.Searchable("zone")))}),
+		Read: func(ctx context.Context, c *cloud.Client, config object) (object, error) {
+			found, err := list(ctx, c, config, queryOf(config))
+			return object{"rrsets": found, "id": digest(tfkit.Each(found, func(set object) string { return set.String("id") }))}, err
+		},
+	}}
+}

@@ -1,0 +1,145 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+var storageBoxes = kind[schema.StorageBox]{
+	of: func(c *cloud.Client) *cloud.Collection[schema.StorageBox] { return c.StorageBoxes },
+	more: func(box *schema.StorageBox) object {
+		on := box.AccessSettings
+		shown := object{
+			"storage_box_type": box.StorageBoxType.Name, "location": box.Location.Name, "delete_protection": box.Protection.Delete,
+			"username": box.Username, "server": box.Server, "system": box.System, "snapshot_plan": nil,
+			"access_settings": object{
+				"reachable_externally": on.ReachableExternally, "samba_enabled": on.SambaEnabled, "ssh_enabled": on.SSHEnabled,
+				"webdav_enabled": on.WebDAVEnabled, "zfs_enabled": on.ZFSEnabled,
+			},
+		}
+		if plan := box.SnapshotPlan; plan != nil {
+			shown["snapshot_plan"] = object{"max_snapshots": plan.MaxSnapshots, "minute": plan.Minute, "hour": plan.Hour, "day_of_week": plan.DayOfWeek, "day_of_month": plan.DayOfMonth}
+		}
+		return shown
+	},
+}
+
+// accessSettings has the switches that boxes and subaccounts share, and one more.
+func accessSettings(name, doc string) tfkit.Attr {
+	switches, off := tfkit.Schema{}, object{}
+	for name, doc := range map[string]string{
+		"reachable_externally": "Whether it can be reached from outside Hetzner.", "samba_enabled": "Whether SMB is on.",
+		"ssh_enabled": "Whether SSH is on.", "webdav_enabled": "Whether WebDAV is on.", name: doc,
+	} {
+		switches[name], off[name] = tfkit.Bool(doc).Default(false), false
+	}
+	return tfkit.Nested("The ways in. All are off by default.", switches).Default(off)
+}
+
+func access(planned object) cloud.Access {
+	switches := cloud.Access{}
+	for name := range planned.Object("access_settings") {
+		switches[name] = planned.Object("access_settings").Bool(name)
+	}
+	return switches
+}
+
+var password = tfkit.String("The password.").Required().Sensitive().Unreadable().Check(tfkit.Length(12, 128), tfkit.Text(func(text string) error {
+	special := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for _, class := range []func(rune) bool{unicode.IsUpper, unicode.IsLower, unicode.IsDigit, special} {
+		if !strings.ContainsFunc(text, class) {
+			return errors.New("must have an upper-case letter, a lower-case letter, a digit and a special character")
+		}
+	}
+	return nil
+}))
+
+var storageBoxSchema = tfkit.Schema{
+	"id": numberID, "name": uniqueName, "labels": labels, "delete_protection": protection, "location": location.Required(), "password": password,
+	"storage_box_type": tfkit.String("The type's name, such as `bx11`.").Required().Same(strings.EqualFold),
+	"ssh_keys": tfkit.Set("Public keys, as text. The API takes them only at creation.", tfkit.String("").Same(sameKey).Check(tfkit.Text(validKey))).
+		Default([]string{}).Replaces().Unreadable(),
+	"access_settings": accessSettings("zfs_enabled", "Whether the ZFS snapshot folder shows."),
+	"snapshot_plan": tfkit.Nested("When snapshots are taken, in UTC.", tfkit.Schema{
+		"max_snapshots": tfkit.Int("How many are kept.").Required().Check(tfkit.Between(1, 1000)),
+		"minute":        tfkit.Int("The minute.").Required().Check(tfkit.Between(0, 59)),
+		"hour":          tfkit.Int("The hour.").Required().Check(tfkit.Between(0, 23)),
+		"day_of_week":   tfkit.Int("From 1 for Monday to 7 for Sunday. Default: every day.").Optional().Check(tfkit.Between(1, 7)),
+		"day_of_month":  tfkit.Int("The day of the month. Default: every day.").Optional().Check(tfkit.Between(1, 31)),
+	}).Optional(),
+	"username": tfkit.String("The login name."), "server": tfkit.String("The host name."), "system": tfkit.String("The system that hosts it."),
+}
+
+func storageBoxResource() resource {
+	return storageBoxes.resource(resource{Name: "storage_box", Doc: "Network storage.", Schema: storageBoxSchema, Plan: planStorageBox},
+		func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*schema.StorageBox, error) {
+			want := cloud.StorageBox{
+				Named: named(change.Object), Type: strings.ToLower(change.String("storage_box_type")), Location: strings.ToLower(change.String("location")),
+				Password: change.String("password"), NewPassword: !change.Creating() && change.Changed("password"), Protected: change.Bool("delete_protection"),
+				SSHKeys: tfkit.Each(change.Strings("ssh_keys"), tfkit.Clean), Access: access(change.Object),
+			}
+			if plan := change.Object.Object("snapshot_plan"); plan != nil {
+				day := func(name string) *int {
+					if !plan.Has(name) {
+						return nil
+					}
+					return new(int(plan.Int(name)))
+				}
+				want.Plan = &schema.StorageBoxSnapshotPlan{
+					MaxSnapshots: int(plan.Int("max_snapshots")), Minute: int(plan.Int("minute")), Hour: int(plan.Int("hour")),
+					DayOfWeek: day("day_of_week"), DayOfMonth: day("day_of_month"),
+				}
+			}
+			return c.SaveStorageBox(ctx, want)
+		})
+}
+
+func planStorageBox(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	if change.Replacing() {
+		change.Warn("", "The Storage Box will be replaced", "All its data is lost. For other SSH keys, add lifecycle { ignore_changes = [ssh_keys] } and install them on the box itself.")
+	}
+	if change.Changed("storage_box_type", "snapshot_plan") {
+		want, err := choose(ctx, change, "storage_box_type", c.StorageBoxTypes)
+		if err != nil {
+			return err
+		}
+		if limit := cloud.Value(want).AutomaticSnapshotLimit; limit != nil && change.Object.Object("snapshot_plan").Int("max_snapshots") > int64(*limit) {
+			change.Fail("snapshot_plan", "Too many snapshots", "A %s keeps at most %d automatic snapshots.", want.Name, *limit)
+		}
+	}
+	return planLocation(ctx, c, change, "location")
+}
+
+func storageBoxSources() []dataSource {
+	return slices.Concat(
+		lookups[schema.StorageBox]{kind: storageBoxes, name: "storage_box", plural: "storage_boxes", item: storageBoxSchema.Without("password", "ssh_keys")}.sources(),
+		lookups[schema.StorageBoxType]{
+			name: "storage_box_type", plural: "storage_box_types", static: true,
+			kind: kind[schema.StorageBoxType]{
+				of: func(c *cloud.Client) *cloud.Collection[schema.StorageBoxType] { return c.StorageBoxTypes },
+				more: func(t *schema.StorageBoxType) object {
+					return showDeprecation(t.Deprecation).With(object{
+						"description": t.Description, "size": t.Size, "snapshot_limit": t.SnapshotLimit,
+						"automatic_snapshot_limit": t.AutomaticSnapshotLimit, "subaccounts_limit": t.SubaccountsLimit,
+					})
+				},
+			},
+			item: entrySchema.With(deprecationSchema).With(tfkit.Schema{
+				"size": tfkit.Int("The space in bytes."), "subaccounts_limit": tfkit.Int("The most subaccounts."),
+				"snapshot_limit": tfkit.Int("The most manual snapshots."), "automatic_snapshot_limit": tfkit.Int("The most automatic snapshots."),
+			}),
+		}.sources(),
+		subaccounts.sources("subaccounts", subaccountSchema.Without("password"), "username"),
+		boxSnapshots.sources("snapshots", boxSnapshotSchema.With(tfkit.Schema{"stats": tfkit.Nested("Its sizes in bytes.", tfkit.Schema{
+			"size": tfkit.Int("The space that it takes."), "size_filesystem": tfkit.Int("The size of the files in it."),
+		})})),
+	)
+}

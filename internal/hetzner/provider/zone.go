@@ -1,0 +1,97 @@
+package provider
+
+import (
+	"context"
+	"math"
+	"net/netip"
+
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/exp/zoneutil"
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+	"golang.org/x/net/idna"
+
+	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+var zones = kind[schema.Zone]{
+	of: func(c *cloud.Client) *cloud.Collection[schema.Zone] { return c.Zones },
+	more: func(zone *schema.Zone) object {
+		return object{
+			"mode": zone.Mode, "ttl": zone.TTL, "delete_protection": zone.Protection.Delete, "registrar": zone.Registrar,
+			"authoritative_nameservers": object{"assigned": zone.AuthoritativeNameservers.Assigned},
+			"primary_nameservers": tfkit.Each(zone.PrimaryNameservers, func(server schema.ZonePrimaryNameserver) object {
+				return object{"address": server.Address, "port": server.Port, "tsig_algorithm": orNull(server.TSIGAlgorithm), "tsig_key": orNull(server.TSIGKey)}
+			}),
+		}
+	},
+}
+
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+var isTTL = tfkit.Between(60, math.MaxInt32)
+
+var zoneSchema = tfkit.Schema{
+	"id": numberID, "labels": labels, "delete_protection": protection,
+	"name": tfkit.String("The domain.").Required().Replaces().Check(tfkit.Length(1, 255),
+		tfkit.Matching(`^[a-z0-9-]+(\.[a-z0-9-]+)+$`, "must be a domain in lower case with no final dot; provider::hcloud::idna converts other letters")),
+	"mode": tfkit.String("`primary` or `secondary`.").Required().Replaces().Check(tfkit.OneOf("primary", "secondary")),
+	"ttl":  tfkit.Int("The TTL in seconds of RRSets that have none.").Default(3600).Check(isTTL),
+	"primary_nameservers": tfkit.List("Where a secondary zone is transferred from.", tfkit.Nested("", tfkit.Schema{
+		"address":        address.Doc("The server's public address.").Required(),
+		"port":           tfkit.Int("Its port.").Default(53).Check(isPort),
+		"tsig_algorithm": tfkit.String("The algorithm that signs transfers.").Optional().Check(tfkit.OneOf("hmac-md5", "hmac-sha1", "hmac-sha256")),
+		"tsig_key":       tfkit.String("Its key.").Optional().Secret(),
+	})).OptionalComputed().Unordered().Items(1, 0),
+	"authoritative_nameservers": tfkit.Nested("Hetzner's name servers.", tfkit.Schema{
+		"assigned": tfkit.List("Those to delegate the domain to.", tfkit.String("")).Unordered(),
+	}),
+	"registrar": tfkit.String("Where the domain is registered."),
+}
+
+func zoneResource() resource {
+	return zones.resource(resource{
+		Name: "zone", Doc: "A DNS zone.", Schema: zoneSchema,
+		Plan: func(_ context.Context, _ *cloud.Client, change *tfkit.Change) error {
+			mode, servers := change.String("mode"), change.Config.Get("primary_nameservers")
+			switch {
+			case mode == "primary" && servers != nil && servers != tfkit.Unknown:
+				change.Fail("primary_nameservers", "Invalid attribute combination", "primary_nameservers is only for the mode secondary.")
+			case mode == "secondary" && servers == nil:
+				change.Fail("primary_nameservers", "Invalid attribute combination", "The mode secondary needs primary_nameservers.")
+			case mode == "secondary" && !change.Creating() && !change.Replacing() && change.Changed("ttl"):
+				change.Fail("ttl", "A secondary zone's TTL cannot change", "The API refuses that. Keep ttl = %d.", change.Prior.Int("ttl"))
+			}
+			return nil
+		},
+		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
+			return c.DeleteZone(ctx, state.Int("id"))
+		},
+	}, func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*schema.Zone, error) {
+		return c.SaveZone(ctx, cloud.Zone{
+			Named: named(change.Object), Mode: change.String("mode"), TTL: change.Int("ttl"), Protected: change.Bool("delete_protection"),
+			Nameservers: tfkit.Each(change.Objects("primary_nameservers"), func(server object) schema.ZonePrimaryNameserver {
+				ip, _ := netip.ParseAddr(server.String("address")) // The schema has checked it.
+				return schema.ZonePrimaryNameserver{Address: ip.String(), Port: int(server.Int("port")), TSIGAlgorithm: server.String("tsig_algorithm"), TSIGKey: server.String("tsig_key")}
+			}),
+		})
+	})
+}
+
+func zoneSources() []dataSource {
+	return lookups[schema.Zone]{kind: zones, name: "zone", plural: "zones", item: zoneSchema}.sources()
+}
+
+func functions() []func() function.Function {
+	return []func() function.Function{
+		tfkit.TextFunction("idna", "domain", "Spells a domain in ASCII, with Punycode.", idna.ToASCII),
+		tfkit.TextFunction("txt_record", "record", "Quotes a TXT value, in strings of at most 255 characters.", func(value string) (string, error) {
+			return zoneutil.FormatTXTRecord(value), nil
+		}),
+	}
+}

@@ -100,6 +100,7 @@ func (*finishBalancer) apply(*call) error { return nil }
 
 func (e *finishBalancer) undo(c *call) {
 	if b := c.Balancers.get(e.ID); b != nil {
+		c.returnPrimaryIPs(b.ID, b.PrimaryIPs...)
 		c.dropBalancer(b)
 	}
 }
@@ -116,7 +117,9 @@ func deleteBalancer(c *call, b *balancer) (reply, error) {
 type dropBalancer finishBalancer
 
 func (e *dropBalancer) apply(c *call) error {
-	(*finishBalancer)(e).undo(c)
+	if b := c.Balancers.get(e.ID); b != nil {
+		c.dropBalancer(b)
+	}
 	return nil
 }
 

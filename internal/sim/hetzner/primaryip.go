@@ -114,6 +114,16 @@ func (c *call) releasePrimaryIP(id, holder int64) {
 	}
 }
 
+// returnPrimaryIPs hands back, whatever auto_delete says, the IPs that were
+// given to a holder whose creation failed. They are older than the holder.
+func (c *call) returnPrimaryIPs(holder int64, ids ...int64) {
+	for _, p := range without(each(ids, c.PrimaryIPs.get), nil) {
+		if p.ID < holder {
+			p.Assignee = ref{}
+		}
+	}
+}
+
 func (c *call) dropPrimaryIP(p *primaryIP) {
 	c.PrimaryIPs.remove(p.ID)
 	c.Addresses.give(p.Range)

@@ -247,6 +247,7 @@ func (e *finishServer) apply(c *call) error { return (&matchSelectors{e.ID}).app
 func (e *finishServer) undo(c *call) {
 	if s := c.Servers.get(e.ID); s != nil {
 		c.Servers.remove(s.ID)
+		c.returnPrimaryIPs(s.ID, s.IPv4, s.IPv6)
 		_ = (&releaseServer{s}).apply(c) // A release cannot fail.
 	}
 }

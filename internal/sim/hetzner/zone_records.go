@@ -76,8 +76,8 @@ func (z *zone) allows(s *rrset) error {
 	return checkTTL(s.TTL)
 }
 
-func containsAll(have, want []string) bool {
-	return !slices.ContainsFunc(want, func(value string) bool { return !slices.Contains(have, value) })
+func containsAll[T comparable](have, want []T) bool {
+	return !slices.ContainsFunc(want, func(value T) bool { return !slices.Contains(have, value) })
 }
 
 // fill gives a new primary zone its RRSets, with the SOA and NS records if asked [live].

@@ -3,6 +3,7 @@ package hetzner
 import (
 	"cmp"
 	"net/http"
+	"strings"
 )
 
 type primaryIP struct {
@@ -16,7 +17,12 @@ type primaryIP struct {
 var primaryIPs = kind[*primaryIP]{
 	noun: "primary_ip", plural: "primary_ips", table: func(w *world) *table[*primaryIP] { return &w.PrimaryIPs },
 	missing: "Primary IP not found", guarded: "Primary IP deletion is protected", conflicts: true,
-	filters: map[string]func(*call, *primaryIP) string{"ip": func(_ *call, p *primaryIP) string { return p.String() }},
+	filters: map[string]func(*call, *primaryIP) string{"ip": func(c *call, p *primaryIP) string {
+		if strings.Contains(c.req.Query.Get("ip"), "/") {
+			return p.Range.String()
+		}
+		return p.Range.Addr().String() // An IPv6 network is found without its length too [tests].
+	}},
 }
 
 func primaryIPRoutes(r router) {

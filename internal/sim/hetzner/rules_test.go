@@ -92,6 +92,7 @@ const refusals = `
 422 invalid_input unsupported tld | POST /zones {"name":"example.nowhere","mode":"primary"}
 422 invalid_input reserved | POST /zones {"name":"example.com","mode":"primary"}
 422 incorrect_zone_mode | GET /zones/<secondary>/rrsets
+422 incorrect_zone_mode | POST /zones/<secondary>/actions/change_ttl {"ttl":600}
 422 invalid_input SOA | POST /zones/<zones>/actions/import_zonefile {"zonefile":"a IN A 192.0.2.1"}
 422 invalid_input cannot be deleted | DELETE /zones/<zones>/rrsets/@/SOA
 409 uniqueness_error | RRSET "name":"@","type":"NS","records":[{"value":"ns.example.net."}]

@@ -113,6 +113,9 @@ func tourServer(p *project) {
 func tourAddresses(p *project) {
 	p.add("primary_ips", `POST /primary_ips {"name":"fixed","type":"ipv6","location":"fsn1","auto_delete":true}`)
 	p.names["ipv6"] = strings.TrimSuffix(p.get("/primary_ips/<primary_ips>").at("primary_ip.ip"), "/64") + "1"
+	for _, ending := range []string{"", "/64"} {
+		p.get("/primary_ips?ip="+strings.TrimSuffix(p.names["ipv6"], "1")+ending).is("primary_ips.*.name", "fixed")
+	}
 	p.add("spare", newServer("spare", stopped, `"public_net":{"enable_ipv4":false,"ipv6":<primary_ips>}`))
 	p.do(`POST /primary_ips/<primary_ips>/actions/unassign`)
 	p.get("/primary_ips/<primary_ips>").is("primary_ip.assignee_id", "null").is("primary_ip.auto_delete", "false")

@@ -50,7 +50,7 @@ func zoneRoutes(r router) {
 	onDelete(r, zones, deleteZone)
 	onAction(r, zones, "change_protection", zones.protect)
 	onAction(r, zones, "change_primary_nameservers", changePrimaries)
-	r.on(http.MethodPost, "zones/*/actions/change_ttl", onObject(findPrimaryZone, changeZoneTTL))
+	onAction(r, zones, "change_ttl", changeZoneTTL)
 	r.on(http.MethodPost, "zones/*/actions/import_zonefile", onObject(findPrimaryZone, importZoneFile))
 	r.on(http.MethodGet, "zones/*/zonefile", onObject(findPrimaryZone, func(_ *call, z *zone, _ none) (reply, error) {
 		return ok(obj{"zonefile": z.file()})
@@ -208,6 +208,10 @@ func deleteZone(c *call, z *zone) (reply, error) {
 func changeZoneTTL(c *call, z *zone, body struct {
 	TTL int `json:"ttl"`
 }) (reply, error) {
+	// A secondary zone took this in August 2026 [tests], and refused it in November [live].
+	if z.Mode != "primary" && c.env.Since(eraNoSecondaryTTL) {
+		return failed(errZoneMode)
+	}
 	if err := checkTTL(&body.TTL); err != nil {
 		return failed(err)
 	}

@@ -100,10 +100,12 @@ func (r *resourceAdapter[C]) Create(ctx context.Context, req resource.CreateRequ
 func (r *resourceAdapter[C]) apply(ctx context.Context, client C, change *Change, write func(context.Context, C, *Change) (Object, error)) (Object, error) {
 	s := r.Resource.Schema
 	live, err := write(ctx, client, change)
-	if err != nil {
+	if live == nil {
 		return nil, err
 	}
-	live = s.coerce(live)
+	if live = s.coerce(live); err != nil {
+		return live, err
+	}
 	broken := s.broken(change.Object, change.Config, live)
 	if len(broken) == 0 {
 		return live, nil
@@ -179,6 +181,7 @@ func (r *resourceAdapter[C]) Update(ctx context.Context, req resource.UpdateRequ
 	})
 	if err != nil {
 		n.Pending = left.pending
+		resp.State.Raw = s.encode(prior.With(s.owned(live)), req.State.Raw.Type())
 		report.failure("Cannot update "+r.typeName+" "+label(prior), r.typeName, err, "The next plan shows what is left to do.")
 	} else {
 		n = notes{Links: links{}.collect(s, "", config)}

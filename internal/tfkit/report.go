@@ -48,11 +48,23 @@ func (r Report) add(place string, diagnostic diag.Diagnostic) {
 	r.diagnostics.Append(diagnostic)
 }
 
+// Headed is an error whose gist goes into the diagnostic's summary, which engines never wrap.
+type Headed struct {
+	Headline string
+	Cause    error
+}
+
+func (e *Headed) Error() string { return e.Headline + ": " + e.Cause.Error() }
+
 // failure turns an operation's error into a diagnostic.
 func (r Report) failure(summary, resourceType string, err error, outcome string) {
 	detail := Explain(err)
 	var stranger *converge.Stranger
+	var headed *Headed
 	switch {
+	case errors.As(err, &headed):
+		summary += ": " + headed.Headline
+		detail = Explain(headed.Cause)
 	case errors.As(err, &stranger):
 		detail += fmt.Sprintf("\n\nNothing was adopted. If it is meant to be this resource, add this block with the resource's address:\n\n"+
 			"  import {\n    to = %s.NAME\n    id = %s\n  }", resourceType, Quote(stranger.ImportID))

@@ -35,7 +35,8 @@ type Resource[C any] struct {
 	Plan func(context.Context, C, *Change) error
 	// PlanDelete warns of what deleting the object does to others.
 	PlanDelete func(report Report, prior Object)
-	// Create, Read and Update return the object as it reads back.
+	// Create, Read and Update return the object as it reads back. With an error,
+	// Create and Update may return the ids of the children that it [Attr.Owns] by then.
 	Create func(context.Context, C, *Change) (Object, error)
 	// Read returns [converge.ErrNotFound] only if this very object is gone.
 	Read func(context.Context, C, *State) (Object, error)

@@ -86,6 +86,17 @@ func (a Attr) fill(planned, live any) any {
 	}
 }
 
+// owned returns the ids of children that an object holds, which even a failed update must not lose.
+func (s Schema) owned(live Object) Object {
+	ids := Object{}
+	for name, value := range live {
+		if s[name].owns {
+			ids[name] = value
+		}
+	}
+	return ids
+}
+
 // honours reports whether what was read is what the plan promised for everything
 // that the configuration decides.
 func (a Attr) honours(planned, config, live any) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	hetzner "github.com/settle/settle/internal/hetzner/provider"
+	ionos "github.com/settle/settle/internal/ionos/provider"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -21,6 +22,7 @@ type Provider struct {
 // All are the providers in the binary.
 var All = []Provider{
 	{"hcloud", "hetznercloud/hcloud", func(e tfkit.Environment) tfprotov6.ProviderServer { return hetzner.New(e).Server(e) }},
+	{"ionoscloud", "ionos-cloud/ionoscloud", func(e tfkit.Environment) tfprotov6.ProviderServer { return ionos.New(e).Server(e) }},
 }
 
 // Named returns the provider that an engine expects of a program with this path.

@@ -44,7 +44,7 @@ func kubernetesKinds() []kind {
 			number("coresCount", 1, maxCores).with(required | fixed), number("ramSize", 2048, maxRAM).with(required | fixed),
 			choice("availabilityZone", "AUTO", "ZONE_1", "ZONE_2").with(required | fixed),
 			choice("storageType", "HDD", "SSD").with(required | fixed), count("storageSize").with(required | fixed), version, window,
-			// Leaving it out changes nothing, so it cannot be switched off; unset, it reads as zeros. [report]
+			// Leaving it out changes nothing; unset, it reads as zeros. [report] An empty object switches it off. [tests]
 			record("autoScaling", count("minNodeCount").or(0.0), count("maxNodeCount").or(0.0)).with(keptByPut).
 				or(object{"minNodeCount": 0.0, "maxNodeCount": 0.0}),
 			listOf(record("lans", lanID("id"), text("datacenterId"), flag("dhcp").or(true), listOf(record("routes", address("network"), address("gatewayIp"))))),
@@ -142,9 +142,6 @@ func admitPool(c change) *refusal {
 
 func settlePool(c change) {
 	settleVersion(c, c.find(c.Parent).Props.str("k8sVersion"))
-	if !c.next.has("autoScaling") { // An empty object counts as left out. [tests]
-		c.next["autoScaling"] = c.old["autoScaling"]
-	}
 	nodes, wanted := c.below(c.entity, "nodes"), int(c.next.num("nodeCount"))
 	for _, surplus := range nodes[min(wanted, len(nodes)):] {
 		c.remove(surplus)

@@ -1,0 +1,110 @@
+package cloud
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+var dialect = converge.Dialect{
+	Name: "IONOS Cloud API",
+	Classify: func(status int, body []byte) (converge.Class, string) {
+		refusal := newRefusal("", status, body)
+		switch {
+		case status == http.StatusTooManyRequests:
+			return converge.Busy, refusal.reason()
+		case status == http.StatusServiceUnavailable && refusal.fromAPI():
+			return converge.Refused, refusal.reason()
+		case status >= http.StatusInternalServerError && status != http.StatusNotImplemented:
+			return converge.Unknown, refusal.reason()
+		default:
+			return converge.Final, refusal.reason()
+		}
+	},
+	Bucket: func(req *http.Request) string {
+		if req.Method == http.MethodGet {
+			return "reads"
+		}
+		return "writes"
+	},
+	Budget: func(header http.Header) (converge.Budget, bool) {
+		perMinute, errLimit := strconv.ParseFloat(header.Get("X-RateLimit-Limit"), 64)
+		size, errBurst := strconv.Atoi(header.Get("X-RateLimit-Burst"))
+		remaining, errRemaining := strconv.Atoi(header.Get("X-RateLimit-Remaining"))
+		if errors.Join(errLimit, errBurst, errRemaining) != nil {
+			return converge.Budget{}, false
+		}
+		return converge.Budget{Size: size, Remaining: remaining, PerSecond: perMinute / 60}, true
+	},
+}
+
+// refusal is a final answer of the API.
+type refusal struct {
+	request  string
+	status   int
+	Messages []struct{ ErrorCode, Message string }
+}
+
+func newRefusal(request string, status int, body []byte) *refusal {
+	r := &refusal{request: request, status: status}
+	_ = json.Unmarshal(body, r) // A gateway's page has no messages.
+	return r
+}
+
+func (r *refusal) fromAPI() bool { return len(r.Messages) > 0 }
+
+func (r *refusal) reason() string {
+	text := fmt.Sprintf("HTTP %d", r.status)
+	for _, m := range r.Messages {
+		text += fmt.Sprintf(": %s (code %s)", strings.TrimSpace(m.Message), m.ErrorCode)
+	}
+	return text
+}
+
+func (r *refusal) Error() string {
+	text := r.request + " was refused with " + r.reason()
+	switch {
+	case r.status == http.StatusUnauthorized:
+		return text + ". Check the token (IONOS_TOKEN), or the username and password"
+	case !r.fromAPI():
+		return text + ", not in the API's format. Check the provider's endpoint"
+	}
+	return text
+}
+
+// Is takes only the API's own word for it that an object is gone.
+func (r *refusal) Is(target error) bool {
+	return target == converge.ErrNotFound && r.fromAPI() &&
+		(r.status == http.StatusNotFound || strings.Contains(r.reason(), "The access key cannot be found"))
+}
+
+// Gone reports whether the error says that the object does not exist.
+func Gone(err error) bool { return errors.Is(err, converge.ErrNotFound) }
+
+// UnlessGone drops an error that says that the object does not exist.
+func UnlessGone(err error) error {
+	if Gone(err) {
+		return nil
+	}
+	return err
+}
+
+// requestFailed is a request that ended FAILED as often as it was tried.
+type requestFailed struct{ error }
+
+// objected reports whether the API turned a write down on its merits, at once or
+// in its queue. It has no codes for the causes, so callers look for those themselves.
+func objected(err error) bool {
+	var r *refusal
+	if errors.As(err, &r) {
+		return !Gone(err) && (r.status == http.StatusUnprocessableEntity || says(err, "(code 451)"))
+	}
+	return errors.As(err, new(requestFailed))
+}
+
+func says(err error, text string) bool { return err != nil && strings.Contains(err.Error(), text) }

@@ -1,0 +1,169 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+const (
+	// byState stands for the request id of work that has none.
+	byState = "state"
+	// staleLimit is how long a state may go on saying what it said before a write.
+	staleLimit = 5 * time.Minute
+)
+
+// isStateful reports whether writes below the path show only in metadata.state.
+func isStateful(path string) bool { return strings.HasPrefix(path, "/k8s") }
+
+func hasFailed(e Entity) bool { return strings.HasPrefix(e.Metadata.State, "FAILED") }
+
+func isSteady(e Entity) bool {
+	return e.Metadata.State == "ACTIVE" || e.Metadata.State == "SUSPENDED" || hasFailed(e)
+}
+
+// watch reads an object until the test passes. If the wait stops first, the job stays on the receipt.
+func (c *Client) watch(ctx context.Context, j job, test func(live Entity, gone bool) bool) (live Entity, err error) {
+	converge.Began(ctx, c.note(j))
+	began, state := time.Now(), "not visible"
+	waited := c.api.Until(ctx, j.path, 0, func(ctx context.Context) (bool, error) {
+		if live, err = c.Live(ctx, Ref{Path: j.path}); UnlessGone(err) != nil {
+			return false, err
+		}
+		if err == nil {
+			state = live.Metadata.State
+		}
+		return test(live, err != nil), nil
+	})
+	if waited != nil && ctx.Err() != nil {
+		return live, converge.Stopped(ctx, began, fmt.Sprintf("%s, which is still %s after a %s. It may yet finish; the next run waits for it", j.path, state, j.method))
+	} else if waited != nil {
+		return live, waited
+	}
+	converge.Ended(ctx, c.note(j))
+	return live, err
+}
+
+// steady waits until no work is running on an object.
+func (c *Client) steady(ctx context.Context, j job) (Entity, error) {
+	return c.watch(ctx, j, func(live Entity, gone bool) bool { return gone || isSteady(live) })
+}
+
+func failedState(path string, live Entity) error {
+	return &converge.WorkFailed{Description: fmt.Sprintf("%s ended in the state %s", path, live.Metadata.State)}
+}
+
+func (c *Client) createStateful(ctx context.Context, how Creation, w write) (live Entity, err error) {
+	err = c.api.Persist(ctx, func(ctx context.Context) error {
+		if cluster := parent(how.In.Path); cluster != "" { // A node pool needs an ACTIVE cluster.
+			if _, err := c.steady(ctx, job{byState, http.MethodPost, cluster}); err != nil {
+				return err
+			}
+		}
+		id, err := c.postStateful(ctx, how, w)
+		if err != nil {
+			return err
+		}
+		w.accepted(id)
+		path, began := Join(how.In.Path, id), time.Now()
+		live, err = c.watch(ctx, job{byState, http.MethodPost, path}, func(live Entity, gone bool) bool {
+			return isSteady(live) || gone && time.Since(began) > converge.VisibleLimit
+		})
+		if err != nil || !hasFailed(live) {
+			return err
+		}
+		if err := c.deleteStateful(ctx, path); err != nil {
+			return fmt.Errorf("removing what a failed creation left: %w", err)
+		}
+		w.accepted("")
+		return failedState(path, live)
+	})
+	return live, err
+}
+
+// postStateful recovers a lost answer from the collection, as these calls are not logged.
+func (c *Client) postStateful(ctx context.Context, how Creation, w write) (id string, err error) {
+	var first time.Time
+	send := func(ctx context.Context) error {
+		if first.IsZero() {
+			first = time.Now()
+		}
+		var echo Entity
+		_, err := c.call(ctx, w.request, &echo)
+		id = echo.ID
+		return err
+	}
+	look := func(ctx context.Context) (bool, error) {
+		all, err := c.List(ctx, Ref{Path: how.In.Path}, nil)
+		for _, e := range all {
+			if c.claims.Taken(e.ID) || e.Metadata.CreatedDate.Before(c.api.ServerTime(first).Truncate(time.Second)) || !how.Properties.heldBy(e) {
+				continue
+			}
+			if id != "" {
+				return false, &converge.Stranger{ImportID: ImportID(Join(how.In.Path, id)), Description: "both " + id + " and " + e.ID + " look like the object that this run asked for"}
+			}
+			id = e.ID
+		}
+		return id != "", err
+	}
+	err = c.api.Hold(ctx, func(ctx context.Context) error {
+		defer func() { c.claims.Take(id) }()
+		return c.api.Write(ctx, converge.Write{Send: send, Look: look, Patient: true})
+	}, "~ the name "+how.Properties.String("name")+" in "+how.In.Path)
+	return id, err
+}
+
+func (c *Client) updateStateful(ctx context.Context, ref Ref, whole Props) (live Entity, err error) {
+	j := job{byState, http.MethodPut, ref.Path}
+	err = c.api.Persist(ctx, func(ctx context.Context) error {
+		before, err := c.steady(ctx, j)
+		if err != nil {
+			return err
+		}
+		err = c.api.Write(ctx, converge.Write{Send: func(ctx context.Context) error {
+			_, err := c.call(ctx, request{method: j.method, path: j.path, body: Props{"properties": whole}}, nil)
+			return err
+		}})
+		if err != nil {
+			return err
+		}
+		began, moved := time.Now(), false
+		live, err = c.watch(ctx, j, func(live Entity, gone bool) bool {
+			// For a while, the state may still be the one from before the write.
+			moved = moved || live.Metadata.State != before.Metadata.State
+			shown := !hasFailed(live) && (whole.heldBy(live) || whole.differIn(before, live))
+			return gone || isSteady(live) && (shown || moved && hasFailed(live) || time.Since(began) > staleLimit)
+		})
+		if err == nil && hasFailed(live) {
+			return failedState(j.path, live)
+		}
+		return err
+	})
+	return live, err
+}
+
+func (c *Client) deleteStateful(ctx context.Context, path string) error {
+	err := c.api.Write(ctx, converge.Write{Send: func(ctx context.Context) error {
+		_, err := c.call(ctx, request{method: http.MethodDelete, path: path}, nil)
+		return err
+	}})
+	if err != nil && !says(err, "already marked for deletion") {
+		return UnlessGone(err)
+	}
+	lastHope := time.Now()
+	live, err := c.watch(ctx, job{byState, http.MethodDelete, path}, func(live Entity, gone bool) bool {
+		if !hasFailed(live) {
+			lastHope = time.Now()
+		}
+		return gone || time.Since(lastHope) > staleLimit
+	})
+	if err == nil {
+		return errors.New(failedState(path, live).Error() + ", and the API takes no second delete. Ask IONOS support to remove it")
+	}
+	return UnlessGone(err)
+}

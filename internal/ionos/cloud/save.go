@@ -1,0 +1,131 @@
+package cloud
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// Creation is how to make one object.
+type Creation struct {
+	Draft
+	// In is the collection that the object will be in, and how deep to read it.
+	In Ref
+	// Via is the path to post to, if that is not the collection.
+	Via string
+	// Part marks an object that is not the resource's main one, so its id is not the resource's.
+	Part bool
+}
+
+// Create makes an object exactly once. With an error, the entity still has its id
+// if the object exists or may yet come to.
+func (c *Client) Create(ctx context.Context, how Creation) (Entity, error) {
+	var made Entity
+	w := write{request: request{method: http.MethodPost, path: how.In.Path, body: how.body()}, subject: how.In.Path, creates: true}
+	if how.Via != "" {
+		w.path = how.Via
+	}
+	w.accepted = func(id string) {
+		if made.ID = id; !how.Part {
+			converge.Created(ctx, id)
+		}
+	}
+	if isStateful(how.In.Path) {
+		return c.createStateful(ctx, how, w)
+	}
+	var lines []string
+	switch lastSegment(how.In.Path) {
+	case "shares": // Several at once fail.
+		lines = []string{"shares"}
+	case "s3keys":
+		w.body = nil
+	}
+	err := c.api.Hold(ctx, func(ctx context.Context) error {
+		return c.whenPossible(ctx, "", w.body, func(ctx context.Context) error {
+			_, err := c.run(ctx, w)
+			return err
+		})
+	}, lines...)
+	if err != nil {
+		return made, err
+	}
+	live, err := c.until(ctx, Ref{Join(how.In.Path, made.ID), how.In.Depth}, how.madeAs)
+	if err != nil {
+		return made, err
+	}
+	return live, nil
+}
+
+// Update changes the given properties. For the objects that the API updates by
+// PUT (see [UpdatedWhole]), they have to be all that can be written.
+func (c *Client) Update(ctx context.Context, ref Ref, changes Props) (Entity, error) {
+	before, err := c.Live(ctx, ref)
+	if err != nil || len(changes) == 0 {
+		return before, err
+	}
+	if isStateful(ref.Path) {
+		return c.updateStateful(ctx, ref, changes)
+	}
+	method, body := http.MethodPatch, changes
+	if UpdatedWhole(ref.Path) {
+		method, body = http.MethodPut, Props{"properties": changes}
+	}
+	err = c.whenPossible(ctx, lastSegment(ref.Path), body, func(ctx context.Context) error { return c.send(ctx, method, ref.Path, body, ref.Path) })
+	if err != nil {
+		return before, err
+	}
+	// The API may store a value in another form, so any change counts as ours.
+	return c.until(ctx, ref, func(live Entity) bool { return changes.heldBy(live) || changes.differIn(before, live) })
+}
+
+// UpdatedWhole reports whether an update of the object has to carry all its properties.
+func UpdatedWhole(path string) bool { return isStateful(path) || strings.HasPrefix(path, "/um/") }
+
+// Delete removes an object once nothing stands in its way. One that is gone counts as deleted.
+func (c *Client) Delete(ctx context.Context, path string) error {
+	guard := guards[lastSegment(parent(path))]
+	return UnlessGone(c.api.Unblock(ctx, guard.advice, func(ctx context.Context) ([]string, error) {
+		live, err := c.Live(ctx, Ref{path, guard.depth})
+		if err != nil {
+			return nil, err
+		}
+		if guard.blockers != nil {
+			if blockers, err := guard.blockers(ctx, c, path, live); err != nil || len(blockers) > 0 {
+				return blockers, err
+			}
+		}
+		err = c.remove(ctx, path, live)
+		if guard.advice != "" && objected(err) { // What has let go can take a while to really do so.
+			return []string{"the API's objection (" + err.Error() + ")"}, nil
+		}
+		return nil, err
+	}))
+}
+
+func (c *Client) remove(ctx context.Context, path string, was Entity) error {
+	if isStateful(path) {
+		return c.deleteStateful(ctx, path)
+	}
+	birth, _ := c.born.Load(path)
+	err := c.send(ctx, http.MethodDelete, path, nil, path)
+	if objected(err) {
+		if _, now := c.Live(ctx, Ref{Path: path}); Gone(now) { // Somebody else's delete came first.
+			return nil
+		}
+	}
+	if err != nil {
+		return err
+	}
+	err = c.api.Until(ctx, "the deleted "+strings.TrimPrefix(path, "/")+" to vanish", converge.VisibleLimit, func(ctx context.Context) (bool, error) {
+		live, err := c.Live(ctx, Ref{Path: path})
+		// The number of a LAN is used again.
+		rebirth, _ := c.born.Load(path)
+		return err != nil || rebirth != birth || !live.Metadata.CreatedDate.Equal(was.Metadata.CreatedDate), UnlessGone(err)
+	})
+	if ranOut(err) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,158 @@
+package cloud
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+const markerPrefix = "write/"
+
+// write is a request that goes through a queue.
+type write struct {
+	request
+	// subject is the object that it acts on; for a create, the collection that the new one will be in.
+	subject string
+	creates bool
+	// accepted is told the new object's id as soon as there is one, and "" if the request then fails.
+	accepted func(id string)
+}
+
+// run carries out a write exactly once, trying again if its request fails, and
+// returns the path of the object.
+func (c *Client) run(ctx context.Context, w write) (path string, err error) {
+	failed := false
+	err = c.api.Persist(ctx, func(ctx context.Context) error {
+		j, err := c.submit(ctx, w)
+		if failed = false; err != nil {
+			return err
+		}
+		path = j.path
+		if w.accepted != nil {
+			w.accepted(lastSegment(path))
+		}
+		err = c.await(ctx, j)
+		if failed = errors.As(err, new(*converge.WorkFailed)); failed && w.accepted != nil {
+			w.accepted("")
+		}
+		return err
+	})
+	if failed {
+		return "", requestFailed{err}
+	}
+	return path, err
+}
+
+// submit gets a write accepted. Writes that the log could not tell apart take
+// turns, so that one whose answer is lost cannot take another's request for its own.
+func (c *Client) submit(ctx context.Context, w write) (job, error) {
+	w.marker = markerPrefix + rand.Text()
+	var id, made string
+	var first time.Time
+	send := func(ctx context.Context) error {
+		if first.IsZero() {
+			first = time.Now()
+		}
+		var echo Entity
+		header, err := c.call(ctx, w.request, &echo)
+		id, made = lastSegment(strings.TrimSuffix(apiPath(header.Get("Location")), "/status")), echo.ID
+		return err
+	}
+	look := func(ctx context.Context) (found bool, err error) {
+		id, made, err = c.recognise(ctx, w, first)
+		return id != "", err
+	}
+	err := c.api.Hold(ctx, func(ctx context.Context) error {
+		err := c.api.Write(ctx, converge.Write{Send: send, Look: look, Patient: w.creates})
+		if err == nil {
+			c.claims.Take(id)
+			c.accepted.Store(id, first)
+		}
+		return err
+	}, fmt.Sprintf("~ %s %s %s", w.method, w.path, fingerprint(w.body)))
+	j := job{id, w.method, w.subject}
+	switch {
+	case err != nil:
+		return j, err
+	case id == "" || w.creates && made == "":
+		return j, fmt.Errorf("%s %s was accepted, but the answer names no request or no object: check the provider's endpoint", w.method, w.path)
+	case w.creates:
+		j.path = Join(w.subject, made)
+		c.born.Store(j.path, id)
+	}
+	return j, nil
+}
+
+// recognise looks in the request log for a write whose answer was lost. The marker
+// is proof. Where the log keeps no user agent, so is being the only request since
+// then with this method, URL and body that no other write of ours has claimed.
+func (c *Client) recognise(ctx context.Context, w write, sent time.Time) (id, made string, err error) {
+	entries, err := c.log(ctx, sent, url.Values{"filter.method": {w.method}, "filter.url": {w.path}})
+	if err != nil {
+		return "", "", err
+	}
+	var alike []logged
+	for _, entry := range entries {
+		agent, kept := entry.Properties.Headers["user-agent"]
+		var body any
+		_ = json.Unmarshal([]byte(entry.Properties.Body), &body) // No body is null.
+		switch {
+		case entry.path() != w.path || c.claims.Taken(entry.ID):
+		case strings.Contains(agent, w.marker):
+			return entry.ID, entry.made(w), nil
+		case !kept && fingerprint(body) == fingerprint(w.body) && !entry.Metadata.CreatedDate.Before(c.api.ServerTime(sent).Truncate(time.Second)):
+			alike = append(alike, entry)
+		}
+	}
+	switch {
+	case len(alike) == 1:
+		return alike[0].ID, alike[0].made(w), nil
+	case len(alike) > 1 && w.creates:
+		ids := each(alike, func(l logged) string { return l.made(w) })
+		return "", "", &converge.Stranger{
+			ImportID:    ImportID(Join(w.subject, ids[0])),
+			Description: "several equal requests made " + strings.Join(ids, " and ") + ", and nothing proves which was this run's",
+		}
+	}
+	return "", "", nil
+}
+
+// made is the id of the object that a logged create makes.
+func (l logged) made(w write) string {
+	for _, t := range l.status().Targets {
+		if lastSegment(parent(apiPath(t.Target.Href))) == lastSegment(w.subject) {
+			return t.Target.ID
+		}
+	}
+	return ""
+}
+
+// ImportID is the ids along a path, joined as an import takes them.
+func ImportID(path string) string {
+	var ids []string
+	for i, segment := range strings.Split(strings.TrimPrefix(path, "/um"), "/") {
+		if i > 0 && i%2 == 0 {
+			ids = append(ids, segment)
+		}
+	}
+	return strings.Join(ids, "/")
+}
+
+// send runs a write that makes no object.
+func (c *Client) send(ctx context.Context, method, path string, body any, subject string) error {
+	_, err := c.run(ctx, write{request: request{method: method, path: path, body: body}, subject: subject})
+	return err
+}
+
+// act runs an action such as "start" on an object.
+func (c *Client) act(ctx context.Context, ref Ref, action string) error {
+	return c.send(ctx, http.MethodPost, ref.Path+"/"+action, nil, ref.Path)
+}

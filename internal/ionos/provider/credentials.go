@@ -1,0 +1,135 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/crypto/ssh"
+
+	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+const needsCredentials = "either 'image_password' or 'ssh_key_path'/'ssh_keys' must be provided"
+
+var (
+	credentialNames = []string{"image_password", "ssh_keys", "ssh_key_path"}
+
+	imageNameAttr = tfkit.String("What to make the volume from: the id or name of an image or snapshot, or an alias such as `ubuntu:latest`.").
+			Replaces().Unreadable().Same(sameFold)
+)
+
+func credentialFields() fields {
+	keys := aside(tfkit.List("Public SSH keys for a public Linux image: each the key itself, or a file that holds it.",
+		tfkit.String("").Same(tfkit.SameWords).Check(tfkit.NotBlank)).Optional().Unreadable())
+	return fields{
+		"image_password": aside(tfkit.String("The administrator's password for a public image.").Optional().Sensitive().Unreadable().
+			Check(tfkit.OrEmpty(tfkit.Matching(`^[a-zA-Z0-9]{8,50}$`, "must be 8 to 50 letters and digits")))),
+		"ssh_keys": keys, "ssh_key_path": keys,
+	}
+}
+
+func isBase64(value any) error {
+	text, _ := value.(string)
+	if _, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), "")); err != nil {
+		return errors.New("must be in base64: wrap it in base64encode()")
+	}
+	return nil
+}
+
+// checkImage fails the plan of a new volume that the API is sure to refuse. The
+// holders are the configured objects that may have a password or keys.
+func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, image any, volume object, holders ...object) error {
+	name, _ := image.(string)
+	switch {
+	case image == tfkit.Unknown:
+	case name == "" && !isGiven(volume["licence_type"]) && !slices.ContainsFunc(holders, func(o object) bool { return o["licence_type"] == tfkit.Unknown }):
+		change.Fail("", "A volume needs an image or a licence type", "Set image_name, or set licence_type for an empty disk.")
+	case strings.Contains(name, ":") && !strings.Contains(name, " "): // Only aliases look like this; a snapshot may be yet to come.
+		known, err := c.KnowsAlias(ctx, name)
+		if err != nil {
+			return err
+		}
+		if !known {
+			change.Fail("image_name", "Unknown image alias", "No location has a disk image with the alias %q. The ionoscloud_location data source lists the aliases.", name)
+		} else if !slices.ContainsFunc(holders, hasCredentials) {
+			change.Fail("image_name", "For a public image, "+needsCredentials, "Nobody could log in to a system made from %q.", name)
+		}
+	}
+	return nil
+}
+
+func hasCredentials(o object) bool {
+	return slices.ContainsFunc(credentialNames, func(name string) bool { return o[name] == tfkit.Unknown || isGiven(o[name]) })
+}
+
+func warnOfLateCredentials(change *tfkit.Change) {
+	for _, name := range changedAmong(change, credentialNames...) {
+		change.Warn(name, "The existing volume keeps its "+name, "The API takes a password and keys only when a volume is made. The new value is stored for the next one.")
+	}
+}
+
+// addImage puts the image, password and keys into a new volume's properties.
+func addImage(ctx context.Context, here at, volume cloud.Props, name string, holders ...object) error {
+	if name == "" {
+		return nil
+	}
+	image, err := here.ResolveImage(ctx, cloud.Ref{Path: cloud.DatacenterOf(here.Path)}, name)
+	if err != nil {
+		return err
+	}
+	volume[image.Property] = image.Value
+	var password string
+	var keys []string
+	for _, holder := range holders {
+		password = cmp.Or(password, given(holder, "image_password"))
+		for _, attribute := range []string{"ssh_keys", "ssh_key_path"} {
+			for i, entry := range (object{"": holder[attribute]}).Strings("") {
+				key, err := publicKey(entry)
+				if err != nil {
+					return fmt.Errorf("entry %d of %s %w", i+1, attribute, err)
+				}
+				if !slices.Contains(keys, key) {
+					keys = append(keys, key)
+				}
+			}
+		}
+	}
+	switch {
+	case image.Public && password == "" && len(keys) == 0:
+		return headed(needsCredentials, "Nobody could log in to a system made from the public image %q", name)
+	case !image.Public && (password != "" || len(keys) > 0):
+		return fmt.Errorf("%q is a snapshot or a private image, into which the API cannot put a password or keys: remove them", name)
+	}
+	if password != "" {
+		volume["imagePassword"] = password
+	}
+	if len(keys) > 0 {
+		volume["sshKeys"] = keys
+	}
+	return nil
+}
+
+// publicKey reads a key, or the file that holds one. The error never shows the
+// entry, which may be a private key given by mistake.
+func publicKey(entry string) (string, error) {
+	const mostBytes = 1 << 16
+	if info, err := os.Stat(entry); err == nil && info.Mode().IsRegular() && info.Size() <= mostBytes {
+		content, err := os.ReadFile(entry)
+		if err != nil {
+			return "", fmt.Errorf("cannot be read: %w", err)
+		}
+		entry = string(content)
+	}
+	key, _, _, _, err := ssh.ParseAuthorizedKey([]byte(tfkit.Clean(entry)))
+	if err != nil {
+		return "", errors.New(`is neither a public SSH key ("ssh-ed25519 AAAA...") nor a file of at most 64 KiB that holds one`)
+	}
+	return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key))), nil
+}

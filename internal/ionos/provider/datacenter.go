@@ -1,0 +1,75 @@
+package provider
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+var cpuArchitecture = outputs("The CPU families on offer.", fields{
+	"cpu_family": output(tfkit.String("The family.")),
+	"vendor":     output(tfkit.String("Its maker.")),
+	"max_cores":  output(tfkit.Int("The most cores of one server.")),
+	"max_ram":    output(tfkit.Int("The most memory of one server, in MB.")),
+})
+
+func placeField() field {
+	f := fixed(tfkit.String("Where it is, such as `de/fra`.").Required().Same(sameFold))
+	f.send = func(value any) any { text, _ := value.(string); return strings.ToLower(text) }
+	return f
+}
+
+// checkLocation fails the plan of a new object in a location that does not exist.
+func checkLocation(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	if !change.Changed("location") || !isGiven(change.Get("location")) {
+		return nil
+	}
+	all, err := c.Catalogue(ctx, "/locations")
+	ids := tfkit.Each(all, func(e cloud.Entity) string { return e.ID })
+	if err == nil && !slices.Contains(ids, strings.ToLower(change.String("location"))) {
+		change.Fail("location", "Unknown location", "There is no location %q. Use one of: %s.", change.String("location"), strings.Join(ids, ", "))
+	}
+	return err
+}
+
+func datacenterKind() kind {
+	s := byAnyOf("datacenter", "name", "location")
+	s.says.short = "dc"
+	return kind{
+		name: "datacenter", doc: "A virtual data center, which holds servers, volumes and LANs.", path: "/datacenters", search: s,
+		fields: fields{
+			"name":                nameField,
+			"location":            placeField(),
+			"description":         text("What it is for.").cloudChosen(),
+			"sec_auth_protection": flag("Whether changes need two-factor authentication."),
+			"version":             output(tfkit.Int("A number that rises with each change to it or in it.")),
+			"features":            output(tfkit.Set("What its location offers.", idList)),
+			"ipv6_cidr_block":     output(tfkit.String("Its IPv6 range, a /56.")),
+			"cpu_architecture":    cpuArchitecture,
+		},
+		plan: checkLocation,
+	}
+}
+
+func ipBlockKind() kind {
+	consumer := texts(map[string]string{
+		"ip": "The address.", "mac": "The NIC's MAC address.", "nic_id": "The NIC.", "server_id": "The server.", "server_name": "Its name.",
+		"datacenter_id": "The data center.", "datacenter_name": "Its name.", "k8s_cluster_uuid": "The Kubernetes cluster.",
+	})
+	consumer["k8s_nodepool_uuid"] = output(tfkit.String("The node pool.")).as("k8sNodePoolUuid")
+	ips := output(tfkit.List("The addresses.", idList).Unordered())
+	return kind{
+		name: "ipblock", doc: "A block of reserved public IPv4 addresses.", path: "/ipblocks", search: byAnyOf("ip block", "name", "location", "size"),
+		fields: fields{
+			"name":         text("The name."),
+			"location":     placeField(),
+			"size":         number("How many addresses to reserve.", 1, 1<<16).required().once(),
+			"ips":          ips,
+			"ip_consumers": outputBlocks("What uses the addresses.", consumer),
+		},
+		plan: checkLocation,
+	}
+}

@@ -1,0 +1,70 @@
+package provider
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+var kubeconfigSchema = func() tfkit.Schema {
+	entries := func(name string) tfkit.Attr {
+		return tfkit.List("The "+name+"s.", tfkit.Nested("", tfkit.Schema{"name": tfkit.String("The name."), name: tfkit.Map("Its settings.", idList)})).Plain()
+	}
+	return tfkit.Schema{
+		"node_pools":  tfkit.List("The ids of its node pools.", idList),
+		"kube_config": tfkit.String("The file for kubectl."),
+		"server":      tfkit.String("The URL of its API.").Sensitive(),
+		"ca_crt":      tfkit.String("The certificate of its authority.").Sensitive(),
+		"user_tokens": tfkit.Map("The token of each user.", idList).Sensitive(),
+		"config": tfkit.List("The same file, parsed.", tfkit.Nested("", tfkit.Schema{
+			"api_version": tfkit.String("The file's version."), "kind": tfkit.String("Its kind."), "current_context": tfkit.String("The context in use."),
+			"clusters": entries("cluster"), "contexts": entries("context"), "users": entries("user"),
+		})).Plain().Sensitive(),
+	}
+}()
+
+var kubeconfigPart = part{read: func(ctx context.Context, here at, _ cloud.Entity, _ object) (object, error) {
+	pools, err := here.List(ctx, cloud.Ref{Path: here.Path + "/nodepools"}, nil)
+	if err != nil {
+		return nil, err
+	}
+	content, err := here.Document(ctx, here.Path+"/kubeconfig")
+	if err != nil {
+		return nil, err
+	}
+	var quoted string
+	if json.Unmarshal(content, &quoted) == nil { // The specification has the file as one JSON string.
+		content = []byte(quoted)
+	}
+	o, err := parseKubeconfig(content)
+	return o.With(object{"node_pools": tfkit.Each(pools, func(e cloud.Entity) string { return e.ID })}), err
+}}
+
+func parseKubeconfig(content []byte) (object, error) {
+	var parsed map[string]any
+	if yaml.Unmarshal(content, &parsed) != nil { // The parser's message may quote a token.
+		return nil, errors.New("the cluster's kubeconfig is neither YAML nor JSON")
+	}
+	file, tokens := cloud.Props(parsed), map[string]string{}
+	o := object{"kube_config": string(content), "user_tokens": tokens}
+	clusters := tfkit.Each(file.Objects("clusters"), func(entry cloud.Props) object {
+		certificate, _ := base64.StdEncoding.DecodeString(entry.Nested("cluster").String("certificate-authority-data")) // None is empty.
+		o["server"], o["ca_crt"] = entry.Nested("cluster")["server"], string(certificate)
+		return object{"name": entry["name"], "cluster": object{"server": o["server"], "certificate_authority_data": o["ca_crt"]}}
+	})
+	users := tfkit.Each(file.Objects("users"), func(entry cloud.Props) object {
+		tokens[entry.String("name")] = entry.Nested("user").String("token")
+		return object(entry)
+	})
+	o["config"] = []object{{
+		"api_version": file["apiVersion"], "kind": file["kind"], "current_context": file["current-context"],
+		"clusters": clusters, "users": users, "contexts": tfkit.Each(file.Objects("contexts"), func(entry cloud.Props) object { return object(entry) }),
+	}}
+	return o, nil
+}

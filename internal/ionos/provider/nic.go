@@ -1,0 +1,151 @@
+package provider
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+var (
+	securityGroupsField = aside(tfkit.Set("The ids of its security groups. Unset, they are left alone.", idList.Check(isUUID("security_groups_ids"))).Link())
+	securityGroupsList  = tfkit.Schema{"security_groups_ids": tfkit.List("The ids of its security groups.", idList)}
+
+	flowLogFields = fields{
+		"id":        aside(tfkit.String("The flow log's id.")),
+		"name":      nameField,
+		"bucket":    text("The existing bucket to write to.").required(),
+		"action":    choice("Which traffic to log.", "ACCEPTED", "REJECTED", "ALL").required(),
+		"direction": choice("In which direction.", "INGRESS", "EGRESS", "BIDIRECTIONAL").required(),
+	}
+	flowLogField = aside(block("Logs traffic to object storage.", flowLogFields).attr)
+)
+
+func nicFields() fields {
+	return fields{
+		"name":            text("The name."),
+		"lan":             lanNumber("The id of its LAN."),
+		"dhcp":            flag("Whether it gets its IPv4 address by DHCP."),
+		"dhcpv6":          prop(tfkit.Bool("Whether it gets its IPv6 address by DHCP. Only for a LAN with IPv6.").OptionalComputed()),
+		"ips":             prop(tfkit.Set("Its IPv4 addresses. Public ones must be reserved.", tfkit.String("").Check(isIPv4("ips"))).OptionalComputed()).orNull(),
+		"ipv6_ips":        prop(tfkit.Set("Its IPv6 addresses.", tfkit.String("").Same(tfkit.SameIP).Check(tfkit.IsIP)).OptionalComputed()).orNull(),
+		"ipv6_cidr_block": prop(tfkit.String("Its IPv6 range, a /80 of the LAN's.").OptionalComputed().Same(tfkit.SameRange).Check(tfkit.OrEmpty(tfkit.IsRange))).orNull(),
+		"mac":             fixed(tfkit.String("Its MAC address.").OptionalComputed().Same(sameFold).Check(isMAC)).orNull(),
+		"firewall_active": flag("Whether traffic that no rule allows is dropped."),
+		"firewall_type":   choice("Which traffic the firewall filters.", "INGRESS", "EGRESS", "BIDIRECTIONAL").cloudChosen(),
+		"device_number":   output(tfkit.Int("Its number among the server's NICs.")),
+		"pci_slot":        output(tfkit.Int("Its PCI slot, which decides the interface's name in the guest.")),
+
+		"security_groups_ids": securityGroupsField,
+	}
+}
+
+func nicKind() kind {
+	s := byAnyOf("nic", "name")
+	s.says.neither, s.schema = "either id, or name must be set", securityGroupsList
+	return kind{
+		name: "nic", doc: "A network interface of a server.", path: serverPath + "/nics", depth: 2, search: s,
+		fields: nicFields().with(fields{"flowlog": flowLogField, "dhcp": nicFields()["dhcp"].or(true)}),
+		parts:  []part{securityGroupsPart, flowLogPart},
+		plan: func(_ context.Context, _ *cloud.Client, change *tfkit.Change) error {
+			planAddresses(change.Prior, change.Object, change.Config)
+			return nil
+		},
+		update: func(_ context.Context, _ at, change *tfkit.Change, changes cloud.Props) error {
+			releaseAddresses(change.Object, changes)
+			return nil
+		},
+	}
+}
+
+// planAddresses plans as unknown the addresses that the cloud will pick anew for
+// a NIC, and as unset an empty list, which leaves the choice to the cloud too.
+func planAddresses(prior, planned, config object) {
+	moved := func(name string) bool { return !reflect.DeepEqual(prior[name], planned[name]) }
+	for _, name := range []string{"ipv6_cidr_block", "ipv6_ips", "ips"} {
+		switch {
+		case config.Has(name):
+		case prior == nil, moved("lan"), name == "ipv6_ips" && moved("ipv6_cidr_block"):
+			planned[name] = tfkit.Unknown
+		default:
+			planned[name] = prior[name]
+		}
+	}
+	if prior != nil && moved("lan") && config.Null("dhcpv6") {
+		planned["dhcpv6"] = tfkit.Unknown
+	}
+}
+
+// releaseAddresses gives up the addresses that the plan leaves to the cloud, when the old ones no longer fit.
+func releaseAddresses(planned object, changes cloud.Props) {
+	_, newLAN := changes["lan"]
+	if _, newRange := changes["ipv6CidrBlock"]; newRange && !planned.Known("ipv6_ips") {
+		changes["ipv6Ips"] = nil
+	}
+	if newLAN && !planned.Known("ips") {
+		changes["ips"] = []any{}
+	}
+}
+
+var securityGroupsPart = part{
+	read: func(_ context.Context, _ at, live cloud.Entity, _ object) (object, error) {
+		return object{"security_groups_ids": live.ChildIDs("securitygroups")}, nil
+	},
+	write: func(ctx context.Context, here at, live cloud.Entity, change *tfkit.Change) (bool, error) {
+		return writeSecurityGroups(ctx, here, live, change.Prior, change.Object)
+	},
+}
+
+func writeSecurityGroups(ctx context.Context, here at, live cloud.Entity, prior, planned object) (bool, error) {
+	const name = "security_groups_ids"
+	wanted := planned.Strings(name)
+	if !planned.Known(name) || prior != nil && cloud.SameIDs(prior.Strings(name), wanted) || cloud.SameIDs(live.ChildIDs("securitygroups"), wanted) {
+		return false, nil
+	}
+	return true, here.SetSecurityGroups(ctx, here.Ref, wanted)
+}
+
+// flowLogOf is the flow log that a block stands for: the one it had, or else the oldest.
+func flowLogOf(live cloud.Entity, known object) (cloud.Entity, bool) {
+	if log, found := live.Child("flowlogs", given(known.Object("flowlog"), "id")); found {
+		return log, true
+	}
+	if logs := live.Children("flowlogs"); len(logs) > 0 {
+		return logs[0], true
+	}
+	return cloud.Entity{}, false
+}
+
+var flowLogPart = part{
+	read: func(_ context.Context, _ at, live cloud.Entity, known object) (object, error) {
+		if log, found := flowLogOf(live, known); found {
+			return object{"flowlog": []object{flowLogFields.entity(log)}}, nil
+		}
+		return object{"flowlog": []object{}}, nil
+	},
+	write: func(ctx context.Context, here at, live cloud.Entity, change *tfkit.Change) (bool, error) {
+		if !change.Changed("flowlog") {
+			return false, nil
+		}
+		log, found := flowLogOf(live, change.Prior)
+		var err error
+		switch wanted := change.Object.Object("flowlog"); {
+		case wanted == nil && found:
+			err = here.Delete(ctx, here.Below("flowlogs", log.ID).Path)
+		case found:
+			_, err = here.Update(ctx, here.Below("flowlogs", log.ID), flowLogFields.encode(wanted, inUpdate))
+		case wanted != nil:
+			_, err = here.createPart(ctx, "flowlogs", cloud.Draft{Properties: flowLogFields.encode(wanted, inCreate)})
+		}
+		return true, err
+	},
+}
+
+func (here at) createPart(ctx context.Context, collection string, draft cloud.Draft) (cloud.Entity, error) {
+	how := cloud.Creation{Draft: draft, In: cloud.Ref{Path: here.Path + "/" + collection}, Part: true}
+	if len(draft.Children) > 0 {
+		how.In.Depth = 2
+	}
+	return here.Create(ctx, how)
+}

@@ -1,0 +1,169 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+// owned are the children that a server's blocks stand for. Only the state knows
+// them: to the API they look like those of any other resource.
+type owned struct {
+	volumes []string
+	nic     string
+	rules   []string
+}
+
+func ownedIn(state object) owned {
+	own := owned{volumes: state.Strings("inline_volume_ids"), nic: state.String("primary_nic")}
+	if state.Null("inline_volume_ids") && state.Has("volume") && state.Has("boot_volume") { // State from before that attribute.
+		own.volumes = []string{state.String("boot_volume")}
+	}
+	own.rules = (object{"": state["firewallrule_ids"]}).Strings("")
+	for _, rule := range state.Object("nic").Objects("firewall") {
+		if id := rule.String("id"); id != "" && !slices.Contains(own.rules, id) {
+			own.rules = append(own.rules, id)
+		}
+	}
+	if len(own.rules) == 0 && state.Has("firewallrule_id") {
+		own.rules = []string{state.String("firewallrule_id")}
+	}
+	return own
+}
+
+func (o owned) attributes() object {
+	return object{"inline_volume_ids": o.volumes, "primary_nic": o.nic, "firewallrule_ids": o.rules, "firewallrule_id": cmp.Or(o.rules...)}
+}
+
+// recognise finds the children that a create made from the blocks, by what was
+// sent. The API may add others, and lists them in any order.
+func (f flavour) recognise(live cloud.Entity, planned object) (own owned) {
+	named := func(block object) func(cloud.Entity) bool {
+		return func(e cloud.Entity) bool { return !block.Has("name") || e.Name() == block.String("name") }
+	}
+	if block := planned.Object("volume"); block != nil {
+		if found := where(live.Children("volumes"), named(block)); len(found) > 0 {
+			own.volumes = []string{found[0].ID}
+		}
+	}
+	if block := planned.Object("nic"); block != nil {
+		inLAN := where(live.Children("nics"), func(e cloud.Entity) bool { return e.Properties.String("lan") == block.String("lan") })
+		if found := where(inLAN, named(block)); len(found) > 0 {
+			own.nic, own.rules = found[0].ID, matchRules(block.Objects("firewall"), found[0].Children("firewallrules"))
+		}
+	}
+	return own
+}
+
+// matchRules returns the id of a rule for each block that has one.
+func matchRules(blocks []object, rules []cloud.Entity) (ids []string) {
+	for _, block := range blocks {
+		if at := slices.IndexFunc(rules, func(rule cloud.Entity) bool { return liveRuleKey(rule) == ruleKey(block) }); at >= 0 {
+			ids = append(ids, rules[at].ID)
+		}
+	}
+	return ids
+}
+
+func liveRuleKey(rule cloud.Entity) string {
+	o := object{}
+	for name, f := range ruleFields() {
+		o[name] = f.textOf(name, rule)
+	}
+	return ruleKey(o)
+}
+
+// ownedBy also covers a create that stopped before it could record the children.
+func (f flavour) ownedBy(state *tfkit.State, live cloud.Entity) owned {
+	if state.Unfinished() && state.Null("primary_nic") {
+		return f.recognise(live, state.Object)
+	}
+	return ownedIn(state.Object)
+}
+
+func (f flavour) read(ctx context.Context, account *Account, state *tfkit.State) (object, error) {
+	here, err := f.kind().locate(account, state.Object)
+	if err != nil {
+		return nil, err
+	}
+	live, err := here.Find(ctx, here.Ref)
+	if err != nil {
+		return nil, err
+	}
+	return f.describe(ctx, here, live, f.ownedBy(state, live), state.Object)
+}
+
+// describe maps a server with its own children. One that is gone drops out, as drift.
+func (f flavour) describe(ctx context.Context, here at, live cloud.Entity, own owned, known object) (object, error) {
+	o, err := f.kind().describe(ctx, here, live, known)
+	if err != nil {
+		return nil, err
+	}
+	o = o.With(bootAttributes(live)).With(object{"volume": []object{}, "nic": []object{}, "primary_ip": "", "boot_image": ""})
+	present := owned{}
+	for _, id := range own.volumes {
+		if volume, found := live.Child("volumes", id); found && len(present.volumes) == 0 {
+			present.volumes = []string{id}
+			o["volume"] = []object{f.volume.decode(volume.Properties, known.Object("volume"))}
+			o["boot_image"] = volume.Properties.String("image")
+		}
+	}
+	o["boot_image"] = cmp.Or(known.String("boot_image"), given(o, "boot_image"))
+	if nic, found := live.Child("nics", own.nic); found {
+		rules := []object{}
+		for _, id := range own.rules {
+			if rule, found := nic.Child("firewallrules", id); found {
+				present.rules, rules = append(present.rules, id), append(rules, inlineRuleFields().entity(rule))
+			}
+		}
+		present.nic, o["primary_ip"] = nic.ID, primaryIP(nic, known)
+		o["nic"] = []object{f.nic.entity(nic).With(object{"firewall": rules, "security_groups_ids": nic.ChildIDs("securitygroups")})}
+	}
+	return o.With(present.attributes()), nil
+}
+
+func bootAttributes(server cloud.Entity) object {
+	return object{"boot_volume": server.Properties.Nested("bootVolume")["id"], "boot_cdrom": server.Properties.Nested("bootCdrom")["id"]}
+}
+
+// primaryIP stays what it was while the NIC has that address, since the API's order changes.
+func primaryIP(nic cloud.Entity, known object) string {
+	ips := nic.Properties.Strings("ips")
+	if slices.Contains(ips, known.String("primary_ip")) {
+		return known.String("primary_ip")
+	}
+	return cmp.Or(ips...)
+}
+
+// importServer offers the blocks the likeliest children. The first plan drops
+// those for which the configuration has no block.
+func (f flavour) importServer(ctx context.Context, account *Account, id string) (object, error) {
+	o, err := serversPath.parse(id, "id", "[nic_id]", "[rule_id]")
+	if err != nil {
+		return nil, err
+	}
+	here, err := f.kind().locate(account, o)
+	if err != nil {
+		return nil, err
+	}
+	live, err := here.Find(ctx, here.Ref)
+	if err != nil {
+		return nil, err
+	}
+	own := owned{nic: cmp.Or(given(o, "nic_id"), cmp.Or(live.ChildIDs("nics")...))}
+	inline := where(live.Children("volumes"), live.BornWith)
+	if len(inline) > 0 {
+		own.volumes = []string{inline[0].ID}
+	} else if boot := live.Properties.Nested("bootVolume").String("id"); boot != "" {
+		own.volumes = []string{boot}
+	}
+	nic, _ := live.Child("nics", own.nic)
+	own.rules = nic.ChildIDs("firewallrules")
+	if first := slices.Index(own.rules, given(o, "rule_id")); first > 0 {
+		own.rules[0], own.rules[first] = own.rules[first], own.rules[0]
+	}
+	return o.With(own.attributes()), nil
+}

@@ -1,0 +1,135 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+var anID = fields{"id": aside(tfkit.String("The API's id."))}
+
+func attachedVolumeFields() fields {
+	return volumeFields().with(anID).with(credentialFields().without("ssh_key_path")).with(fields{
+		"type":       output(tfkit.String("The kind of storage.")),
+		"image_name": output(tfkit.String("The id of the image that it was made from.")).as("image"),
+	})
+}
+
+// attachments are what a server's data sources show beyond its properties.
+func attachments(volume fields) tfkit.Schema {
+	number := output(tfkit.Int("The ICMP number."))
+	rule := ruleFields().with(anID).with(fields{"icmp_type": number, "icmp_code": number})
+	nic := nicFields().with(anID).with(fields{
+		"firewall_rules": outputs("Its rules.", rule), "security_groups_ids": aside(securityGroupsList["security_groups_ids"]),
+	})
+	cdrom := imageFields().without("type", "expose_serial", "require_legacy_bios").with(anID)
+	return tfkit.Schema{
+		"volumes": outputs("Its volumes, oldest first.", volume).attr,
+		"nics":    outputs("Its NICs, oldest first.", nic).attr,
+		"cdroms":  outputs("Its CD-ROMs.", cdrom).attr,
+		"token":   tfkit.String("The token for its remote console.").Sensitive(),
+	}
+}
+
+var attachmentsPart = part{read: func(ctx context.Context, here at, live cloud.Entity, _ object) (object, error) {
+	var console struct{ Token string }
+	content, err := here.Document(ctx, here.Path+"/token")
+	if err == nil {
+		err = json.Unmarshal(content, &console)
+	}
+	o := bootAttributes(live).With(object{
+		"token":   console.Token,
+		"volumes": tfkit.Each(live.Children("volumes"), attachedVolumeFields().entity),
+		"cdroms":  tfkit.Each(live.Children("cdroms"), imageFields().entity),
+		"nics": tfkit.Each(live.Children("nics"), func(nic cloud.Entity) object {
+			return nicFields().entity(nic).With(object{
+				"firewall_rules": tfkit.Each(nic.Children("firewallrules"), ruleFields().entity), "security_groups_ids": nic.ChildIDs("securitygroups"),
+			})
+		}),
+	})
+	if volumes := live.Children("volumes"); len(volumes) > 0 {
+		o["boot_image"] = volumes[0].Properties["image"]
+	}
+	return o, err
+}}
+
+// serverSourceKind shows every property, whichever flavour is asked for.
+func serverSourceKind(name string) kind {
+	hidden := append([]string{
+		"image_name", "primary_ip", "primary_nic", "inline_volume_ids", "firewallrule_id", "firewallrule_ids", "allow_replace", "label",
+	}, credentialNames...)
+	fs := serverFields().without(hidden...)
+	fs["boot_cdrom"] = aside(tfkit.String("The id of the CD-ROM image that it boots from."))
+	fs["labels"] = aside(outputs("Its labels.", texts(map[string]string{"id": "The same as the key.", "key": "The key.", "value": "The value."})).attr)
+	s := byName("server")
+	s.says.both = upperCaseBoth
+	s.schema = attachments(attachedVolumeFields()).With(securityGroupsList)
+	return kind{name: name, path: serversPath, depth: serverDepth, fields: fs, search: s, parts: []part{securityGroupsPart, labelsPart, attachmentsPart}}
+}
+
+func (f flavour) dataSource() dataSource {
+	source := serverSourceKind(f.name).dataSource()
+	if f.serverType == "" {
+		source.Schema = source.Schema.Searchable("type", "template_uuid")
+	}
+	return source
+}
+
+func serversSource() dataSource {
+	k := serverSourceKind("servers")
+	server := k.fields.schema().With(k.search.schema).With(anID.schema())
+	return listSource(k, "Lists the servers of a data center.", "servers", server, headlines{
+		none: "no servers found for criteria, please check your filter configuration", byID: "an error occurred while fetching servers",
+	})
+}
+
+// listSource is a data source that lists a kind's objects in one attribute. With
+// a headline for none, it takes filters and fails if they leave nothing.
+func listSource(k kind, doc, attribute string, item tfkit.Schema, says headlines) dataSource {
+	schema := sourceSchema(k.path, k.global).With(tfkit.Schema{attribute: tfkit.List("What was found, oldest first.", tfkit.Nested("", item.Computed())).Plain()})
+	if says.none != "" {
+		schema = schema.With(filterSchema)
+	}
+	return dataSource{
+		Name: k.name, Doc: doc, Schema: schema,
+		Read: func(ctx context.Context, account *Account, config object) (object, error) {
+			c, err := account.of(config)
+			if err != nil {
+				return nil, err
+			}
+			collection, id := cloud.Ref{Path: k.path.of(config), Depth: k.depth}, k.name
+			all, err := c.List(ctx, collection, filtersOf(config))
+			if err != nil {
+				return nil, &tfkit.Headed{Headline: says.byID, Cause: err}
+			}
+			if len(all) == 0 && says.none != "" {
+				return nil, headed(says.none, "A filter names a property and a part of its value")
+			}
+			items := make([]object, len(all))
+			for i, e := range all {
+				if items[i], err = k.describe(ctx, at{c, cloud.Ref{Path: cloud.Join(collection.Path, e.ID)}}, e, nil); err != nil {
+					return nil, err
+				}
+			}
+			for _, name := range k.path.attributes() {
+				id = config.String(name)
+			}
+			return object{"id": id, attribute: items, "entries": len(items)}, nil
+		},
+	}
+}
+
+func gpuKind() kind {
+	return kind{
+		name: "gpu", path: serverPath + "/gpus", search: byName("GPU"),
+		fields: texts(map[string]string{"name": "The name.", "vendor": "Its maker.", "model": "The model.", "type": "How it is attached."}),
+	}
+}
+
+func gpusSource() dataSource {
+	k := gpuKind()
+	k.name = "gpus"
+	return listSource(k, "Lists the graphics processors of a server.", "gpus", k.fields.with(anID).schema(), headlines{byID: "the server's GPUs cannot be listed"})
+}

@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"fmt"
 	"math/rand/v2"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -59,8 +56,8 @@ func (f *simFlags) options(cmd *cobra.Command) (kernel.Options, error) {
 		}
 	}
 	if cmd.Flags().Changed("api-date") {
-		if options.APIDate, err = time.Parse(time.DateOnly, strings.TrimSpace(f.apiDate)); err != nil {
-			return options, fmt.Errorf("API date %q is not valid: give a day such as 2026-08-17", f.apiDate)
+		if options.APIDate, err = kernel.ParseAPIDate(f.apiDate); err != nil {
+			return options, err
 		}
 	}
 	return options, nil

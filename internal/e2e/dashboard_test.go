@@ -37,7 +37,7 @@ func newBrowser(t *testing.T) browser {
 	}
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
-	for flag := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync disable-dev-shm-usage") {
+	for flag := range strings.FieldsSeq("headless hide-scrollbars disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync disable-dev-shm-usage") {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	// Only loopback is needed, and that has no name.
@@ -138,8 +138,8 @@ func TestDashboardWithThreeHundredServers(t *testing.T) {
 	}
 	b.do(chromedp.Navigate(sim.URL))
 	b.shows(visibleCards + `.length === 300 && document.documentElement.scrollWidth <= innerWidth`)
-	b.shows(`document.querySelector(".drawing").offsetHeight < 1200 && ` + visibleCards + `[10] === "pool-0-10"`)
 	b.photograph("300-servers")
+	b.shows(`document.querySelector(".drawing").offsetHeight < 1200 && ` + visibleCards + `[10] === "pool-0-10"`)
 	b.do(chromedp.SendKeys(chromedp.CSS("#filter"), "pool-2-42"))
 	b.shows(visibleCards + `.join() === "pool-2-42"`)
 }

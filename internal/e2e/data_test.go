@@ -12,7 +12,6 @@ import (
 
 	"github.com/settle/settle/internal/sim"
 	"github.com/settle/settle/internal/sim/kernel"
-	"github.com/settle/settle/internal/sim/web"
 )
 
 func TestDataSurvivesAKillAmidWrites(t *testing.T) {
@@ -27,7 +26,7 @@ func TestDataSurvivesAKillAmidWrites(t *testing.T) {
 			writers.Go(func() {
 				for i := 0; ; i++ {
 					name := fmt.Sprintf("g-%d-%d-%d", round, writer, i)
-					if trySend("POST", url, web.Token, fmt.Sprintf(`{"name": %q, "type": "spread"}`, name)) != nil {
+					if trySend("POST", url, fmt.Sprint("project-", round, writer), fmt.Sprintf(`{"name": %q, "type": "spread"}`, name)) != nil {
 						return
 					}
 					answered.Store(name, true)

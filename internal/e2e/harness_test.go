@@ -33,7 +33,7 @@ const (
 	// fast keeps work asynchronous, and yet leaves the engine as the slowest part.
 	fast = "200"
 	// patience only bounds a test that has already gone wrong.
-	patience = 5 * time.Minute
+	patience = 3 * time.Minute
 )
 
 var (

@@ -49,23 +49,36 @@ func (e Engine) EarlyVariables(options []string) []string {
 // PATH, or else the pinned OpenTofu, which it installs first if need be. The plain
 // name "tofu" falls back on that one too.
 func Find(ctx context.Context, path string, progress io.Writer) (Engine, error) {
-	names := []string{path}
-	if path == "" {
-		names = []string{"tofu", "terraform"}
-	}
-	for _, name := range names {
-		if found, err := exec.LookPath(name); err == nil {
-			return identify(ctx, found)
-		}
-	}
-	if path != "" && path != "tofu" {
-		return Engine{}, fmt.Errorf("the engine %q is not an executable file, and not on PATH", path)
+	if engine, found, err := FindPresent(ctx, path); found || err != nil {
+		return engine, err
 	}
 	pinned, err := installPinned(ctx, progress)
 	if err != nil {
 		return Engine{}, fmt.Errorf("installing OpenTofu %s: %w\nPut tofu or terraform on PATH, or name one with --engine", PinnedVersion, err)
 	}
 	return identify(ctx, pinned)
+}
+
+// FindPresent is [Find] without the installation.
+func FindPresent(ctx context.Context, path string) (engine Engine, found bool, err error) {
+	names := []string{path}
+	if path == "" {
+		names = []string{"tofu", "terraform"}
+	}
+	if path != "" && path != "tofu" {
+		if _, err := exec.LookPath(path); err != nil {
+			return Engine{}, false, fmt.Errorf("the engine %q is not an executable file, and not on PATH", path)
+		}
+	} else if dir, err := pinnedDir(); err == nil {
+		names = append(names, filepath.Join(dir, Executable("tofu")))
+	}
+	for _, name := range names {
+		if program, err := exec.LookPath(name); err == nil {
+			engine, err = identify(ctx, program)
+			return engine, true, err
+		}
+	}
+	return Engine{}, false, nil
 }
 
 func identify(ctx context.Context, path string) (Engine, error) {

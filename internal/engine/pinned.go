@@ -28,18 +28,19 @@ func Executable(name string) string {
 	return name
 }
 
+func pinnedDir() (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "settle", "opentofu-"+PinnedVersion), err
+}
+
 // installPinned returns the binary in the user's cache. It gets its name only once
 // it is whole, so an interrupted installation is simply done again.
 func installPinned(ctx context.Context, progress io.Writer) (string, error) {
-	cache, err := os.UserCacheDir()
+	dir, err := pinnedDir()
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(cache, "settle", "opentofu-"+PinnedVersion)
 	binary := filepath.Join(dir, Executable("tofu"))
-	if exists(binary) {
-		return binary, nil
-	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}

@@ -3,7 +3,6 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 )
 
@@ -80,7 +79,6 @@ type Result struct {
 	Began bool
 	// Differs is the verdict of a plan with -detailed-exitcode.
 	Differs bool
-	Process *os.ProcessState
 
 	stray strings.Builder
 }

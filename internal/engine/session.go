@@ -92,7 +92,6 @@ func (s *Session) Stream(ctx context.Context, command string, args ...string) (*
 		return nil, err
 	}
 	result.end(code, stderr.String())
-	result.Process = cmd.ProcessState
 	return result, nil
 }
 

@@ -28,6 +28,15 @@ type Options struct {
 	Inject func(*Request) Fault
 }
 
+// ParseAPIDate reads a day.
+func ParseAPIDate(text string) (time.Time, error) {
+	day, err := time.Parse(time.DateOnly, strings.TrimSpace(text))
+	if err != nil {
+		return day, fmt.Errorf("API date %q is not valid: give a day such as 2026-08-17", text)
+	}
+	return day, nil
+}
+
 // Speed divides every duration, latency and refill time. Zero means 1.
 type Speed float64
 

@@ -183,7 +183,7 @@ func (s sheet) card(o kernel.Object, place kernel.Ref) card {
 		c.Facts = append(c.Facts, fact{words(kind), strings.Join(linked[kind], ", ")})
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
-		if name != "name" && linked[name] == nil {
+		if name != "name" && linked[strings.TrimSuffix(name, "s")] == nil {
 			c.Facts = append(c.Facts, fact{name, o.Settings[name]})
 		}
 	}
@@ -211,7 +211,11 @@ func toneOf(o kernel.Object) string {
 
 func title(o kernel.Object) string { return cmp.Or(o.Name, o.ID) }
 
-func words(kind string) string { return strings.ReplaceAll(kind, "_", " ") }
+var initialism = regexp.MustCompile(`\b(ip|ssh|dns|ptr|lan|nic|nsg|iso)\b`)
+
+func words(kind string) string {
+	return initialism.ReplaceAllStringFunc(strings.ReplaceAll(kind, "_", " "), strings.ToUpper)
+}
 
 func without(items []string, unwanted ...string) []string {
 	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return slices.Contains(unwanted, item) })

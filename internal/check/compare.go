@@ -38,6 +38,14 @@ func (l *life) compareWithBaseline(ctx context.Context) error {
 	})
 }
 
+// Differences words how one cloud differs from another, but for what the cloud picks.
+func Differences(got, want []kernel.Project) (differences []string) {
+	for _, finding := range compareClouds(traitsOf(got), traitsOf(want), nil) {
+		differences = append(differences, finding.Resource+" "+finding.Message)
+	}
+	return differences
+}
+
 // traits are what two runs of one configuration should agree on in an object.
 type traits struct {
 	kind, name string

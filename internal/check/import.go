@@ -73,7 +73,7 @@ func (l *life) importable(state *engine.State) (ids, reasons map[string]string) 
 		case slices.Contains(targets, config.Path(address)):
 			reasons[instance.Address] = "has an import block in the configuration"
 		default:
-			ids[instance.Address] = importID(instance)
+			ids[instance.Address], _ = ImportID(instance.Type, instance.Text)
 		}
 	}
 	return ids, reasons

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"os"
 	"strings"
-
-	"github.com/settle/settle/internal/engine"
 )
 
 // importForms gives the import id, from attributes, of each resource for which it is not just $id.
@@ -14,6 +12,8 @@ var importForms = map[string]string{
 	"hcloud_load_balancer_service":  "${load_balancer_id}__$listen_port",
 	"hcloud_storage_box_snapshot":   "$storage_box_id/$id",
 	"hcloud_storage_box_subaccount": "$storage_box_id/$id",
+	"hcloud_zone_record":            "$zone/$name/$type/$value",
+	"hcloud_zone_rrset":             "$zone/$id",
 	"hcloud_volume_attachment":      "$volume_id",
 
 	"ionoscloud_application_loadbalancer":                "$datacenter_id/$id",
@@ -40,16 +40,15 @@ var importForms = map[string]string{
 }
 
 var noImport = map[string]string{
-	"hcloud_zone_record":                      "is imported by identity, not by id",
 	"ionoscloud_datacenter_nsg_selection":     "has no import",
 	"ionoscloud_server_boot_device_selection": "has no import",
 }
 
-func importID(instance engine.Instance) string {
-	if instance.Type == "hcloud_load_balancer_target" {
-		kind := instance.Text("type")
-		attribute := strings.Replace(kind, "server", "server_id", 1)
-		return strings.Join([]string{instance.Text("load_balancer_id"), kind, instance.Text(attribute)}, "__")
+// ImportID forms a resource's import id from its attributes, if it can be imported.
+func ImportID(resourceType string, attribute func(name string) string) (id string, importable bool) {
+	if resourceType == "hcloud_load_balancer_target" {
+		kind := attribute("type")
+		return strings.Join([]string{attribute("load_balancer_id"), kind, attribute(strings.Replace(kind, "server", "server_id", 1))}, "__"), true
 	}
-	return strings.TrimRight(os.Expand(cmp.Or(importForms[instance.Type], "$id"), instance.Text), "/")
+	return strings.TrimRight(os.Expand(cmp.Or(importForms[resourceType], "$id"), attribute), "/"), noImport[resourceType] == ""
 }

@@ -98,11 +98,16 @@ func (c *Client) addPublicIP(ctx context.Context, server *schema.Server, family 
 		body:   fields{"type": Families[family], "assignee_id": server.ID, "assignee_type": "server", "auto_delete": true},
 		settle: c.PrimaryIPs.settle,
 	})
-	if err != nil || heldBy(server.ID)(made) {
+	if err != nil {
 		return err
 	}
-	if err = c.assignPrimaryIP(ctx, made.ID, server.ID); err != nil {
-		_ = c.PrimaryIPs.remove(ctx, made.ID, nil) // The first error is the one to report.
+	if !heldBy(server.ID)(made) {
+		if err := c.assignPrimaryIP(ctx, made.ID, server.ID); err != nil {
+			_ = c.PrimaryIPs.remove(ctx, made.ID, nil) // The first error is the one to report.
+			return err
+		}
 	}
+	// The random name was for recognising it. This is the one that the API gives a new server's.
+	_, err = c.PrimaryIPs.ensure(ctx, made, put[schema.PrimaryIP](fields{"name": automaticName + text(made.ID)}))
 	return err
 }

@@ -31,7 +31,7 @@ func serviceBody(want Service) fields {
 	if h := want.HealthCheck; h != nil {
 		check := fields{"protocol": h.Protocol, "port": h.Port, "interval": h.Interval, "timeout": h.Timeout, "retries": h.Retries}
 		if probe := h.HTTP; probe != nil && h.Protocol != "tcp" {
-			check["http"] = fields{"domain": nil, "response": probe.Response, "tls": probe.TLS, "path": probe.Path, "status_codes": probe.StatusCodes}.with("domain", probe.Domain)
+			check["http"] = fields{"domain": probe.Domain, "response": probe.Response, "tls": probe.TLS, "path": probe.Path, "status_codes": probe.StatusCodes}
 		}
 		body["health_check"] = check
 	}

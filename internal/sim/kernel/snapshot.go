@@ -50,6 +50,16 @@ func (s *Sim) snapshot() ([]byte, error) {
 	return json.Marshal(saved)
 }
 
+// Fork returns a simulator in memory with a copy of this one's contents, and other options.
+func (s *Sim) Fork(options Options) (*Sim, error) {
+	data, err := s.snapshot()
+	if err != nil {
+		return nil, err
+	}
+	fork := &Sim{clouds: s.clouds, options: options, projects: map[string]*project{}}
+	return fork, fork.restore(data)
+}
+
 func (s *Sim) restore(data []byte) error {
 	if data == nil {
 		return nil

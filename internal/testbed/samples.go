@@ -1,0 +1,154 @@
+package testbed
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/settle/settle/internal/tfkit"
+)
+
+// Samples is one configuration with every resource of a provider, from the .hcl
+// files of a folder. Beside resource and data blocks, they hold variations:
+//
+//	vary "hcloud_volume.it" "labels" {
+//	  step { labels = { a = "1" } }
+//	  step { labels = { a = "2" } }
+//	}
+//
+// Each step overrides arguments and blocks of the resource as declared. A vary block may set:
+//
+//	replaces = true  every step replaces the resource; otherwise none may
+//	unseen = true    the simulator cannot show the change
+//	sticks = true    going back to the declaration does not undo the change
+//	final = true     there is no way back to the declaration
+//
+// Resources whose name starts with "it" are tested; the others are there for them to refer to.
+type Samples struct {
+	provider   string
+	blocks     map[string]string
+	variations map[string][]variation
+}
+
+type variation struct {
+	name                            string
+	replaces, unseen, sticks, final bool
+	// steps are the resource's whole blocks.
+	steps []string
+}
+
+// Load reads the samples in a folder. In them, var.NAME_chain and var.NAME_key stand for a [Certificate].
+func Load(t testing.TB, provider, dir string) *Samples {
+	t.Helper()
+	var source string
+	for _, name := range must(filepath.Glob(filepath.Join(dir, "*.hcl"))) {
+		source += string(must(os.ReadFile(name))) + "\n"
+	}
+	for _, match := range regexp.MustCompile(`var\.(\w+)_chain`).FindAllStringSubmatch(source, -1) {
+		chain, key := Certificate(match[1])
+		source = strings.NewReplacer(match[0], strconv.Quote(chain), "var."+match[1]+"_key", strconv.Quote(key)).Replace(source)
+	}
+	s := &Samples{provider: provider, blocks: map[string]string{}, variations: map[string][]variation{}}
+	blocks := writable(t, source).Body().Blocks()
+	for _, block := range blocks {
+		if block.Type() != "vary" {
+			address := strings.TrimPrefix(block.Type()+"."+strings.Join(block.Labels(), "."), "resource.")
+			s.blocks[address] = string(block.BuildTokens(nil).Bytes())
+		}
+	}
+	for _, block := range blocks {
+		if block.Type() != "vary" {
+			continue
+		}
+		address, body := block.Labels()[0], block.Body()
+		flag := func(name string) bool { return body.GetAttribute(name) != nil }
+		v := variation{name: block.Labels()[1], replaces: flag("replaces"), unseen: flag("unseen"), sticks: flag("sticks"), final: flag("final")}
+		for _, step := range body.Blocks() {
+			v.steps = append(v.steps, override(t, s.blocks[address], step.Body()))
+		}
+		s.variations[address] = append(s.variations[address], v)
+	}
+	return s
+}
+
+func writable(t testing.TB, source string) *hclwrite.File {
+	t.Helper()
+	file, problems := hclwrite.ParseConfig([]byte(source), "samples", hcl.InitialPos)
+	if problems.HasErrors() {
+		t.Fatal(problems)
+	}
+	return file
+}
+
+func override(t testing.TB, declared string, step *hclwrite.Body) string {
+	block := writable(t, declared).Body().Blocks()[0]
+	attributes := block.Body().Attributes()
+	maps.Copy(attributes, step.Attributes())
+	text := `resource "` + strings.Join(block.Labels(), `" "`) + "\" {\n"
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		text += name + " =" + string(attributes[name].Expr().BuildTokens(nil).Bytes()) + "\n"
+	}
+	kept := slices.DeleteFunc(block.Body().Blocks(), func(nested *hclwrite.Block) bool { return step.FirstMatchingBlock(nested.Type(), nil) != nil })
+	for _, nested := range append(kept, step.Blocks()...) {
+		text += string(nested.BuildTokens(nil).Bytes()) + "\n"
+	}
+	return text + "}\n"
+}
+
+// Subjects returns the addresses of the resources under test.
+func (s *Samples) Subjects() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.blocks)), func(address string) bool {
+		return !strings.HasPrefix(address, typeOf(address)+".it")
+	})
+}
+
+// support returns the declarations that versions of a resource need.
+func (s *Samples) support(t testing.TB, versions ...string) string {
+	needed := map[string]bool{}
+	for len(versions) > 0 {
+		for _, declared := range parse(t, versions[0]) {
+			for _, address := range declared.needs {
+				if !needed[address] {
+					needed[address], versions = true, append(versions, s.blocks[address])
+				}
+			}
+		}
+		versions = versions[1:]
+	}
+	return s.join(slices.Sorted(maps.Keys(needed)))
+}
+
+func (s *Samples) join(addresses []string) string {
+	return strings.Join(tfkit.Each(addresses, func(address string) string { return s.blocks[address] }), "\n")
+}
+
+// Whole returns all declarations. Updated gives each subject the first step of its first variation that is an update.
+func (s *Samples) Whole(updated bool) string {
+	changed := Samples{blocks: maps.Clone(s.blocks)}
+	for address, variations := range s.variations {
+		if i := slices.IndexFunc(variations, func(v variation) bool { return !v.replaces }); updated && i >= 0 {
+			changed.blocks[address] = variations[i].steps[0]
+		}
+	}
+	return changed.join(slices.Sorted(maps.Keys(s.blocks)))
+}
+
+// eachVariation runs a parallel test for each variation of each subject, and for each subject alone.
+func (s *Samples) eachVariation(t *testing.T, test func(t *testing.T, address, support string, v variation)) {
+	for _, address := range s.Subjects() {
+		for _, v := range append([]variation{{name: "life"}}, s.variations[address]...) {
+			t.Run(address+"/"+v.name, func(t *testing.T) {
+				t.Parallel()
+				test(t, address, s.support(t, append([]string{s.blocks[address]}, v.steps...)...), v)
+			})
+		}
+	}
+}

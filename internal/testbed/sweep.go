@@ -1,0 +1,127 @@
+package testbed
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// interrupt is the user's Ctrl-C, as one more fault.
+const interrupt kernel.Fault = "interrupt"
+
+var (
+	readFaults  = []kernel.Fault{kernel.RefuseJSON, kernel.RefuseHTML, kernel.LoseConn, interrupt}
+	writeFaults = append([]kernel.Fault{kernel.LoseAnswer, kernel.Fail, kernel.Lag, kernel.Stall}, readFaults...)
+)
+
+// TestFaults faults each request of each subject's create, updates and delete in turn,
+// with each kind of fault. The one apply must succeed, the next plan be empty, and the
+// cloud equal that of a clean run. After an interrupt, that holds for the next apply.
+func (s *Samples) TestFaults(t *testing.T, options kernel.Options) {
+	s.eachVariation(t, func(t *testing.T, address, support string, v variation) {
+		Run(t, s.provider, options, func(b *Bed) {
+			declared := support + s.blocks[address]
+			if b.Converge(support); len(v.steps) == 0 {
+				b.sweep(options, declared, true)
+				b.sweep(options, support, false)
+				return
+			}
+			if b.Converge(declared); !v.replaces {
+				b.sweep(options, support+v.steps[0], false)
+			}
+			if !v.replaces && !v.final {
+				b.sweep(options, declared, false)
+			}
+		})
+	})
+}
+
+// sweep applies a configuration cleanly, and then once more for each fault from the same start.
+// The requests before the first write are the same in every step, and are faulted only if asked.
+func (b *Bed) sweep(options kernel.Options, config string, fromStart bool) {
+	start := b.Fork(options)
+	requests := b.Converge(config).Requests
+	firstWrite := slices.IndexFunc(requests, kernel.Entry.IsWrite)
+	same := func(i, j int) bool {
+		return j >= 0 && j < len(requests) && requests[i].Method == requests[j].Method && requests[i].Path == requests[j].Path
+	}
+	for i, request := range requests {
+		// Of a row of polls, the first and the last stand for all.
+		if same(i, i-1) && same(i, i+1) || !fromStart && (firstWrite < 0 || i < firstWrite-1) {
+			continue
+		}
+		faults := readFaults
+		if request.IsWrite() {
+			faults = writeFaults
+		}
+		for _, fault := range faults {
+			if problem := start.suffer(options, config, b, i, fault); problem != "" {
+				b.T.Errorf("%s at request %d, %s %s: %s", fault, i+1, request.Method, request.Path, problem)
+			}
+		}
+	}
+}
+
+func (b *Bed) suffer(options kernel.Options, config string, clean *Bed, index int, fault kernel.Fault) string {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	count := 0
+	options.Inject = func(*kernel.Request) kernel.Fault {
+		switch count++; {
+		case count != index+1:
+		case fault == interrupt:
+			cancel()
+		default:
+			return fault
+		}
+		return kernel.NoFault
+	}
+	run := b.Fork(options)
+	applied := run.ApplyUntil(ctx, config)
+	if fault == interrupt {
+		for address, stored := range run.state {
+			if stored.tainted {
+				return address + " is tainted"
+			}
+		}
+		applied = run.Apply(config)
+	}
+	if len(applied.Errors) > 0 {
+		return strings.Join(applied.Errors, "; ")
+	}
+	if differences := run.Differences(clean); len(differences) > 0 {
+		return fmt.Sprintf("the cloud differs from a clean run's: %q", differences)
+	}
+	if planned := run.Plan(config); len(planned.Errors)+len(planned.Changes) > 0 {
+		return fmt.Sprintf("the next plan is not empty: %q %s", planned.Errors, run.describe(planned))
+	}
+	return ""
+}
+
+// Seeds is how many seeds a randomised test runs: SETTLE_TEST_SEEDS, or a few.
+func Seeds(usual uint64) uint64 {
+	if seeds, err := strconv.ParseUint(os.Getenv("SETTLE_TEST_SEEDS"), 10, 64); err == nil {
+		return seeds
+	}
+	return usual
+}
+
+// TestTogether creates, updates and destroys all samples in one configuration, under all faults at once.
+func (s *Samples) TestTogether(t *testing.T) {
+	for seed := range Seeds(4) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			Run(t, s.provider, kernel.Options{Seed: seed, Strict: seed%2 == 1, Faults: must(kernel.ParseFaults("all"))}, func(b *Bed) {
+				b.Converge(s.Whole(false))
+				b.Converge(s.Whole(true))
+				b.Destroy()
+			})
+		})
+	}
+}

@@ -1,0 +1,72 @@
+//go:build unix
+
+package engine
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func writeFile(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o755); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestFindInstallsOnlyWhereThereIsNoEngine(t *testing.T) {
+	bin := t.TempDir()
+	t.Setenv("PATH", bin)
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CACHE_HOME", "")
+	find := func(path, want, wantSaid string) {
+		t.Helper()
+		var said strings.Builder
+		found, err := Find(t.Context(), path, &said)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = found.String()
+		}
+		if !strings.Contains(got, want) || !strings.Contains(said.String(), wantSaid) || wantSaid == "" && said.Len() > 0 {
+			t.Errorf("Find(%q) gives %q and says %q; want %q and %q", path, got, said.String(), want, wantSaid)
+		}
+	}
+	writeFile(t, filepath.Join(bin, "micromamba"), "#!/bin/sh\necho no network; exit 1\n")
+	find("", "no network", "from conda-forge with micromamba")
+	writeFile(t, filepath.Join(bin, "micromamba"), "#!/bin/sh\n/bin/mkdir -p \"$5/bin\"; printf '#!/bin/sh\\necho OpenTofu v1.11.5' > \"$5/bin/tofu\"\n")
+	find("", "OpenTofu 1.11.5", "Installing OpenTofu 1.11.5 in "+os.Getenv("HOME"))
+	find("", "OpenTofu 1.11.5", "")
+	find("terraform", "not on PATH", "")
+	writeFile(t, filepath.Join(bin, "terraform"), "#!/bin/sh\necho Terraform v1.2.9\n")
+	find("", "Terraform 1.2.9: Settle needs", "")
+	find("tofu", "OpenTofu 1.11.5", "")
+	writeFile(t, filepath.Join(bin, "tofu"), "#!/bin/sh\necho bean curd\n")
+	find("", "neither OpenTofu nor Terraform", "")
+}
+
+func TestTheUsersSettingsAreKept(t *testing.T) {
+	home := t.TempDir()
+	writeFile(t, filepath.Join(home, ".terraformrc"), "\ufeffplugin_cache_dir = \"c\"\r\nprovider_installation {\r\n  dev_overrides { \"a/b\" = \"theirs\" }\r\n  direct {}\r\n}\r\n")
+	writeFile(t, filepath.Join(home, ".terraform.d/credentials.tfrc.json"), `{"credentials": {"example.com": {"token": "t"}}}`)
+	got, err := mergedCLIConfig(Engine{Name: OpenTofu}, []string{"HOME=" + home}, map[string]string{"c/d": "our dir"})
+	want := `plugin_cache_dir = "c" provider_installation { dev_overrides { "a/b" = "theirs" } dev_overrides { "c/d" = "our dir" } direct {} } ` +
+		`credentials "example.com" { token = "t" }`
+	if diff := cmp.Diff(want, strings.Join(strings.Fields(got), " ")); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+}
+
+func TestArgsInEachSpelling(t *testing.T) {
+	args := ParseArgs([]string{"-chdir=a b", "apply", "--var", "x=1", "-state=s", "-auto-approve", "saved"})
+	if got := fmt.Sprintf("%s|%s|%s", args.Dir, args.Command, args.Options()); got != "a b|apply|[-var=x=1 -state=s -auto-approve saved]" {
+		t.Error(got)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"net/http"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -42,7 +43,13 @@ type Bed struct {
 
 	plugin *plugin
 	state  map[string]instance
+	// target, if set, is the one resource that commands refresh and plan.
+	target string
+	late   []string
 }
+
+// The tests make much short-lived garbage, and memory is cheaper than time.
+func init() { debug.SetGCPercent(800) }
 
 // Run calls test with an empty project, in fake time.
 func Run(t *testing.T, provider string, options kernel.Options, test func(*Bed)) {

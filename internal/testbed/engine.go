@@ -176,6 +176,9 @@ func (c *command) refresh(address string) bool {
 		c.locked(func() { delete(c.state, address) })
 		return true
 	}
+	if c.skips(address) {
+		return true
+	}
 	resp := must(c.plugin.ReadResource(c.ctx, &tfprotov6.ReadResourceRequest{TypeName: typeOf(address), CurrentState: encode(stored.value), Private: stored.private}))
 	if !c.report(address, resp.Diagnostics) {
 		return false
@@ -184,6 +187,8 @@ func (c *command) refresh(address string) bool {
 	c.store(address, stored)
 	return true
 }
+
+func (c *command) skips(address string) bool { return c.target != "" && c.target != address }
 
 func (c *command) needs(address, other string) bool {
 	return slices.Contains(c.config[address].needs, other)

@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -38,6 +39,9 @@ func (c *command) planAll() {
 }
 
 func (c *command) plan(address string, valueOf func(string) cty.Value) (s step, ok bool) {
+	if c.skips(address) {
+		return step{planned: c.stored(address).value}, true
+	}
 	if s.config, ok = c.evaluate(address, valueOf); !ok {
 		return s, false
 	}
@@ -45,6 +49,19 @@ func (c *command) plan(address string, valueOf func(string) cty.Value) (s step, 
 		s.planned, ok = c.read(address, s.config)
 		return s, ok
 	}
+	s.prior, s.action = c.stored(address), "create"
+	// Most plans are of what has not changed since the last one, and the framework is slow.
+	inputs := fmt.Sprint(s.prior.tainted, string(encode(s.config).MsgPack), string(encode(s.prior.value).MsgPack), string(s.prior.private))
+	if _, settled := c.plugin.settled.Load(inputs); settled {
+		return step{planned: s.prior.value}, true
+	}
+	defer func() {
+		c.locked(func() {
+			if ok && s.action == "" && len(c.outcome.Warnings) == 0 {
+				c.plugin.settled.Store(inputs, true)
+			}
+		})
+	}()
 	validation := &tfprotov6.ValidateResourceConfigRequest{
 		TypeName: typeOf(address), Config: encode(s.config),
 		ClientCapabilities: &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
@@ -52,7 +69,6 @@ func (c *command) plan(address string, valueOf func(string) cty.Value) (s step, 
 	if !c.report(address, must(c.plugin.ValidateResourceConfig(c.ctx, validation)).Diagnostics) {
 		return s, false
 	}
-	s.prior, s.action = c.stored(address), "create"
 	if !s.prior.value.IsNull() {
 		replace := s.prior.tainted
 		if !replace {

@@ -27,6 +27,8 @@ type plugin struct {
 	schemas *tfprotov6.GetProviderSchemaResponse
 	bed     *Bed
 	shapes  sync.Map
+	// settled holds the inputs that gave an empty plan.
+	settled sync.Map
 }
 
 // shape is a schema in the forms that the engine needs.

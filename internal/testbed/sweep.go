@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/settle/settle/internal/sim/kernel"
 )
@@ -23,11 +24,14 @@ var (
 // TestFaults faults each request of each subject's create, updates and delete in turn,
 // with each kind of fault. The one apply must succeed, the next plan be empty, and the
 // cloud equal that of a clean run. After an interrupt, that holds for the next apply.
-func (s *Samples) TestFaults(t *testing.T, options kernel.Options) {
+// A difference that contains one of the late texts may take a minute to go: no client can see it.
+func (s *Samples) TestFaults(t *testing.T, options kernel.Options, late ...string) {
 	s.eachVariation(t, func(t *testing.T, address, support string, v variation) {
 		Run(t, s.provider, options, func(b *Bed) {
 			declared := support + s.blocks[address]
-			if b.Converge(support); len(v.steps) == 0 {
+			b.late = late
+			b.Converge(support)
+			if b.target = address; len(v.steps) == 0 {
 				b.sweep(options, declared, true)
 				b.sweep(options, support, false)
 				return
@@ -95,7 +99,12 @@ func (b *Bed) suffer(options kernel.Options, config string, clean *Bed, index in
 	if len(applied.Errors) > 0 {
 		return strings.Join(applied.Errors, "; ")
 	}
-	if differences := run.Differences(clean); len(differences) > 0 {
+	differences := run.Differences(clean)
+	if len(differences) == 1 && slices.ContainsFunc(b.late, func(text string) bool { return strings.Contains(differences[0], text) }) {
+		time.Sleep(time.Minute)
+		differences = run.Differences(clean)
+	}
+	if len(differences) > 0 {
 		return fmt.Sprintf("the cloud differs from a clean run's: %q", differences)
 	}
 	if planned := run.Plan(config); len(planned.Errors)+len(planned.Changes) > 0 {

@@ -55,7 +55,7 @@ func (c *Client) DeleteLoadBalancer(ctx context.Context, id int64) error {
 	return c.LoadBalancers.hold(ctx, id, func(ctx context.Context) error {
 		live, err := c.LoadBalancers.Live(ctx, id)
 		if err == nil {
-			err = c.LoadBalancers.remove(ctx, id, c.LoadBalancers.settle)
+			err = c.LoadBalancers.remove(ctx, id)
 		}
 		if err != nil {
 			return err

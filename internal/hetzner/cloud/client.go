@@ -96,6 +96,8 @@ func New(s Settings) *Client {
 	c.ServerTypes = newCollection[schema.ServerType](c, "server type", "server_type", "/server_types")
 	c.LoadBalancerTypes = newCollection[schema.LoadBalancerType](c, "load balancer type", "load_balancer_type", "/load_balancer_types")
 	c.StorageBoxTypes = newCollection[schema.StorageBoxType](c, "Storage Box type", "storage_box_type", "/storage_box_types")
+	c.SSHKeys.actionless, c.PlacementGroups.actionless = true, true
+	c.Servers.goneAtOnce, c.Zones.goneAtOnce = true, true
 	return c
 }
 

@@ -30,8 +30,10 @@ type Collection[T any] struct {
 	// absent stands in for an object that is not there, where that is the same as empty.
 	absent *T
 	// owner waits for the running actions of the object under which this kind's are listed.
-	owner   func(context.Context) error
-	unpaged bool
+	owner func(context.Context) error
+	// unpaged lists come whole. Actionless kinds have no list of actions. One that is
+	// goneAtOnce is a 404 as soon as its delete is accepted.
+	unpaged, actionless, goneAtOnce bool
 
 	reader    *converge.Reader[int64, *T]
 	seen      converge.Memo[int64, *T]

@@ -16,43 +16,37 @@ const createFirst = "If this configuration moves them elsewhere, add lifecycle {
 
 // Delete removes an object that nothing can block. One that is gone counts as deleted.
 func (k *Collection[T]) Delete(ctx context.Context, id int64) error {
-	return k.hold(ctx, id, func(ctx context.Context) error {
-		if k.owner != nil {
-			return k.remove(ctx, id, k.settle)
-		}
-		return k.remove(ctx, id, nil)
-	})
+	return k.hold(ctx, id, func(ctx context.Context) error { return k.remove(ctx, id) })
 }
 
-// remove sends the delete and waits for its action. If an answer is lost, settle
-// waits in that action's place.
-func (k *Collection[T]) remove(ctx context.Context, id int64, settle func(context.Context, int64) error) error {
-	k.client.claims.Release(k.at(id))
-	return k.client.deleteAt(ctx, k.at(id), func(ctx context.Context) error {
-		if settle == nil {
-			return nil
-		}
-		return settle(ctx, id)
-	})
-}
-
-func (c *Client) deleteAt(ctx context.Context, path string, settle func(context.Context) error) error {
+// remove sends the delete, and returns when its work has ended and the object no longer reads.
+func (k *Collection[T]) remove(ctx context.Context, id int64) error {
+	c := k.client
+	c.claims.Release(k.at(id))
 	return c.api.Persist(ctx, func(ctx context.Context) error {
 		var actions []schema.Action
+		sends := 0
 		err := c.api.Write(ctx, converge.Write{Send: func(ctx context.Context) error {
-			got, err := c.call(ctx, http.MethodDelete, path, nil)
+			sends++
+			got, err := c.call(ctx, http.MethodDelete, k.at(id), nil)
 			if err == nil {
 				actions, err = got.actions()
 			}
 			return err
 		}})
 		switch {
+		case missing(err) && sends > 1 && !k.actionless:
+			return k.settle(ctx, id) // The lost answer may have named an action.
 		case missing(err):
-			return settle(ctx)
+			return nil
 		case err != nil:
 			return err
 		}
-		return c.await(ctx, actions)
+		if err := c.await(ctx, actions); err != nil || len(actions) == 0 || k.goneAtOnce {
+			return err
+		}
+		_, err = k.until(ctx, id, "be gone", func(*T) bool { return false })
+		return unlessGone(err)
 	})
 }
 
@@ -60,7 +54,7 @@ func (c *Client) deleteAt(ctx context.Context, path string, settle func(context.
 // object, and free ends the object's own links or names the others that block it.
 func (k *Collection[T]) removeWhenFree(ctx context.Context, id int64, inUse func(error) bool, free func(context.Context, *T) ([]string, error)) error {
 	return unlessGone(k.client.api.Unblock(ctx, createFirst, func(ctx context.Context) ([]string, error) {
-		refusal := k.remove(ctx, id, nil)
+		refusal := k.remove(ctx, id)
 		if !inUse(refusal) {
 			return nil, refusal
 		}
@@ -74,7 +68,7 @@ func (k *Collection[T]) removeWhenFree(ctx context.Context, id int64, inUse func
 		if blockers, err := free(ctx, live); err != nil || len(blockers) > 0 {
 			return blockers, err
 		}
-		if refusal = k.remove(ctx, id, nil); inUse(refusal) {
+		if refusal = k.remove(ctx, id); inUse(refusal) {
 			return []string{fmt.Sprintf("a user that is still letting go (%v)", refusal)}, nil
 		}
 		return nil, refusal

@@ -84,7 +84,7 @@ func (c *Client) releasePublicIP(ctx context.Context, id int64, unnamed bool) er
 	case err != nil || !live.AutoDelete:
 		return err
 	case unnamed && strings.HasPrefix(live.Name, automaticName):
-		return c.PrimaryIPs.remove(ctx, id, nil)
+		return c.PrimaryIPs.remove(ctx, id)
 	default:
 		return c.restoreAutoDelete(ctx, id) // The unassign has switched it off.
 	}
@@ -103,7 +103,7 @@ func (c *Client) addPublicIP(ctx context.Context, server *schema.Server, family 
 	}
 	if !heldBy(server.ID)(made) {
 		if err := c.assignPrimaryIP(ctx, made.ID, server.ID); err != nil {
-			_ = c.PrimaryIPs.remove(ctx, made.ID, nil) // The first error is the one to report.
+			_ = c.PrimaryIPs.remove(ctx, made.ID) // The first error is the one to report.
 			return err
 		}
 	}

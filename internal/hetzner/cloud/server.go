@@ -247,7 +247,7 @@ func (c *Client) DeleteServer(ctx context.Context, id int64, public PublicNet, g
 			}
 		}
 		return c.outlive(ctx, id, public.named(), func(ctx context.Context) error {
-			if err := c.Servers.remove(ctx, id, c.Servers.settle); err != nil {
+			if err := c.Servers.remove(ctx, id); err != nil {
 				return err
 			}
 			return c.released(ctx, id, Without(held[:], public.named())...)

@@ -27,6 +27,9 @@ func TestArgumentsOnTheStrictAPI(t *testing.T) {
 	samples(t).TestArguments(t, kernel.Options{Seed: 2, Strict: true})
 }
 
-func TestEachRequestFaultedInTurn(t *testing.T) { samples(t).TestFaults(t, kernel.Options{Seed: 3}) }
+func TestEachRequestFaultedInTurn(t *testing.T) {
+	// A password cannot be read back, and an RRSet that shows does not wait for its zone's status.
+	samples(t).TestFaults(t, kernel.Options{Seed: 3}, "password is", `"settle-samples.org" status is "updating"`)
+}
 
 func TestAllSamplesAtOnceUnderFaults(t *testing.T) { samples(t).TestTogether(t) }

@@ -158,8 +158,10 @@ func showPublicNet(own *tfkit.State, live *schema.Server) object {
 		if declared[i].Enabled || own.Imported() {
 			block[family+"_enabled"] = held != 0
 		}
-		if declared[i].IP != 0 || own.Imported() {
+		if own.Imported() {
 			block[family] = held
+		} else if declared[i].IP != 0 && declared[i].IP != held {
+			block[family] = 0 // Whatever it holds, the block does not name it.
 		}
 	}
 	return block

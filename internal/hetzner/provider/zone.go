@@ -69,9 +69,6 @@ func zoneResource() resource {
 			}
 			return nil
 		},
-		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
-			return c.DeleteZone(ctx, state.Int("id"))
-		},
 	}, func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*schema.Zone, error) {
 		return c.SaveZone(ctx, cloud.Zone{
 			Named: named(change.Object), Mode: change.String("mode"), TTL: change.Int("ttl"), Protected: change.Bool("delete_protection"),

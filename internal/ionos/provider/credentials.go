@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ import (
 const needsCredentials = "either 'image_password' or 'ssh_key_path'/'ssh_keys' must be provided"
 
 var (
+	validPassword   = regexp.MustCompile(`^[a-zA-Z0-9]{8,50}$`)
 	credentialNames = []string{"image_password", "ssh_keys", "ssh_key_path"}
 
 	imageNameAttr = tfkit.String("What to make the volume from: the id or name of an image or snapshot, or an alias such as `ubuntu:latest`.").
@@ -29,9 +31,8 @@ func credentialFields() fields {
 	keys := aside(tfkit.List("Public SSH keys for a public Linux image: each the key itself, or a file that holds it.",
 		tfkit.String("").Same(tfkit.SameWords).Check(tfkit.NotBlank)).Optional().Unreadable())
 	return fields{
-		"image_password": aside(tfkit.String("The administrator's password for a public image.").Optional().Sensitive().Unreadable().
-			Check(tfkit.OrEmpty(tfkit.Matching(`^[a-zA-Z0-9]{8,50}$`, "must be 8 to 50 letters and digits")))),
-		"ssh_keys": keys, "ssh_key_path": keys,
+		"image_password": aside(tfkit.String("The administrator's password for a public image.").Optional().Unreadable()),
+		"ssh_keys":       keys, "ssh_key_path": keys,
 	}
 }
 
@@ -47,6 +48,11 @@ func isBase64(value any) error {
 // holders are the configured objects that may have a password or keys.
 func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, image any, volume object, holders ...object) error {
 	name, _ := image.(string)
+	for _, holder := range holders { // Not a rule of the attribute, whose message would show the password.
+		if password := given(holder, "image_password"); password != "" && !validPassword.MatchString(password) {
+			change.Fail("image_password", "Invalid value for image_password", "The password must be 8 to 50 letters and digits.")
+		}
+	}
 	switch {
 	case image == tfkit.Unknown:
 	case name == "" && !isGiven(volume["licence_type"]) && !slices.ContainsFunc(holders, func(o object) bool { return o["licence_type"] == tfkit.Unknown }):

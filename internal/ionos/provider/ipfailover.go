@@ -96,7 +96,7 @@ func mayYetFinish(ctx context.Context, err error) bool {
 func ipFailoverSource() dataSource {
 	return dataSource{
 		Name: "ipfailover", Doc: "Finds the failover group of an address.",
-		Schema: failoverSchema().With(sourceTimeouts).With(tfkit.Schema{"id": idAttr.Computed(), "nicuuid": tfkit.String("The leading NIC.")}),
+		Schema: failoverSchema().With(sourceTimeouts).With(tfkit.Schema{"nicuuid": tfkit.String("The leading NIC.")}),
 		Read: func(ctx context.Context, account *Account, config object) (object, error) {
 			found, err := readFailover(ctx, account, config)
 			switch {

@@ -50,7 +50,7 @@ type part struct {
 }
 
 var (
-	idAttr       = tfkit.String("The API's id.").OptionalComputed()
+	idAttr       = tfkit.String("The API's id.")
 	locationAttr = tfkit.String("Picks the endpoint from the IONOS config file, such as `de/fra`. It does not place the object.").
 			Optional().Local().Unreadable().Same(sameFold)
 )

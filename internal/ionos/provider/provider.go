@@ -26,14 +26,14 @@ func New(environment tfkit.Environment) tfkit.Provider[*Account] {
 		Name: "ionoscloud",
 		Doc:  "Manages an IONOS Cloud contract through the Cloud API v6.",
 		Schema: tfkit.Schema{
-			"token":           tfkit.String("An API token, which wins over the username. Default: `IONOS_TOKEN`.").Optional().Sensitive(),
+			"token":           tfkit.String("An API token, which wins over the username. Default: `IONOS_TOKEN`.").Optional(),
 			"username":        tfkit.String("Default: `IONOS_USERNAME`.").Optional(),
-			"password":        tfkit.String("Default: `IONOS_PASSWORD`.").Optional().Sensitive(),
+			"password":        tfkit.String("Default: `IONOS_PASSWORD`.").Optional(),
 			"endpoint":        tfkit.String("The API's URL. Default: `IONOS_API_URL`, the config file's, or the real one.").Optional(),
 			"contract_number": tfkit.String("Which contract to use, for users of several. Default: `IONOS_CONTRACT_NUMBER`.").Optional(),
 			"insecure":        tfkit.Bool("Skips the check of the endpoint's certificate. Default: `IONOS_ALLOW_INSECURE`.").Optional(),
 			"retries":         tfkit.Int("Has no effect.").Optional().Deprecated("Remove it: the timeouts block bounds retries."),
-			"s3_access_key":   unused, "s3_secret_key": unused.Sensitive(), "s3_region": unused,
+			"s3_access_key":   unused, "s3_secret_key": unused, "s3_region": unused,
 		},
 		Configure: func(config object, report tfkit.Report) (*Account, error) {
 			return configure(environment, config, report)

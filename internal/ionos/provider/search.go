@@ -38,7 +38,7 @@ var sourceTimeouts = func() tfkit.Schema {
 
 // sourceSchema is what every data source below a path has.
 func sourceSchema(p path, global bool) tfkit.Schema {
-	schema := p.schema().With(sourceTimeouts).With(tfkit.Schema{"id": idAttr})
+	schema := p.schema().With(sourceTimeouts).With(tfkit.Schema{"id": idAttr.OptionalComputed()})
 	if !global {
 		schema["location"] = locationAttr
 	}

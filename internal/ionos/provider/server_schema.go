@@ -71,7 +71,7 @@ func serverFields() fields {
 		"vm_state":          output(choice("Whether it is on.", cloud.Running, "SHUTOFF", "SUSPENDED", "PAUSED").cloudChosen().attr),
 
 		"image_name":     aside(imageNameAttr.OptionalComputed()),
-		"image_password": credentials["image_password"].cloudChosen(),
+		"image_password": credentials["image_password"].cloudChosen().with(tfkit.Attr.Sensitive),
 		"boot_image":     aside(tfkit.String("The id of the image that its volume was made from.").OptionalComputed()),
 		"boot_volume":    aside(tfkit.String("The id of the volume that it boots from.")),
 		"primary_ip":     aside(tfkit.String("The first address of the `nic` block's NIC.")),

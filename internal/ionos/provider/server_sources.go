@@ -29,7 +29,7 @@ func attachments(volume fields) tfkit.Schema {
 		"volumes": outputs("Its volumes, oldest first.", volume).attr,
 		"nics":    outputs("Its NICs, oldest first.", nic).attr,
 		"cdroms":  outputs("Its CD-ROMs.", cdrom).attr,
-		"token":   tfkit.String("The token for its remote console.").Sensitive(),
+		"token":   tfkit.String("The token for its remote console."),
 	}
 }
 

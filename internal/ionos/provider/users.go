@@ -150,7 +150,7 @@ func readMembers(_ context.Context, _ at, live cloud.Entity, known object) (obje
 func shareKind() kind {
 	s := search{by: []string{"resource_id"}, noun: "share", combines: true}
 	target := tfkit.String("The id of what is shared.").Required().Replaces().Check(isUUID("resource_id"))
-	s.schema = tfkit.Schema{"resource_id": target, "id": idAttr.Computed()}
+	s.schema = tfkit.Schema{"resource_id": target, "id": idAttr}
 	return kind{
 		name: "share", doc: "Gives a group access to a data center, an IP block or the like.",
 		path: "/um/groups/$group_id/shares", global: true, key: "resource_id", search: s,

@@ -1,0 +1,47 @@
+package provider_test
+
+import (
+	"testing"
+
+	"github.com/settle/settle/internal/ionos/provider"
+	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/testbed"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+const name = "ionoscloud"
+
+func samples(t *testing.T) *testbed.Samples { return testbed.Load(t, name, "testdata/samples") }
+
+func TestSchemaIsTheOfficialOne(t *testing.T) {
+	p, built := provider.New(tfkit.Environment{}), map[string]bool{}
+	for _, r := range p.Resources {
+		built[name+"_"+r.Name] = true
+	}
+	for _, d := range p.DataSources {
+		built[name+"_"+d.Name] = true
+	}
+	resources, dataSources := testbed.TestSchema(t, name, func(typeName string) bool { return built[typeName] })
+	if resources != 32 || dataSources != 38 {
+		t.Errorf("compared %d resources and %d data sources, want 32 and 38", resources, dataSources)
+	}
+}
+
+func TestEveryArgumentHasSamples(t *testing.T) {
+	// These only report, though the official schema lets them be written.
+	samples(t).TestCoverage(t,
+		"ionoscloud_lan.ip_failover", "ionoscloud_ipblock.ip_consumers",
+		"ionoscloud_private_crossconnect.peers", "ionoscloud_private_crossconnect.connectable_datacenters",
+		"ionoscloud_server.firewallrule_ids", "ionoscloud_vcpu_server.firewallrule_ids",
+	)
+}
+
+func TestArguments(t *testing.T) { samples(t).TestArguments(t, kernel.Options{Seed: 1}) }
+
+func TestArgumentsOnTheStrictAPI(t *testing.T) {
+	samples(t).TestArguments(t, kernel.Options{Seed: 2, Strict: true})
+}
+
+func TestEachRequestFaultedInTurn(t *testing.T) { samples(t).TestFaults(t, kernel.Options{Seed: 3}) }
+
+func TestAllSamplesAtOnceUnderFaults(t *testing.T) { samples(t).TestTogether(t) }

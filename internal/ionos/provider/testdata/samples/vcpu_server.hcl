@@ -1,0 +1,171 @@
+resource "ionoscloud_vcpu_server" "it" {
+  datacenter_id  = ionoscloud_datacenter.main.id
+  location       = "de/fra"
+  name           = "vcpu_server"
+  cores          = 1
+  ram            = 1024
+  image_name     = "ubuntu:latest"
+  image_password = "Sample12345"
+  volume {
+    name      = "vcpu_server"
+    disk_type = "HDD"
+    size      = 10
+  }
+  nic {
+    name = "vcpu_server"
+    lan  = ionoscloud_lan.private.id
+  }
+}
+
+vary "ionoscloud_vcpu_server.it" "parts" {
+  step {
+    name                = "renamed"
+    security_groups_ids = [ionoscloud_nsg.web.id]
+    volume {
+      name      = "renamed"
+      disk_type = "HDD"
+      size      = 10
+    }
+    nic {
+      name                = "vcpu_server"
+      lan                 = ionoscloud_lan.private.id
+      dhcp                = true
+      firewall_active     = true
+      security_groups_ids = [ionoscloud_nsg.web.id]
+      firewall {
+        name             = "ssh"
+        protocol         = "TCP"
+        port_range_start = 22
+        port_range_end   = 22
+        source_ip        = "0.0.0.0/0"
+        source_mac       = "02:00:00:00:00:0a"
+      }
+    }
+  }
+  step {
+    nic {
+      name = "vcpu_server"
+      lan  = ionoscloud_lan.private.id
+      firewall {
+        protocol  = "ICMP"
+        icmp_type = "8"
+        icmp_code = "0"
+        type      = "EGRESS"
+        target_ip = "192.0.2.1"
+      }
+      firewall { protocol = "UDP" }
+    }
+  }
+}
+
+vary "ionoscloud_vcpu_server.it" "power" {
+  sticks = true
+  step { vm_state = "SHUTOFF" }
+  step { vm_state = "RUNNING" }
+}
+
+vary "ionoscloud_vcpu_server.it" "settings" {
+  sticks = true
+  step {
+    hostname = "web"
+    volume {
+      name                = "vcpu_server"
+      disk_type           = "HDD"
+      size                = 10
+      bus                 = "IDE"
+      licence_type        = "other"
+      expose_serial       = true
+      require_legacy_bios = true
+    }
+    nic {
+      name            = "six"
+      lan             = ionoscloud_lan.six.id
+      firewall_type   = "EGRESS"
+      ips             = [ionoscloud_ipblock.nics.ips[3]]
+      dhcpv6          = false
+      ipv6_cidr_block = cidrsubnet(ionoscloud_lan.six.ipv6_cidr_block, 16, 10)
+      ipv6_ips        = [cidrhost(cidrsubnet(ionoscloud_lan.six.ipv6_cidr_block, 16, 10), 5)]
+    }
+  }
+}
+
+vary "ionoscloud_vcpu_server.it" "fixed" {
+  replaces = true
+  final    = true
+  step {
+    image_name        = "debian:12"
+    ssh_keys          = ["ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"]
+    availability_zone = "ZONE_1"
+    volume {
+      name              = "vcpu_server"
+      disk_type         = "HDD"
+      size              = 10
+      availability_zone = "ZONE_2"
+      user_data         = "aGVsbG8="
+      backup_unit_id    = ionoscloud_backup_unit.disks.id
+    }
+    nic {
+      name = "vcpu_server"
+      lan  = ionoscloud_lan.private.id
+      mac  = "02:00:00:00:00:02"
+    }
+  }
+  step {
+    image_name = null
+    boot_image = data.ionoscloud_image.old.id
+    volume {
+      name      = "vcpu_server"
+      disk_type = "HDD"
+      size      = 10
+      user_data = "Ynll"
+    }
+    nic {
+      name = "vcpu_server"
+      lan  = ionoscloud_lan.private.id
+      mac  = "02:00:00:00:00:03"
+    }
+  }
+}
+
+vary "ionoscloud_vcpu_server.it" "cdrom" {
+  sticks = true
+  step { boot_cdrom = data.ionoscloud_image.cdrom.id }
+}
+
+vary "ionoscloud_vcpu_server.it" "size" {
+  step {
+    cores           = 2
+    ram             = 2048
+    nic_multi_queue = true
+    label {
+      key   = "role"
+      value = "web"
+    }
+  }
+  step {
+    label {
+      key   = "role"
+      value = "db"
+    }
+    label {
+      key   = "tier"
+      value = "one"
+    }
+  }
+}
+
+vary "ionoscloud_vcpu_server.it" "growth" {
+  final = true
+  step {
+    volume {
+      name      = "vcpu_server"
+      disk_type = "HDD"
+      size      = 20
+    }
+  }
+}
+
+data "ionoscloud_vcpu_server" "it" {
+  datacenter_id = ionoscloud_datacenter.main.id
+  id            = ionoscloud_vcpu_server.it.id
+}

@@ -33,7 +33,7 @@ func TestSchema(t *testing.T, provider string, built func(typeName string) bool)
 			case !built(name):
 			case got == nil:
 				t.Errorf("%s%s is missing", kind, name)
-			case got.Version != int64(want.Version):
+			case got.Version != int64(want.Version) && kind == "": // A data source has no state to upgrade.
 				t.Errorf("%s%s has version %d, want %d", kind, name, got.Version, want.Version)
 			default:
 				compareBlocks(t, kind+name, want.Block, got.Block)

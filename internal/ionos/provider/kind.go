@@ -29,6 +29,7 @@ type kind struct {
 	timeout time.Duration
 	version int64
 	upgrade func(version int64, state map[string]any)
+	adopt   func(imported, config object) object
 	plan    func(context.Context, *cloud.Client, *tfkit.Change) error
 	// create may amend the request; update, the properties that are sent.
 	create func(context.Context, at, *tfkit.Change, *cloud.Creation) error
@@ -65,7 +66,7 @@ func (k kind) schema() tfkit.Schema {
 
 func (k kind) resource() resource {
 	r := resource{
-		Name: k.name, Doc: k.doc, Schema: k.schema(), Timeout: k.timeout, Version: k.version, Upgrade: k.upgrade,
+		Name: k.name, Doc: k.doc, Schema: k.schema(), Timeout: k.timeout, Version: k.version, Upgrade: k.upgrade, Adopt: k.adopt,
 		Create: k.createObject, Read: k.readObject, Update: k.updateObject,
 		Delete: func(ctx context.Context, account *Account, state *tfkit.State) error {
 			here, err := k.locate(account, state.Object)

@@ -122,6 +122,12 @@ func nodePoolKind() kind {
 		}),
 		parts: []part{{read: readScaling}},
 		plan:  planPool,
+		adopt: func(imported, config object) object {
+			if imported.Has("auto_scaling") && isGiven(config.Get("node_count")) {
+				return object{"node_count": config.Get("node_count")}
+			}
+			return nil
+		},
 		create: func(_ context.Context, _ at, change *tfkit.Change, how *cloud.Creation) error {
 			how.Properties["nodeCount"] = withinScaling(change.Object, change.Int("node_count"))
 			return nil

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
@@ -72,8 +73,8 @@ func planAddresses(prior, planned, config object) {
 			planned[name] = prior[name]
 		}
 	}
-	if prior != nil && moved("lan") && config.Null("dhcpv6") {
-		planned["dhcpv6"] = tfkit.Unknown
+	if prior != nil && moved("lan") { // Unset and false are the same only in a LAN with no IPv6.
+		planned["dhcpv6"] = cmp.Or(config.Get("dhcpv6"), tfkit.Unknown)
 	}
 }
 

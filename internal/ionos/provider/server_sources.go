@@ -56,7 +56,7 @@ var attachmentsPart = part{read: func(ctx context.Context, here at, live cloud.E
 }}
 
 // serverSourceKind shows every property, whichever flavour is asked for.
-func serverSourceKind(name string) kind {
+func serverSourceKind(name string, notOnVolumes ...string) kind {
 	hidden := append([]string{
 		"image_name", "primary_ip", "primary_nic", "inline_volume_ids", "firewallrule_id", "firewallrule_ids", "allow_replace", "label",
 	}, credentialNames...)
@@ -65,12 +65,16 @@ func serverSourceKind(name string) kind {
 	fs["labels"] = aside(outputs("Its labels.", texts(map[string]string{"id": "The same as the key.", "key": "The key.", "value": "The value."})).attr)
 	s := byName("server")
 	s.says.both = upperCaseBoth
-	s.schema = attachments(attachedVolumeFields()).With(securityGroupsList)
+	s.schema = attachments(attachedVolumeFields().without(notOnVolumes...)).With(securityGroupsList)
 	return kind{name: name, path: serversPath, depth: serverDepth, fields: fs, search: s, parts: []part{securityGroupsPart, labelsPart, attachmentsPart}}
 }
 
 func (f flavour) dataSource() dataSource {
-	source := serverSourceKind(f.name).dataSource()
+	notOnVolumes := []string{"disk_type"}
+	if cloud.HasTemplate(f.serverType) {
+		notOnVolumes = append(notOnVolumes, "size", "expose_serial")
+	}
+	source := serverSourceKind(f.name, notOnVolumes...).dataSource()
 	if f.serverType == "" {
 		source.Schema = source.Schema.Searchable("type", "template_uuid")
 	}
@@ -78,8 +82,8 @@ func (f flavour) dataSource() dataSource {
 }
 
 func serversSource() dataSource {
-	k := serverSourceKind("servers")
-	server := k.fields.schema().With(k.search.schema).With(anID.schema())
+	k := serverSourceKind("servers", "type")
+	server := k.fields.schema().With(k.search.schema).With(anID.schema()).Without("security_groups_ids")
 	return listSource(k, "Lists the servers of a data center.", "servers", server, headlines{
 		none: "no servers found for criteria, please check your filter configuration", byID: "an error occurred while fetching servers",
 	})

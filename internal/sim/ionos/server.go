@@ -169,8 +169,8 @@ func settleServer(c change) {
 	}
 	// The first volume boots [assumed], though a server can have a volume and no boot volume. [live]
 	volumes := c.below(c.entity, "volumes")
-	if len(volumes) > 0 && !c.next.has("bootCdrom") && (volumes[0].Props.has("image") || volumes[0].Props.has("imageAlias") || !c.Strict(firstVolumeNotBoot)) {
-		c.pick("bootVolume", func() any { return object{"id": volumes[0].ID} })
+	if len(volumes) > 0 && !c.next.has("bootCdrom") && !c.next.has("bootVolume") && (volumes[0].Props.has("image") || volumes[0].Props.has("imageAlias") || !c.Strict(firstVolumeNotBoot)) {
+		c.next["bootVolume"] = object{"id": volumes[0].ID}
 	}
 	if group := c.datacenterOf(c.entity).Props.str("defaultSecurityGroupId"); group != "" { // [docs]
 		c.join(c.Path+"/securitygroups", c.find(c.datacenterPath()+"/securitygroups/"+group))

@@ -79,8 +79,8 @@ vary "ionoscloud_gpu_server.it" "settings" {
       firewall_type   = "EGRESS"
       ips             = [ionoscloud_ipblock.nics.ips[3]]
       dhcpv6          = false
-      ipv6_cidr_block = cidrsubnet(ionoscloud_lan.six.ipv6_cidr_block, 16, 10)
-      ipv6_ips        = [cidrhost(cidrsubnet(ionoscloud_lan.six.ipv6_cidr_block, 16, 10), 5)]
+      ipv6_cidr_block = replace(ionoscloud_lan.six.ipv6_cidr_block, "::/64", ":a::/80")
+      ipv6_ips        = [replace(ionoscloud_lan.six.ipv6_cidr_block, "::/64", ":a::5")]
     }
   }
 }

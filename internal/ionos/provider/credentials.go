@@ -38,7 +38,7 @@ func credentialFields() fields {
 
 func isBase64(value any) error {
 	text, _ := value.(string)
-	if _, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), "")); err != nil {
+	if _, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(text), ""), "=")); err != nil {
 		return errors.New("must be in base64: wrap it in base64encode()")
 	}
 	return nil

@@ -31,7 +31,9 @@ type field struct {
 	nullable bool
 	// sticky ones are read only while the state has no value.
 	sticky bool
-	send   func(any) any
+	// fallback is the default, which a property that reads as null has.
+	fallback any
+	send     func(any) any
 }
 
 // prop is a property that can be written at any time.
@@ -74,7 +76,7 @@ func (f field) keyed(names ...string) field {
 }
 
 func text(doc string) field { return prop(tfkit.String(doc).Optional()) }
-func flag(doc string) field { return prop(tfkit.Bool(doc).Default(false)) }
+func flag(doc string) field { return prop(tfkit.Bool(doc)).or(false) }
 
 func number(doc string, least, most int64) field {
 	return prop(tfkit.Int(doc).Optional().Check(tfkit.Between(least, most)))
@@ -95,7 +97,10 @@ func choice(doc string, options ...string) field {
 	return f
 }
 
-func (f field) or(fallback any) field { f.attr = f.attr.Default(fallback); return f }
+func (f field) or(fallback any) field {
+	f.attr, f.fallback = f.attr.Default(fallback), fallback
+	return f
+}
 
 // once turns any field into a [fixed] one.
 func (f field) once() field { return f.with(tfkit.Attr.Replaces).without(inUpdate) }

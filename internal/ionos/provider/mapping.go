@@ -16,6 +16,8 @@ func (fs fields) decode(p cloud.Props, known object) object {
 		}
 		property := f.propertyOf(name)
 		switch {
+		case f.nested == nil && p[property] == nil:
+			o[name] = f.fallback
 		case f.nested == nil:
 			o[name] = p[property]
 		case f.single && len(p.Nested(property)) > 0:

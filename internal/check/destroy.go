@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/settle/settle/internal/sim/kernel"
@@ -47,4 +48,9 @@ func (l *life) dismantle(ctx context.Context) error {
 	})
 }
 
-func nameOf(object kernel.Object) string { return fmt.Sprintf("%s %q", object.Kind, object.Name) }
+func nameOf(object kernel.Object) string {
+	if object.Name == "" {
+		return strings.Join(append([]string{object.Kind}, object.Addresses...), " ")
+	}
+	return fmt.Sprintf("%s %q", object.Kind, object.Name)
+}

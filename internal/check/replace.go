@@ -75,7 +75,7 @@ func (l *life) replace(ctx context.Context, instances []engine.Instance, found *
 				return nil
 			}
 			found.note = strings.Join(append([]string{summarise(result.Changes)}, spared...), "; ")
-			return l.expectOutputs(found)
+			return l.expectOutputs(ctx, result, found)
 		}
 		spared = append(spared, reasons(guards))
 		rest := filter(instances, func(i engine.Instance) bool {

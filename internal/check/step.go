@@ -62,7 +62,7 @@ func (l *life) applyVersion(ctx context.Context, expect expectation, found *verd
 		found.failedWith(result.Errors)
 	case !found.failedWith(result.Errors):
 		found.note = summarise(result.Changes)
-		return true, l.expectOutputs(found)
+		return true, l.expectOutputs(ctx, result, found)
 	}
 	return result.Began, nil
 }
@@ -155,8 +155,25 @@ func covers(address, instance string) bool {
 	return found && (rest == "" || rest[0] == '[' || rest[0] == '.')
 }
 
-// expectOutputs goes by the configuration, since the state leaves out an output that is null.
-func (l *life) expectOutputs(found *verdict) error {
+// expectOutputs judges the ok_ outputs after an apply. No configuration can make a data
+// source wait for the deletion of what it no longer declares, so one that the engine
+// read too early for that is read again.
+func (l *life) expectOutputs(ctx context.Context, apply *engine.Result, found *verdict) error {
+	var first verdict
+	if err := l.judgeOutputs(&first); err != nil || len(first.findings) == 0 || !apply.ReadBeforeDelete {
+		found.findings = append(found.findings, first.findings...)
+		return err
+	}
+	refresh, err := l.stream(ctx, "apply", "-refresh-only")
+	if err != nil || found.failedWith(refresh.Errors) {
+		return err
+	}
+	found.note += "; data read again after the deletions"
+	return l.judgeOutputs(found)
+}
+
+// judgeOutputs goes by the configuration, since the state leaves out an output that is null.
+func (l *life) judgeOutputs(found *verdict) error {
 	state, err := l.state()
 	if err != nil {
 		return err

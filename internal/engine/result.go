@@ -77,10 +77,13 @@ type Result struct {
 	Changes          []Change
 	// Began reports whether the command got as far as changing a resource.
 	Began bool
+	// ReadBeforeDelete reports whether an apply read a data source and deleted an object afterwards.
+	ReadBeforeDelete bool
 	// Differs is the verdict of a plan with -detailed-exitcode.
 	Differs bool
 
-	stray strings.Builder
+	stray   strings.Builder
+	hasRead bool
 }
 
 func (r *Result) add(line []byte) Event {
@@ -93,6 +96,10 @@ func (r *Result) add(line []byte) Event {
 		r.Changes = append(r.Changes, event.Change)
 	case event.Type == "apply_start" && event.Hook.Action != "read":
 		r.Began = true
+	case event.Type == "apply_start":
+		r.hasRead = r.hasRead || len(r.Changes) > 0
+	case event.Type == "apply_complete" && event.Hook.Action == "delete":
+		r.ReadBeforeDelete = r.hasRead
 	case event.Diagnostic.Severity == "error":
 		r.Errors = append(r.Errors, event.Diagnostic)
 	case event.Diagnostic.Severity == "warning":

@@ -13,6 +13,8 @@ func (s Schema) refresh(prior, live Object) Object {
 	for name, attr := range s {
 		value, read := live[name]
 		switch {
+		case read && prior == nil && attr.kind == stringKind && !isEmpty(value):
+			state[name] = value // A new member has no spelling to keep.
 		case read:
 			state[name] = attr.refresh(prior[name], value)
 		case prior[name] == nil && attr.fallback != nil:
@@ -31,7 +33,7 @@ func (a Attr) refresh(prior, live any) any {
 			live = a.essential(live)
 		}
 		return a.fields.refresh(toObject(prior), toObject(live))
-	case prior == nil && a.computed && !a.holdsObjects():
+	case prior == nil && (a.computed || a.required && !isEmpty(live)) && !a.holdsObjects():
 		return live
 	case a.holdsObjects() && !isEmpty(live):
 		return a.refreshMembers(prior, live)

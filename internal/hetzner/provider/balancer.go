@@ -148,7 +148,11 @@ func balancerTypeSources() []dataSource {
 		kind: kind[schema.LoadBalancerType]{
 			of: func(c *cloud.Client) *cloud.Collection[schema.LoadBalancerType] { return c.LoadBalancerTypes },
 			more: func(t *schema.LoadBalancerType) object {
-				return showDeprecation(t.Deprecation).With(object{
+				notice := showDeprecation(t.Deprecation)
+				if t.Deprecation == nil { // The official provider has null here, and "" for the other types.
+					notice = object{"is_deprecated": false}
+				}
+				return notice.With(object{
 					"description": t.Description, "max_connections": t.MaxConnections, "max_services": t.MaxServices,
 					"max_targets": t.MaxTargets, "max_assigned_certificates": t.MaxAssignedCertificates,
 				})

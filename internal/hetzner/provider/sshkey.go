@@ -45,7 +45,9 @@ func validKey(key string) error {
 func sshKeyResource() resource {
 	return sshKeys.resource(resource{Name: "ssh_key", Doc: "A public key that new servers can be given.", Schema: sshKeySchema},
 		func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*schema.SSHKey, error) {
-			return c.SaveSSHKey(ctx, named(change.Object), tfkit.Clean(change.String("public_key")))
+			// The API refuses stray characters only at the start. The end goes as written, or
+			// the official provider would see another key, and replace it and its servers.
+			return c.SaveSSHKey(ctx, named(change.Object), strings.TrimLeft(change.String("public_key"), "\ufeff \t\r\n"))
 		})
 }
 

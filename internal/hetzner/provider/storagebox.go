@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,11 +27,18 @@ var storageBoxes = kind[schema.StorageBox]{
 			},
 		}
 		if plan := box.SnapshotPlan; plan != nil {
-			shown["snapshot_plan"] = object{"max_snapshots": plan.MaxSnapshots, "minute": plan.Minute, "hour": plan.Hour, "day_of_week": plan.DayOfWeek, "day_of_month": plan.DayOfMonth}
+			var weekday any
+			if plan.DayOfWeek != nil {
+				weekday = *plan.DayOfWeek % apiSunday
+			}
+			shown["snapshot_plan"] = object{"max_snapshots": plan.MaxSnapshots, "minute": plan.Minute, "hour": plan.Hour, "day_of_week": weekday, "day_of_month": plan.DayOfMonth}
 		}
 		return shown
 	},
 }
+
+// apiSunday is 0 in a configuration.
+const apiSunday = 7
 
 // accessSettings has the switches that boxes and subaccounts share, and one more.
 func accessSettings(name, doc string) tfkit.Attr {
@@ -72,7 +80,7 @@ var storageBoxSchema = tfkit.Schema{
 		"max_snapshots": tfkit.Int("How many are kept.").Required().Check(tfkit.Between(1, 1000)),
 		"minute":        tfkit.Int("The minute.").Required().Check(tfkit.Between(0, 59)),
 		"hour":          tfkit.Int("The hour.").Required().Check(tfkit.Between(0, 23)),
-		"day_of_week":   tfkit.Int("From 1 for Monday to 7 for Sunday. Default: every day.").Optional().Check(tfkit.Between(1, 7)),
+		"day_of_week":   tfkit.Int("From 0 for Sunday to 6 for Saturday. Default: every day.").Optional().Exact().Check(tfkit.Between(0, 6)),
 		"day_of_month":  tfkit.Int("The day of the month. Default: every day.").Optional().Check(tfkit.Between(1, 31)),
 	}).Optional(),
 	"username": tfkit.String("The login name."), "server": tfkit.String("The host name."), "system": tfkit.String("The system that hosts it."),
@@ -87,15 +95,14 @@ func storageBoxResource() resource {
 				SSHKeys: tfkit.Each(change.Strings("ssh_keys"), tfkit.Clean), Access: access(change.Object),
 			}
 			if plan := change.Object.Object("snapshot_plan"); plan != nil {
-				day := func(name string) *int {
-					if !plan.Has(name) {
-						return nil
-					}
-					return new(int(plan.Int(name)))
-				}
 				want.Plan = &schema.StorageBoxSnapshotPlan{
 					MaxSnapshots: int(plan.Int("max_snapshots")), Minute: int(plan.Int("minute")), Hour: int(plan.Int("hour")),
-					DayOfWeek: day("day_of_week"), DayOfMonth: day("day_of_month"),
+				}
+				if !plan.Null("day_of_week") {
+					want.Plan.DayOfWeek = new(cmp.Or(int(plan.Int("day_of_week")), apiSunday))
+				}
+				if plan.Has("day_of_month") {
+					want.Plan.DayOfMonth = new(int(plan.Int("day_of_month")))
 				}
 			}
 			return c.SaveStorageBox(ctx, want)

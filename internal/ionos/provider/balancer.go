@@ -33,7 +33,7 @@ func classicBalancerKind() kind {
 			"name":    nameField,
 			"ip":      address("Its address.").cloudChosen().orNull(),
 			"dhcp":    toggle("Whether it gets its address by DHCP."),
-			"nic_ids": aside(tfkit.List("The NICs to balance between.", idList.Check(isUUID("nic_ids"))).Required().Unordered()),
+			"nic_ids": aside(tfkit.List("The NICs to balance between.", idList.Check(isID("nic_ids"))).Required().Unordered()),
 		},
 		parts: []part{{
 			read: func(_ context.Context, _ at, live cloud.Entity, _ object) (object, error) {

@@ -34,7 +34,7 @@ func bootDeviceResource() resource {
 		Name: "server_boot_device_selection", Doc: "Chooses what a server boots from. Deleting it goes back to the server's oldest volume.",
 		Schema: serverPath.schema().With(tfkit.Schema{
 			"id": idAttr, "location": locationAttr,
-			"boot_device_id":         tfkit.String("A volume or a CD-ROM image. Unset means the network.").Optional().Check(tfkit.OrEmpty(isUUID("boot_device_id"))),
+			"boot_device_id":         tfkit.String("A volume or a CD-ROM image. Unset means the network.").Optional().Check(tfkit.OrEmpty(isID("boot_device_id"))),
 			"default_boot_volume_id": tfkit.String("The volume to go back to."),
 		}),
 		Plan: func(_ context.Context, _ *Account, change *tfkit.Change) error {

@@ -155,7 +155,7 @@ func defaultGroupResource() resource {
 	return resource{
 		Name: "datacenter_nsg_selection", Doc: "Makes a security group the one that a data center's new servers join.",
 		Schema: datacenterPath.schema().With(tfkit.Schema{
-			"id": idAttr, "location": locationAttr, "nsg_id": tfkit.String("The group.").Required().Check(tfkit.OrEmpty(isUUID("nsg_id"))),
+			"id": idAttr, "location": locationAttr, "nsg_id": tfkit.String("The group.").Required().Check(tfkit.OrEmpty(isID("nsg_id"))),
 		}),
 		Create: choose, Update: choose,
 		Read: func(ctx context.Context, account *Account, state *tfkit.State) (object, error) {

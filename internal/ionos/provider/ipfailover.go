@@ -25,7 +25,7 @@ func failoverSchema() tfkit.Schema {
 	return lanPath.schema().With(tfkit.Schema{
 		"id": idAttr, "location": locationAttr,
 		"ip":      tfkit.String("A reserved address.").Required().Replaces().Check(isIPv4("ip")),
-		"nicuuid": tfkit.String("The NIC that holds the address first.").Required().Check(isUUID("nicuuid")),
+		"nicuuid": tfkit.String("The NIC that holds the address first.").Required().Check(isID("nicuuid")),
 	})
 }
 

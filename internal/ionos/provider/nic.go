@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	securityGroupsField = aside(tfkit.Set("The ids of its security groups. Unset, they are left alone.", idList.Check(isUUID("security_groups_ids"))).Link())
+	securityGroupsField = aside(tfkit.Set("The ids of its security groups. Unset, they are left alone.", idList.Check(isID("security_groups_ids"))).Link())
 	securityGroupsList  = tfkit.Schema{"security_groups_ids": tfkit.List("The ids of its security groups.", idList)}
 
 	flowLogFields = fields{

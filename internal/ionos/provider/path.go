@@ -42,10 +42,7 @@ func (p path) schema() tfkit.Schema {
 	schema := tfkit.Schema{}
 	for _, name := range p.attributes() {
 		noun := strings.ReplaceAll(strings.TrimSuffix(name, "_id"), "_", " ")
-		schema[name] = tfkit.String("The id of the " + noun + " that it belongs to.").Required().Replaces().Check(tfkit.NotBlank)
-		if name != "lan_id" {
-			schema[name] = schema[name].Check(isUUID(name))
-		}
+		schema[name] = tfkit.String("The id of the " + noun + " that it belongs to.").Required().Replaces().Check(isID(name))
 	}
 	return schema
 }

@@ -25,9 +25,13 @@ var (
 			Default(false).Local().Unreadable())
 )
 
-func isUUID(name string) tfkit.Check {
+// isID allows a UUID, or for a LAN its number.
+func isID(name string) tfkit.Check {
 	return tfkit.Text(func(text string) error {
-		if uuid.Validate(text) != nil {
+		switch {
+		case strings.TrimSpace(text) == "":
+			return fmt.Errorf("is not an id:\n  expected %s to not be an empty string or whitespace", name)
+		case name != "lan_id" && uuid.Validate(text) != nil:
 			return fmt.Errorf("is not an id:\n  expected %s to be a valid UUID", name)
 		}
 		return nil

@@ -75,7 +75,9 @@ func (f flavour) dataSource() dataSource {
 		notOnVolumes = append(notOnVolumes, "size", "expose_serial")
 	}
 	source := serverSourceKind(f.name, notOnVolumes...).dataSource()
-	if f.serverType == "" {
+	if cloud.HasTemplate(f.serverType) {
+		source.Schema = source.Schema.Without("type", "labels", "nic_multi_queue")
+	} else if f.serverType == "" {
 		source.Schema = source.Schema.Searchable("type", "template_uuid")
 	}
 	return source

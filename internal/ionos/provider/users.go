@@ -40,7 +40,7 @@ func userKind() kind {
 			"password":             aside(passwordAttr),
 			"password_wo":          aside(passwordAttr.WriteOnly().Doc("The password, kept out of the state. It is sent again when `password_wo_version` changes.")),
 			"password_wo_version":  aside(tfkit.Int("Change it to send `password_wo` again.").Optional().Unreadable()),
-			"group_ids":            aside(tfkit.Set("The user's groups. Memberships that others make are left alone.", idList.Check(isUUID("group_ids"))).Shared()),
+			"group_ids":            aside(tfkit.Set("The user's groups. Memberships that others make are left alone.", idList.Check(isID("group_ids"))).Shared()),
 			"sec_auth_active":      output(tfkit.Bool("Whether two-factor authentication is set up.")),
 			"s3_canonical_user_id": output(tfkit.String("The user's id in object storage.")),
 		}),
@@ -107,7 +107,7 @@ func groupKind() kind {
 		fields: privilegeFields().with(fields{
 			"name":           nameField,
 			"user_id":        aside(tfkit.String("One member.").Optional().Unreadable().Deprecated("Use user_ids.")),
-			"user_ids":       aside(tfkit.Set("Members. Memberships that others make are left alone.", idList.Check(isUUID("user_ids"))).Optional().Unreadable()),
+			"user_ids":       aside(tfkit.Set("Members. Memberships that others make are left alone.", idList.Check(isID("user_ids"))).Optional().Unreadable()),
 			"get_users_data": aside(listsUsers.Unreadable()),
 			"users":          aside(blockSet("All its members.", personFields().with(anID)).attr.Computed()),
 		}),
@@ -149,7 +149,7 @@ func readMembers(_ context.Context, _ at, live cloud.Entity, known object) (obje
 
 func shareKind() kind {
 	s := search{by: []string{"resource_id"}, noun: "share", combines: true}
-	target := tfkit.String("The id of what is shared.").Required().Replaces().Check(isUUID("resource_id"))
+	target := tfkit.String("The id of what is shared.").Required().Replaces().Check(isID("resource_id"))
 	s.schema = tfkit.Schema{"resource_id": target, "id": idAttr}
 	return kind{
 		name: "share", doc: "Gives a group access to a data center, an IP block or the like.",

@@ -69,7 +69,7 @@ func volumeKind() kind {
 		name: "volume", doc: "A disk, attached to a server.", path: datacenterPath + "/volumes", search: s,
 		fields: volumeFields().with(credentialFields()).with(fields{
 			"size":          volumeFields()["size"].required(),
-			"server_id":     output(tfkit.String("The server to attach it to.").Required().Check(isUUID("server_id"))).as("bootServer"),
+			"server_id":     output(tfkit.String("The server to attach it to.").Required().Check(isID("server_id"))).as("bootServer"),
 			"image_name":    aside(imageNameAttr.Optional()),
 			"image":         output(tfkit.String("The id of the image or snapshot that it was made from.")),
 			"image_id":      output(tfkit.String("The same as `image`.")).as("image"),

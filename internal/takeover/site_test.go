@@ -46,7 +46,7 @@ func newSite(t *testing.T, cloud []byte) *site {
 		Speed: kernel.Instant, Seed: 1, DataDir: s.data, APIDate: time.Date(2026, time.August, 17, 0, 0, 0, 0, time.UTC),
 	}}))
 	t.Cleanup(func() { _ = server.Close() })
-	s.sim, s.env = server.Sim, append(engine.Without(os.Environ(), "HCLOUD_", "HETZNER_", "TF_"), server.Environment()...)
+	s.sim, s.env = server.Sim, append(engine.Without(os.Environ(), "HCLOUD_", "HETZNER_", "IONOS_", "TF_"), server.Environment()...)
 	s.write(filepath.Join(s.dir, "main.tf"), must(os.ReadFile(filepath.Join("testdata", "main.tf"))))
 	s.write(filepath.Join(s.dir, "terraform.tfvars.json"), must(json.Marshal(map[string]any{"certificates": certificates})))
 	return s
@@ -58,7 +58,7 @@ func (s *site) write(path string, content []byte) {
 	}
 }
 
-func (s *site) objects() []kernel.Object { return s.sim.Projects()[0].Clouds["hetzner"].Objects }
+func (s *site) objects() []kernel.Object { return kernel.Objects(s.sim.Projects()) }
 
 // certificates are the same in every run, so that their keys need not be stored.
 var certificates = []map[string]string{certificate(1), certificate(2)}

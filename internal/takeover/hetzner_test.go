@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	officialDir = flag.String("official", "", "directory with the official hcloud provider's binary")
+	officialDir = flag.String("official", "", "directory with the official providers' binaries")
 	record      = flag.Bool("record", false, "with -official, write the states and the cloud to testdata")
 )
 

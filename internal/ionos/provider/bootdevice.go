@@ -28,10 +28,10 @@ func bootDeviceResource() resource {
 		if err != nil && !mayYetFinish(ctx, err) {
 			return nil, err
 		}
-		return object{"id": uuid.NewString(), "default_boot_volume_id": cmp.Or(server.ChildIDs("volumes")...)}, err
+		return object{"id": uuid.NewString(), "default_boot_volume_id": cmp.Or(server.Properties.Nested("bootVolume").String("id"), cmp.Or(server.ChildIDs("volumes")...))}, err
 	}
 	return resource{
-		Name: "server_boot_device_selection", Doc: "Chooses what a server boots from. Deleting it goes back to the server's oldest volume.",
+		Name: "server_boot_device_selection", Doc: "Chooses what a server boots from. Deleting it goes back to the volume that it booted from before, or else its oldest.",
 		Schema: serverPath.schema().With(tfkit.Schema{
 			"id": idAttr, "location": locationAttr,
 			"boot_device_id":         tfkit.String("A volume or a CD-ROM image. Unset means the network.").Optional().Check(tfkit.OrEmpty(isID("boot_device_id"))),

@@ -71,5 +71,9 @@ func ipBlockKind() kind {
 			"ip_consumers": outputBlocks("What uses the addresses.", consumer),
 		},
 		plan: checkLocation,
+		create: func(_ context.Context, _ at, change *tfkit.Change, how *cloud.Creation) error {
+			how.Properties["name"] = change.String("name") // The official data source crashes on a null name.
+			return nil
+		},
 	}
 }

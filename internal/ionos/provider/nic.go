@@ -137,16 +137,12 @@ var flowLogPart = part{
 		case found:
 			_, err = here.Update(ctx, here.Below("flowlogs", log.ID), flowLogFields.encode(wanted, inUpdate))
 		case wanted != nil:
-			_, err = here.createPart(ctx, "flowlogs", cloud.Draft{Properties: flowLogFields.encode(wanted, inCreate)})
+			_, err = here.createPart(ctx, "flowlogs", flowLogFields.encode(wanted, inCreate))
 		}
 		return true, err
 	},
 }
 
-func (here at) createPart(ctx context.Context, collection string, draft cloud.Draft) (cloud.Entity, error) {
-	how := cloud.Creation{Draft: draft, In: cloud.Ref{Path: here.Path + "/" + collection}, Part: true}
-	if len(draft.Children) > 0 {
-		how.In.Depth = 2
-	}
-	return here.Create(ctx, how)
+func (here at) createPart(ctx context.Context, collection string, p cloud.Props) (cloud.Entity, error) {
+	return here.Create(ctx, cloud.Creation{Draft: cloud.Draft{Properties: p}, In: cloud.Ref{Path: here.Path + "/" + collection}, Part: true})
 }

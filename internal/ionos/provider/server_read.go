@@ -93,7 +93,12 @@ func (f flavour) read(ctx context.Context, account *Account, state *tfkit.State)
 	if err != nil {
 		return nil, err
 	}
-	return f.describe(ctx, here, live, f.ownedBy(state, live), state.Object)
+	o, err := f.describe(ctx, here, live, f.ownedBy(state, live), state.Object)
+	if !state.Has("volume") && !state.Imported() {
+		// An update that stopped has recorded the volume. With no block yet, the next one finishes it.
+		delete(o, "volume")
+	}
+	return o, err
 }
 
 // describe maps a server with its own children. One that is gone drops out, as drift.

@@ -21,6 +21,7 @@ const (
 	staleActive        = "ionos-stale-active"
 	oneShareAtATime    = "ionos-one-share-at-a-time"
 	goneKeyIsInvalid   = "ionos-gone-key-is-invalid"
+	detachFirst        = "ionos-detach-first"
 	firstVolumeNotBoot = "ionos-no-boot-volume"
 )
 
@@ -29,6 +30,6 @@ func Switches() []string {
 	return []string{
 		hiddenUntilDone, lateNIC, lateRelease, lateRefusals, latePrivileges, shuffled, sharedQueue,
 		lowReadLimit, noRetryAfter, terseLog, lanDeleteUnplugs, ssdIsPremium, backupAddsNIC,
-		backupUnitBusy, frozenCubes, staleActive, oneShareAtATime, goneKeyIsInvalid, firstVolumeNotBoot,
+		backupUnitBusy, frozenCubes, staleActive, oneShareAtATime, goneKeyIsInvalid, detachFirst, firstVolumeNotBoot,
 	}
 }

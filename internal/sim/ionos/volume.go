@@ -182,7 +182,7 @@ func inherit(to, from props) {
 }
 
 func admitAttach(s scope, server, volume *entity) *refusal {
-	if other := s.serverOf(volume); other != nil && other != server { // [assumed]
+	if other := s.serverOf(volume); other != nil && other != server && (s.Strict(detachFirst) || volume.Props.is(builtIn)) { // [assumed]
 		return refused("The volume is attached to the server '%s'", other.ID)
 	}
 	return s.admitDevice(server, volume)
@@ -196,7 +196,10 @@ func admitDetach(_ scope, _, volume *entity) *refusal {
 }
 
 func plugVolume(s scope, server, volume *entity) {
-	if s.serverOf(volume) == server {
+	if holders := s.holders(volume, "server"); slices.Contains(holders, server) {
+		if holders[0] != server { // Attaching a volume takes it from the server that has it. [tests]
+			s.relink(link{Owner: holders[0].Path, Segment: "volumes", Member: volume.Path, Drop: true})
+		}
 		s.plug(server, volume)
 		return
 	}

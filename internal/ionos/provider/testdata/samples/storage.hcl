@@ -111,10 +111,12 @@ vary "ionoscloud_snapshot.it" "settings" {
 data "ionoscloud_snapshot" "it" { id = ionoscloud_snapshot.it.id }
 
 resource "ionoscloud_server" "booting" {
-  datacenter_id = ionoscloud_datacenter.main.id
-  name          = "booting"
-  cores         = 1
-  ram           = 1024
+  datacenter_id  = ionoscloud_datacenter.main.id
+  name           = "booting"
+  image_name     = "debian:12"
+  image_password = "Sample12345"
+  cores          = 1
+  ram            = 1024
   volume {
     name         = "first"
     disk_type    = "HDD"

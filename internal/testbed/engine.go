@@ -171,12 +171,12 @@ func (c *command) walk(addresses []string, waitsFor func(address, other string) 
 }
 
 func (c *command) refresh(address string) bool {
+	if c.skips(address) {
+		return true
+	}
 	stored := c.stored(address)
 	if strings.HasPrefix(address, "data.") {
 		c.locked(func() { delete(c.state, address) })
-		return true
-	}
-	if c.skips(address) {
 		return true
 	}
 	resp := must(c.plugin.ReadResource(c.ctx, &tfprotov6.ReadResourceRequest{TypeName: typeOf(address), CurrentState: encode(stored.value), Private: stored.private}))

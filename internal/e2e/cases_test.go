@@ -77,8 +77,13 @@ resource "hcloud_volume_attachment" "data" {
 }
 
 func TestFaultsEndInTheSameCloud(t *testing.T) {
-	u := newUser(t)
-	u.copyIn("testdata/workloads/fleet")
-	u.check("--var", "n=3", "--faults", "all", "--seed", "1", "--seeds", strconv.Itoa(seeds()+1), ".").
-		exits(0, `\., no faults`, `\., seed 2`, `ok +same cloud as without faults .* \d+ objects\n`)
+	t.Parallel()
+	for _, w := range workloads {
+		t.Run(w.name, func(t *testing.T) {
+			u := newUser(t)
+			u.take(w)
+			u.check("--faults", "all", "--seed", "1", "--seeds", strconv.Itoa(seeds()), ".").
+				exits(0, `\., no faults`, `\., seed 1`, `ok +same cloud as without faults .* \d+ objects`)
+		})
+	}
 }

@@ -6,12 +6,14 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,7 +35,7 @@ const (
 	// fast keeps work asynchronous, and yet leaves the engine as the slowest part.
 	fast = "200"
 	// patience only bounds a test that has already gone wrong.
-	patience = 3 * time.Minute
+	patience = 5 * time.Minute
 )
 
 var (
@@ -42,6 +44,8 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	// Much of a run is waiting, so more fit than there are cores. A -parallel flag still wins.
+	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.NumCPU()+1))
 	dir, err := os.MkdirTemp("", "e2e-")
 	if err == nil {
 		err = prepare(dir)

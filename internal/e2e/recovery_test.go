@@ -29,11 +29,15 @@ var workloads = []workload{
 	{"classroom", "testdata/cases/founding-classroom/1", "", 15},
 }
 
+func (u *user) take(w workload) {
+	u.copyIn(w.dir)
+	u.write("test.auto.tfvars", w.variables)
+}
+
 // interrupted starts an apply and returns it once a number of writes, drawn from the seed, have arrived.
 func (u *user) interrupted(w workload, seed int) (*simtest.Sim, *process) {
 	sim := u.cloud(simtest.Speed(100), simtest.Seed(uint64(seed)))
-	u.copyIn(w.dir)
-	u.write("terraform.tfvars", w.variables)
+	u.take(w)
 	u.run("", "init").exits(0)
 	moment := 1 + rand.New(rand.NewPCG(uint64(seed), 0)).IntN(w.writes)
 	apply := u.run("", "apply", "-auto-approve", "-no-color")

@@ -24,8 +24,7 @@ func (s *Samples) TestArguments(t *testing.T, options kernel.Options) {
 			without, declared := b.Fork(options), support+s.blocks[address]
 			b.Converge(declared)
 			if len(v.steps) == 0 {
-				b.testImport(address, declared)
-				b.Stranger().Apply(support).Succeeds()
+				b.testImport(address, declared).Apply(support).Succeeds()
 				b.testDeletedByHand(address, declared, without)
 			}
 			start := b.Fork(options)
@@ -68,7 +67,8 @@ func (b *Bed) testDeletedByHand(address, config string, without *Bed) {
 	}
 }
 
-func (b *Bed) testImport(address, config string) {
+// testImport returns a bed whose state has the resource from an import.
+func (b *Bed) testImport(address, config string) *Bed {
 	b.T.Helper()
 	id, importable := check.ImportID(typeOf(address), func(name string) string {
 		if value := b.state[address].value; value.Type().HasAttribute(name) && !value.GetAttr(name).IsNull() {
@@ -76,15 +76,16 @@ func (b *Bed) testImport(address, config string) {
 		}
 		return ""
 	})
-	if !importable {
-		return
-	}
 	other := b.Stranger()
+	if !importable {
+		return other
+	}
 	other.Forget(address)
 	other.Import(address, id).Succeeds()
 	if applied := other.Converge(config).Sends(0, Writes); applied.Changes[address] != "" && applied.Changes[address] != "update" {
 		b.T.Errorf("after an import the plan is to %s", applied.Changes[address])
 	}
+	return other
 }
 
 // TestCoverage fails for a resource with no subject, a data source with no sample,

@@ -40,6 +40,8 @@ type Bed struct {
 	// Env overrides the provider's environment, and Settings is the body of its block.
 	Env      map[string]string
 	Settings string
+	// Before, if set, is called ahead of each request that the provider sends.
+	Before func(*http.Request)
 
 	plugin *plugin
 	state  map[string]instance

@@ -26,6 +26,7 @@ type plugin struct {
 	tfprotov6.ProviderServer
 	schemas *tfprotov6.GetProviderSchemaResponse
 	bed     *Bed
+	before  chan struct{}
 	shapes  sync.Map
 	// settled holds the inputs that gave an empty plan.
 	settled sync.Map
@@ -53,7 +54,7 @@ func newPlugin(t testing.TB, name string) *plugin {
 	if !found {
 		t.Fatalf("no provider is called %q", name)
 	}
-	p := &plugin{}
+	p := &plugin{before: make(chan struct{}, 1)}
 	p.ProviderServer = provider.Server(tfkit.Environment{Version: "test", Getenv: p.getenv, Transport: p})
 	p.schemas = must(p.GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{}))
 	for _, problem := range p.schemas.Diagnostics {
@@ -63,6 +64,11 @@ func newPlugin(t testing.TB, name string) *plugin {
 }
 
 func (p *plugin) RoundTrip(request *http.Request) (*http.Response, error) {
+	if p.bed.Before != nil {
+		p.before <- struct{}{} // A channel, since fake time stands still for a mutex.
+		p.bed.Before(request)
+		<-p.before
+	}
 	return p.bed.Sim.RoundTrip(request)
 }
 

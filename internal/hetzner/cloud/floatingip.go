@@ -30,27 +30,35 @@ func (c *Client) SaveFloatingIP(ctx context.Context, want FloatingIP) (*schema.F
 		equal: func(live *schema.FloatingIP) bool {
 			return want.Location == "" || Is(&live.HomeLocation, want.Location)
 		},
-	}, put[schema.FloatingIP](plain), float(server).when(want.Server != nil), protect[schema.FloatingIP](want.Protected))
+	}, put[schema.FloatingIP](plain), c.float(server).when(want.Server != nil), protect[schema.FloatingIP](want.Protected))
 }
 
-func float(server int64) step[schema.FloatingIP] {
+var unassignFloatingIP = action[schema.FloatingIP]("unassign", nil, fields{"server": nil})
+
+// float moves a floating IP to a server, or to none.
+func (c *Client) float(server int64) step[schema.FloatingIP] {
 	if server == 0 {
-		return action[schema.FloatingIP]("unassign", nil, fields{"server": nil})
+		return unassignFloatingIP
 	}
-	return action[schema.FloatingIP]("assign", fields{"server": server}, fields{"server": server})
+	assign := action[schema.FloatingIP]("assign", fields{"server": server}, fields{"server": server})
+	return step[schema.FloatingIP]{done: assign.done, run: func(ctx context.Context, live *schema.FloatingIP) (*schema.FloatingIP, error) {
+		moved, err := c.FloatingIPs.ensure(ctx, live, assign)
+		if refused(err, "floating_ip_assigned") {
+			// The specification has this refusal, though the live API moves the address with no gap.
+			return c.FloatingIPs.ensure(ctx, live, unassignFloatingIP, assign)
+		}
+		return moved, err
+	}}
 }
 
 // AssignFloatingIP moves a floating IP to a server, from wherever it is.
-func (c *Client) AssignFloatingIP(ctx context.Context, id, server int64) (live *schema.FloatingIP, err error) {
+func (c *Client) AssignFloatingIP(ctx context.Context, id, server int64) (*schema.FloatingIP, error) {
 	if other, twice := c.declared.LoadOrStore(c.FloatingIPs.line(id), server); twice && other != server {
 		return nil, fmt.Errorf("two hcloud_floating_ip_assignment resources claim %s, one for server %v and one for server %d: keep only one",
 			c.FloatingIPs.Describe(ctx, id), other, server)
 	}
-	err = c.FloatingIPs.hold(ctx, id, func(ctx context.Context) error {
-		live, err = c.FloatingIPs.claim(ctx, id, text(id), float(server))
-		return err
-	})
-	return live, needed(err)
+	live, err := c.FloatingIPs.edit(ctx, id, c.float(server))
+	return live, made(ctx, text(id), needed(err))
 }
 
 // UnassignFloatingIP frees a floating IP if it is still on the server.
@@ -66,7 +74,7 @@ func (c *Client) DeleteFloatingIP(ctx context.Context, id int64) error {
 	assigned := func(err error) bool { return refused(err, "must_be_unassigned") }
 	return c.FloatingIPs.hold(ctx, id, func(ctx context.Context) error {
 		return c.FloatingIPs.removeWhenFree(ctx, id, assigned, func(ctx context.Context, live *schema.FloatingIP) ([]string, error) {
-			_, err := c.FloatingIPs.ensure(ctx, live, float(0))
+			_, err := c.FloatingIPs.ensure(ctx, live, unassignFloatingIP)
 			return nil, err
 		})
 	})

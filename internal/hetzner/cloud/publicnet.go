@@ -48,6 +48,27 @@ func (want Family) Moves(was Family, held int64) bool {
 	}
 }
 
+func isAutomatic(ip *schema.PrimaryIP) bool {
+	return ip.AutoDelete && strings.HasPrefix(ip.Name, automaticName)
+}
+
+// UnnameAutomatic drops the addresses that were made for a server. An import cannot tell them from named ones.
+func (c *Client) UnnameAutomatic(ctx context.Context, public *PublicNet) error {
+	for i, family := range public {
+		if family.IP == 0 {
+			continue
+		}
+		ip, err := c.PrimaryIPs.Live(ctx, family.IP)
+		if unlessGone(err) != nil {
+			return err
+		}
+		if err == nil && isAutomatic(ip) {
+			public[i].IP = 0
+		}
+	}
+	return nil
+}
+
 // movePublicIP changes one family of a stopped server.
 func (c *Client) movePublicIP(ctx context.Context, live *schema.Server, family int, was, want Family) (*schema.Server, error) {
 	// An address between two holders belongs to no resource, so this outlasts an interrupt.
@@ -83,7 +104,7 @@ func (c *Client) releasePublicIP(ctx context.Context, id int64, unnamed bool) er
 	switch {
 	case err != nil || !live.AutoDelete:
 		return err
-	case unnamed && strings.HasPrefix(live.Name, automaticName):
+	case unnamed && isAutomatic(live):
 		return c.PrimaryIPs.remove(ctx, id)
 	default:
 		return c.restoreAutoDelete(ctx, id) // The unassign has switched it off.

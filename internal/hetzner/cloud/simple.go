@@ -20,7 +20,9 @@ func (n Named) fields() fields { return fields{"labels": n.Labels}.with("name", 
 func (c *Client) SaveSSHKey(ctx context.Context, want Named, publicKey string) (*schema.SSHKey, error) {
 	return c.SSHKeys.save(ctx, want.ID, creation[schema.SSHKey]{
 		name: want.Name, labels: want.Labels, body: fields{"public_key": publicKey},
-		equal: func(live *schema.SSHKey) bool { return strings.TrimSpace(live.PublicKey) == strings.TrimSpace(publicKey) },
+		equal: func(live *schema.SSHKey) bool {
+			return strings.TrimSpace(live.PublicKey) == strings.TrimSpace(publicKey)
+		},
 	}, put[schema.SSHKey](want.fields()))
 }
 

@@ -88,17 +88,23 @@ func leave(server int64) step[schema.Volume] {
 	return step[schema.Volume]{action: "detach", done: func(live *schema.Volume) bool { return Value(live.Server) != server }}
 }
 
-// DeleteVolume detaches and deletes a volume. The delete goes first: if the volume
-// is protected, the refusal comes before any server loses its disk.
-func (c *Client) DeleteVolume(ctx context.Context, id int64) error {
+// DeleteVolume detaches and deletes a volume. Holder is the server that the plan showed
+// an unprotected volume on, or 0. It only saves the refusal that would tell the same.
+func (c *Client) DeleteVolume(ctx context.Context, id, holder int64) error {
+	detach := func(ctx context.Context, server int64) error {
+		if server == 0 {
+			return nil
+		}
+		return c.api.Hold(ctx, func(ctx context.Context) error {
+			_, err := c.Volumes.send(ctx, id, leave(server)) // The delete that follows is the read-back.
+			return err
+		}, c.Servers.line(server), c.Volumes.line(id))
+	}
+	if err := detach(ctx, holder); err != nil {
+		return err
+	}
 	attached := func(err error) bool { return says(err, "attached") }
 	return c.Volumes.removeWhenFree(ctx, id, attached, func(ctx context.Context, live *schema.Volume) ([]string, error) {
-		if live.Server == nil {
-			return nil, nil
-		}
-		return nil, c.api.Hold(ctx, func(ctx context.Context) error {
-			_, err := c.Volumes.send(ctx, id, leave(*live.Server)) // The delete that follows is the read-back.
-			return err
-		}, c.Servers.line(*live.Server), c.Volumes.line(id))
+		return nil, detach(ctx, Value(live.Server))
 	})
 }

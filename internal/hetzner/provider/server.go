@@ -62,6 +62,11 @@ func serverResource() resource {
 			if !state.Bool("shutdown_before_deletion") {
 				was.Grace = 0
 			}
+			if state.Imported() {
+				if err := c.UnnameAutomatic(ctx, &was.PublicNet); err != nil {
+					return err
+				}
+			}
 			return c.DeleteServer(ctx, was.ID, was.PublicNet, was.Grace)
 		},
 	}, nil)

@@ -36,7 +36,10 @@ func volumeResource() resource {
 	return volumes.resource(resource{
 		Name: "volume", Doc: "A disk that can move between the servers of a location.", Schema: volumeSchema, Plan: planVolume,
 		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
-			return c.DeleteVolume(ctx, state.Int("id"))
+			if state.Bool("delete_protection") {
+				return c.DeleteVolume(ctx, state.Int("id"), 0)
+			}
+			return c.DeleteVolume(ctx, state.Int("id"), state.Int("server_id"))
 		},
 	}, func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*schema.Volume, error) {
 		return c.SaveVolume(ctx, cloud.Volume{

@@ -1,0 +1,50 @@
+package providers_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// forbidden maps a folder under internal to what its code must not import.
+var forbidden = map[string]string{
+	"converge":         `settle/|hashicorp|hetznercloud|ionos-cloud`,
+	"tfkit":            `settle/internal/(hetzner|ionos|sim|engine)|hetznercloud|ionos-cloud`,
+	"hetzner/cloud":    `settle/internal/(tfkit|ionos|sim|hetzner/provider)|hashicorp`,
+	"ionos/cloud":      `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
+	"hetzner/provider": `settle/internal/(ionos|sim)|^net/http$`,
+	"ionos/provider":   `settle/internal/(hetzner|sim)`,
+	"sim":              `settle/internal/(converge|tfkit|hetzner|ionos|providers)|hashicorp|hetznercloud|ionos-cloud`,
+	"sim/kernel":       `settle/`,
+	"sim/hetzner":      `settle/internal/sim/ionos`,
+	"sim/ionos":        `settle/internal/sim/hetzner`,
+}
+
+func TestImportsFlowOneWay(t *testing.T) {
+	for folder, pattern := range forbidden {
+		banned, files := regexp.MustCompile(pattern), 0
+		err := filepath.WalkDir(filepath.Join("..", folder), func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+			if err != nil {
+				return err
+			}
+			files++
+			for _, spec := range file.Imports {
+				if imported := strings.Trim(spec.Path.Value, `"`); banned.MatchString(imported) {
+					t.Errorf("%s imports %s", path, imported)
+				}
+			}
+			return nil
+		})
+		if err != nil || files == 0 {
+			t.Errorf("%s: %d files read, %v", folder, files, err)
+		}
+	}
+}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -20,6 +22,23 @@ var (
 	readFaults  = []kernel.Fault{kernel.RefuseJSON, kernel.RefuseHTML, kernel.LoseConn, interrupt}
 	writeFaults = append([]kernel.Fault{kernel.LoseAnswer, kernel.Fail, kernel.Lag, kernel.Stall}, readFaults...)
 )
+
+// Unless SETTLE_TEST_FULL is set, a resource's steps that send the same requests are swept
+// once, and its reads take turns at the three faults that are all met by the same retry.
+var (
+	full  = os.Getenv("SETTLE_TEST_FULL") != ""
+	swept sync.Map
+	ids   = regexp.MustCompile(`/[0-9a-f-]*[0-9][0-9a-f-]*`)
+)
+
+func signature(requests []kernel.Entry) (text string) {
+	for _, request := range requests {
+		if request.IsWrite() {
+			text += " " + request.Method + ids.ReplaceAllString(request.Path, "/*")
+		}
+	}
+	return text
+}
 
 // TestFaults faults each request of each subject's create, updates and delete in turn,
 // with each kind of fault. The one apply must succeed, the next plan be empty, and the
@@ -52,6 +71,9 @@ func (b *Bed) sweep(options kernel.Options, config string, fromStart bool) {
 	start := b.Fork(options)
 	requests := b.Converge(config).Requests
 	firstWrite := slices.IndexFunc(requests, kernel.Entry.IsWrite)
+	if _, done := swept.LoadOrStore(b.target+signature(requests), true); done && !full {
+		return
+	}
 	same := func(i, j int) bool {
 		return j >= 0 && j < len(requests) && requests[i].Method == requests[j].Method && requests[i].Path == requests[j].Path
 	}
@@ -63,6 +85,8 @@ func (b *Bed) sweep(options kernel.Options, config string, fromStart bool) {
 		faults := readFaults
 		if request.IsWrite() {
 			faults = writeFaults
+		} else if !full {
+			faults = []kernel.Fault{readFaults[i%3], interrupt}
 		}
 		for _, fault := range faults {
 			if problem := start.suffer(options, config, b, i, fault); problem != "" {

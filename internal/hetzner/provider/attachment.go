@@ -69,6 +69,9 @@ func planPlace(ctx context.Context, c *cloud.Client, change *tfkit.Change, at st
 		}
 	}
 	if prior == nil || config.Known("network_id", "subnet_id", "ip") && want.Network == attachment(prior).Network && want.Accepts(prior.String("ip")) {
+		if config.Null("subnet_id") && attachment(prior).Accepts(prior.String("ip")) {
+			planned["subnet_id"] = prior.Get("subnet_id") // To stop naming the subnet changes nothing.
+		}
 		return false
 	}
 	for _, name := range []string{"ip", "mac_address", "alias_ips"} {

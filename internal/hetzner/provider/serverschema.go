@@ -28,9 +28,9 @@ var serverSchema = tfkit.Schema{
 	})),
 	"keep_disk":          tfkit.Bool("Keep the disk's size when the type changes, so that a later change can go back.").Default(false).Local().Unreadable(),
 	"iso":                tfkit.String("The name or id of an ISO to boot from. A change restarts the server.").Optional().Unreadable(),
-	"rescue":             tfkit.String("`linux64` boots the rescue system once. A change restarts the server.").Optional().Unreadable().Check(tfkit.OrEmpty(tfkit.OneOf("linux64"))),
+	"rescue":             tfkit.String("`linux64` boots the rescue system once. A change restarts the server.").Default("").Unreadable().Check(tfkit.OrEmpty(tfkit.OneOf("linux64"))),
 	"backups":            tfkit.Bool("Whether Hetzner makes daily backups. Switching this off deletes them.").Default(false),
-	"placement_group_id": tfkit.Int("The id of its placement group. Joining one stops the server for a while.").Optional(),
+	"placement_group_id": tfkit.Int("The id of its placement group, or 0. Joining one stops the server for a while.").Default(0),
 	"rebuild_protection": tfkit.Bool("Whether the API refuses a rebuild. It must equal `delete_protection`.").Default(false),
 	"firewall_ids":       tfkit.Set("The ids of firewalls to apply. Those that selectors and other resources add are left alone.", tfkit.Int("")).Shared().Items(0, 5),
 	"network": tfkit.SetBlock("A place in a network. Networks with no block are left alone.", serverPlaceSchema).Unreadable().Items(0, 3).

@@ -65,7 +65,7 @@ func zoneResource() resource {
 			case mode == "secondary" && servers == nil:
 				change.Fail("primary_nameservers", "Invalid attribute combination", "The mode secondary needs primary_nameservers.")
 			case mode == "secondary" && !change.Creating() && !change.Replacing() && change.Changed("ttl"):
-				change.Fail("ttl", "A secondary zone's TTL cannot change", "The API refuses that. Keep ttl = %d.", change.Prior.Int("ttl"))
+				change.Warn("ttl", "The API may refuse to change a secondary zone's TTL", "It allowed that in August 2026, and refused it in November. If the apply fails, keep ttl = %d.", change.Prior.Int("ttl"))
 			}
 			return nil
 		},

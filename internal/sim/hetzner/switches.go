@@ -8,16 +8,16 @@ import (
 
 // The strict switches. --strict turns all on; a condition sets one alone.
 const (
-	strictServerLocks   = "hetzner.server_locks"
-	strictConflicts     = "hetzner.conflicts"
-	strictLateRelease   = "hetzner.late_release"
-	strictTrimKeys      = "hetzner.trim_keys"
-	strictShuffle       = "hetzner.shuffle"
-	strictHighestSubnet = "hetzner.highest_subnet"
-	strictRewrite       = "hetzner.rewrite"
-	strictSpec          = "hetzner.spec"
+	strictServerLocks   = "hetzner-server-locks"
+	strictConflicts     = "hetzner-conflicts"
+	strictLateRelease   = "hetzner-late-release"
+	strictTrimKeys      = "hetzner-trim-keys"
+	strictShuffle       = "hetzner-shuffle"
+	strictHighestSubnet = "hetzner-highest-subnet"
+	strictRewrite       = "hetzner-rewrite"
+	strictSpec          = "hetzner-spec"
 	// switchDeafGuests is no part of --strict: only a condition turns it on.
-	switchDeafGuests = "hetzner.deaf_guests"
+	switchDeafGuests = "hetzner-deaf-guests"
 )
 
 func day(year int, month time.Month, d int) time.Time {

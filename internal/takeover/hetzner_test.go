@@ -2,6 +2,7 @@ package takeover
 
 import (
 	"flag"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -112,7 +113,7 @@ func (p provider) plansNothing(args ...string) {
 		p.t.Errorf("the plan %v is not empty:%s", args, changes)
 	}
 	for _, request := range p.sim.Trace(before) {
-		if request.Method != "GET" {
+		if request.Method != http.MethodGet {
 			p.t.Errorf("the plan sent %s %s", request.Method, request.Path)
 		}
 	}
@@ -124,7 +125,7 @@ func (p provider) relabels() {
 	before := p.sim.Requests()
 	p.run("apply", "-auto-approve", "-var=stage=two")
 	for _, request := range p.sim.Trace(before) {
-		if request.Method != "GET" && request.Method != "PUT" {
+		if request.Method != http.MethodGet && request.Method != http.MethodPut {
 			p.t.Errorf("a change of labels sent %s %s", request.Method, request.Path)
 		}
 	}

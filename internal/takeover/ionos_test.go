@@ -27,6 +27,7 @@ func (s *site) useIonosSamples(updated bool) {
 }
 `
 	whole := testbed.Load(s.t, "ionoscloud", "../ionos/provider/testdata/samples").Whole(updated)
+	whole = regexp.MustCompile(`retries *= 0`).ReplaceAllString(whole, "retries = 1") // It cannot send a 0.
 	s.write(filepath.Join(s.dir, "main.tf"), []byte(header+storedSpelling.Replace(onlyInSettle.ReplaceAllString(whole, "$1"))))
 	_ = os.Remove(filepath.Join(s.dir, "terraform.tfvars.json")) // The samples have no variables.
 }
@@ -65,7 +66,8 @@ func TestIonosStateMovesBothWays(t *testing.T) {
 				}
 				settle.run("apply", "-auto-approve")
 				for _, change := range theirs.restless() {
-					if !slices.Contains(ownRestless[updated], change) {
+					// What it plans after its own create, it plans on any state that it has not updated itself.
+					if !slices.Contains(ownRestless[false], change) && !slices.Contains(ownRestless[updated], change) {
 						t.Errorf("on Settle's state, the official provider plans to %s", change)
 					}
 				}

@@ -64,13 +64,14 @@ func (c *Client) SetBootDevice(ctx context.Context, server Ref, id string, resta
 	if err != nil || BootDevice(live) == id {
 		return err
 	}
-	if err := c.chooseBootDevice(ctx, server, live, id); err != nil {
-		return err
-	}
+	// The old CD-ROM goes first: once it no longer boots, no later run would know of it.
 	if cdrom := live.Properties.Nested("bootCdrom").String("id"); cdrom != "" {
 		if err := c.SetLink(ctx, server, "cdroms", cdrom, false); err != nil {
 			return err
 		}
+	}
+	if err := c.chooseBootDevice(ctx, server, live, id); err != nil {
+		return err
 	}
 	if restart && live.Properties.String("vmState") == Running {
 		if err := c.act(ctx, server, "reboot"); err != nil {

@@ -75,7 +75,7 @@ func managedBalancerKind(name, doc, collection, noun string, addresses func(doc 
 			"listener_lan":    lanNumber("The LAN that it listens in."),
 			"target_lan":      lanNumber("The private LAN of its targets."),
 			"ips":             prop(addresses("Its addresses in the listener LAN. Public ones must be reserved.", hostList).Optional().Unordered()),
-			"lb_private_ips":  prop(addresses("Its addresses in the target LAN.", hostList).OptionalComputed().Unordered()).orNull(),
+			"lb_private_ips":  prop(addresses("Its addresses in the target LAN.", hostList).OptionalComputed().Unordered()).orEmpty(),
 			"central_logging": flag("Whether it logs to the logging service."),
 			"logging_format":  text("The format of those logs.").cloudChosen().orNull(),
 			"flowlog":         flowLogField,

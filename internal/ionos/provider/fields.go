@@ -102,6 +102,9 @@ func (f field) or(fallback any) field {
 	return f
 }
 
+// orEmpty reads null as an empty collection. The official provider would take a null one for unknown.
+func (f field) orEmpty() field { f.fallback = []any{}; return f.orNull() }
+
 // once turns any field into a [fixed] one.
 func (f field) once() field { return f.with(tfkit.Attr.Replaces).without(inUpdate) }
 

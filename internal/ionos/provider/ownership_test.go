@@ -59,7 +59,7 @@ func TestReplacingAServerSparesABootVolumeOfAnotherResource(t *testing.T) {
 func TestAnInlineVolumeGoesWithItsServerThoughItDoesNotBoot(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(datacenter + declare("server.web", small+`boot_cdrom = "2e581ea0-cd77-11e9-b88c-525400f64d8d"; volume {`+emptyDisk+"}"))
-		b.Expect("ionoscloud_server.web.boot_volume", "null")
+		b.Expect("ionoscloud_server.web.boot_volume", "")
 		b.Converge(datacenter)
 		wantObjects(b, "volume", 0)
 	})

@@ -39,6 +39,8 @@ func (f flavour) plan(ctx context.Context, c *cloud.Client, change *tfkit.Change
 	}
 	if !change.Creating() {
 		f.planReplacement(change)
+	} else if change.Object["ssh_key_path"] == tfkit.Unknown && change.Config.Null("ssh_key_path") {
+		change.Set("ssh_key_path", []string{})
 	}
 	if change.Replacing() {
 		return nil

@@ -131,7 +131,7 @@ func (f flavour) describe(ctx context.Context, here at, live cloud.Entity, own o
 }
 
 func bootAttributes(server cloud.Entity) object {
-	return object{"boot_volume": server.Properties.Nested("bootVolume")["id"], "boot_cdrom": server.Properties.Nested("bootCdrom")["id"]}
+	return object{"boot_volume": server.Properties.Nested("bootVolume").String("id"), "boot_cdrom": server.Properties.Nested("bootCdrom").String("id")}
 }
 
 // primaryIP stays what it was while the NIC has that address, since the API's order changes.

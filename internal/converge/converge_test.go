@@ -134,6 +134,18 @@ func TestWriteLooksBeforeItSendsAgain(t *testing.T) {
 	}
 }
 
+func TestALongLookIsNoOutage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for want, statuses := range map[string][]int{"": {502, 0, 502, 0, 502, 0, 201}, "has been failing": {502}} {
+			api, _ := scripted(statuses...)
+			wantError(t, api.Write(t.Context(), Write{
+				Send: func(ctx context.Context) error { return call(ctx, api, "POST") },
+				Look: func(ctx context.Context) (bool, error) { return false, Sleep(ctx, time.Minute) },
+			}), want)
+		}
+	})
+}
+
 func TestPacingKeepsAheadOfTheBucket(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var mu sync.Mutex

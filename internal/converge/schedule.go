@@ -8,9 +8,9 @@ import (
 const (
 	// pollShare is the part of a wait's length that may pass between two polls.
 	// On average, finished work goes unnoticed for half of that.
-	pollShare = 0.3
+	pollShare = 0.14
 	// unknownShare is the same for a kind of work that has not been timed yet.
-	unknownShare = 0.35
+	unknownShare = 0.25
 	keptSamples  = 16
 )
 

@@ -14,6 +14,8 @@ const (
 
 	// Some bad input gets a 500 every time, so that answer earns few tries.
 	mostServerErrors = 3
+	// A write that waited long for a lock is not given up at its first lost answers.
+	leastLosses = 5
 	// A write that is not safe to repeat is looked for this often before it is.
 	patientLooks = 6
 )
@@ -33,7 +35,9 @@ type Write struct {
 // Write sends a change until it is known to have been accepted or refused.
 // After an interrupt it sends nothing more, but still looks for what it sent.
 func (a *API) Write(ctx context.Context, w Write) error {
-	began, pause, serverErrors := time.Now(), a.backoff(), 0
+	began, pause := time.Now(), a.backoff()
+	var serverErrors, losses int
+	var looking time.Duration
 	for {
 		err := w.Send(ctx)
 		var lost *Unanswered
@@ -43,7 +47,9 @@ func (a *API) Write(ctx context.Context, w Write) error {
 		if lost == nil {
 			return err
 		}
-		if happened, err := a.look(ctx, w); happened || err != nil {
+		lookBegan := time.Now()
+		happened, err := a.look(ctx, w)
+		if looking += time.Since(lookBegan); happened || err != nil {
 			if err != nil {
 				return fmt.Errorf("%s, so it may have taken effect: %w", lost.Error(), err)
 			}
@@ -54,21 +60,14 @@ func (a *API) Write(ctx context.Context, w Write) error {
 				return fmt.Errorf("%s failed %d times (%s)", lost.Request, serverErrors, lost.Reason)
 			}
 		}
-		if time.Since(began) >= a.writeLimit(w) {
+		// A look may wait long for other work, and that is no outage.
+		if losses++; losses >= leastLosses && time.Since(began)-looking >= OutageLimit {
 			return a.outage(time.Since(began), lost.Error())
 		}
 		if Sleep(ctx, pause()) != nil {
 			return Stopped(ctx, began, "an answer: "+lost.Error())
 		}
 	}
-}
-
-// writeLimit allows for the time that patient looks take.
-func (a *API) writeLimit(w Write) time.Duration {
-	if w.Patient {
-		return OutageLimit + 4*patientLooks*min(8*a.Tick(), mostBackoff)
-	}
-	return OutageLimit
 }
 
 func (a *API) look(ctx context.Context, w Write) (bool, error) {

@@ -27,14 +27,21 @@ func (s *Samples) TestArguments(t *testing.T, options kernel.Options) {
 				b.testImport(address, declared).Apply(support).Succeeds()
 				b.testDeletedByHand(address, declared, without)
 			}
-			start := b.Fork(options)
+			start, previous := b.Fork(options), declared
 			for i, step := range v.steps {
 				before, action := b.Fork(options), map[bool]string{true: "replace", false: "update"}[v.replaces]
+				if !v.replaces && !v.unseen {
+					// An update is the first thing that happens to many an imported object.
+					b.Fork(options).testImport(address, previous).Apply(support + step).Succeeds()
+				}
 				b.Converge(support+step).Does(address, action)
+				previous = support + step
 				if !v.unseen && len(b.Differences(before)) == 0 {
 					t.Errorf("step %d changes nothing in the simulator", i+1)
 				}
-				b.testImport(address, support+step)
+				if v.replaces || i == len(v.steps)-1 {
+					b.testImport(address, previous)
+				}
 				fresh := without.Fork(options)
 				fresh.Converge(support + step)
 				if differences := b.Differences(fresh); len(differences) > 0 && !v.sticks {

@@ -36,6 +36,7 @@ var advice = map[hcloud.ErrorCode]string{
 	"resource_limit_exceeded": "A quota or limit is used up: free something, or ask Hetzner to raise it.",
 	"resource_unavailable":    "Hetzner has no capacity for this now: try later, or another type or location.",
 	"deprecated_api_endpoint": "Hetzner has removed this part of the API. For datacenters, use hcloud_location and hcloud_server_type.",
+	"placement_error":         "Hetzner has no capacity for this now: try later, or another type or location.",
 	"protected":               "Settle never lifts a protection: switch it off in the configuration and apply that first.",
 }
 

@@ -29,7 +29,7 @@ func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volu
 		if _, err := c.Servers.Recall(ctx, server); err != nil {
 			return nil, needed(err)
 		}
-		body["server"], body["automount"], lines = server, want.Automount, []string{c.Servers.line(server)}
+		body["server"], body["automount"], lines = server, want.Automount, []string{c.disksOf(server)}
 	}
 	err = c.api.Hold(ctx, func(ctx context.Context) error {
 		live, err = c.Volumes.save(ctx, want.ID, creation[schema.Volume]{
@@ -50,6 +50,10 @@ func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volu
 	return live, err
 }
 
+// disksOf is the line for a server's volumes. It is not the server's own, since the
+// API lets a slow attach run beside other work on the server.
+func (c *Client) disksOf(server int64) string { return c.Servers.line(server) + "'s volumes" }
+
 func (c *Client) attachVolume(id, server int64, automount bool) step[schema.Volume] {
 	s := action[schema.Volume]("attach", fields{"server": server, "automount": automount}, fields{"server": server})
 	s.hindrance = func(ctx context.Context, err error) string {
@@ -69,7 +73,7 @@ func (c *Client) AttachVolume(ctx context.Context, id, server int64, automount b
 	err = c.api.Hold(ctx, func(ctx context.Context) error {
 		live, err = c.Volumes.claim(ctx, id, text(id), c.attachVolume(id, server, automount))
 		return err
-	}, c.Servers.line(server), c.Volumes.line(id))
+	}, c.disksOf(server), c.Volumes.line(id))
 	return live, needed(err)
 }
 
@@ -81,7 +85,7 @@ func (c *Client) DetachVolume(ctx context.Context, id, server int64) error {
 			_, err = c.Volumes.ensure(ctx, live, leave(server))
 		}
 		return err
-	}, c.Servers.line(server), c.Volumes.line(id))
+	}, c.disksOf(server), c.Volumes.line(id))
 }
 
 func leave(server int64) step[schema.Volume] {
@@ -98,7 +102,7 @@ func (c *Client) DeleteVolume(ctx context.Context, id, holder int64) error {
 		return c.api.Hold(ctx, func(ctx context.Context) error {
 			_, err := c.Volumes.send(ctx, id, leave(server)) // The delete that follows is the read-back.
 			return err
-		}, c.Servers.line(server), c.Volumes.line(id))
+		}, c.disksOf(server), c.Volumes.line(id))
 	}
 	if err := detach(ctx, holder); err != nil {
 		return err

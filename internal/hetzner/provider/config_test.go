@@ -105,7 +105,9 @@ func service(more ...string) string {
 func act(b *testbed.Bed, path, body string) {
 	b.T.Helper()
 	b.Call(http.MethodPost, api+path, body)
-	time.Sleep(time.Minute)
+	if err := b.Sim.Advance(time.Minute); err != nil {
+		b.T.Fatal(err)
+	}
 }
 
 // status returns the live status of the only server.

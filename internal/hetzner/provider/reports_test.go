@@ -241,7 +241,7 @@ func TestReportsOfPower(t *testing.T) {
 			if err := b.Sim.SetConditions(kernel.Conditions{OutOfStock: []string{"cx33"}}); err != nil {
 				b.T.Fatal(err)
 			}
-			b.Apply(server("s", `server_type = "cx33"`)).Warns("out of stock").Fails("resource_unavailable")
+			b.Apply(server("s", `server_type = "cx33"`)).Warns("out of stock").Fails("no capacity")
 			expect(b, "status", status(b), "running")
 		},
 		"1336 the wait for a shutdown can be set": func(b *testbed.Bed) {
@@ -264,6 +264,7 @@ func TestReportsOfPower(t *testing.T) {
 			ip, a, second := b.Value("hcloud_primary_ip.ip.id"), b.Value("hcloud_server.a.id"), b.Value("hcloud_server.b.id")
 			b.Before = func(request *http.Request) {
 				if request.Method == http.MethodDelete {
+					b.Before = nil
 					act(b, "/servers/"+a+"/actions/poweroff", "")
 					act(b, "/servers/"+second+"/actions/poweroff", "")
 					act(b, "/primary_ips/"+ip+"/actions/unassign", "")

@@ -50,16 +50,17 @@ func atMost(t testing.TB, what string, got, most int) {
 	}
 }
 
+// The bounds are within 0.40 and 0.50 of what the official provider sends to this simulator.
 func TestRequestsOfAFleet(t *testing.T) {
 	t.Parallel()
 	const n = 100
 	run(t, func(b *testbed.Bed) {
 		applied := b.Apply(fleet(n)).Succeeds()
 		applied.Sends(5*n+5, testbed.Writes)
-		atMost(t, "apply", len(applied.Requests), 1200)
+		atMost(t, "apply", len(applied.Requests), 1400)
 		atMost(t, "plan", len(b.Settled(fleet(n)).Requests), 25)
 
-		atMost(t, "destroy", len(b.Destroy().Requests), 1250)
+		atMost(t, "destroy", len(b.Destroy().Requests), 1400)
 	})
 }
 

@@ -50,11 +50,11 @@ func serverResource() resource {
 			want := declaredServer(change.Object)
 			want.UserData, want.Power = change.Config.String("user_data"), cmp.Or(want.Power, cloud.Running)
 			live, err := c.CreateServer(ctx, want)
-			return showServer(&change.State, live, err)
+			return showServer(change.Object, false, live, err)
 		},
 		Read: func(ctx context.Context, c *cloud.Client, state *tfkit.State) (object, error) {
 			live, err := c.Servers.Find(ctx, state.Int("id"))
-			return showServer(state, live, err)
+			return showServer(state.Object, state.Imported(), live, err)
 		},
 		Update: updateServer,
 		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
@@ -89,7 +89,7 @@ func updateServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) (o
 		}
 	}
 	live, err := c.UpdateServer(ctx, was, want)
-	return showServer(&change.State, live, err)
+	return showServer(change.Object, false, live, err)
 }
 
 // ownFirewalls returns those of the prior firewalls that this resource may take off.
@@ -124,8 +124,8 @@ func publicNet(server object) (public cloud.PublicNet) {
 	return public
 }
 
-// showServer maps a server for its resource, which shows only the links that it declares.
-func showServer(own *tfkit.State, live *schema.Server, err error) (object, error) {
+// showServer maps a server for its resource, which shows only the links that it declares, or all after an import.
+func showServer(own object, imported bool, live *schema.Server, err error) (object, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -143,27 +143,27 @@ func showServer(own *tfkit.State, live *schema.Server, err error) (object, error
 	if own.Bool("ignore_remote_firewall_ids") {
 		shown["firewall_ids"] = append(firewallsOf(live), own.Ints("firewall_ids")...)
 	}
-	if !own.Imported() {
+	if !imported {
 		declared := tfkit.Each(own.Objects("network"), func(place object) int64 { return attachment(place).Network })
 		links := slices.DeleteFunc(slices.Clone(live.PrivateNet), func(link schema.ServerPrivateNet) bool { return !slices.Contains(declared, link.Network) })
 		shown["network"] = tfkit.Each(links, showLink)
 	}
-	if own.Has("public_net") || own.Imported() {
-		shown["public_net"] = []object{showPublicNet(own, live)}
+	if own.Has("public_net") || imported {
+		shown["public_net"] = []object{showPublicNet(own, imported, live)}
 	}
 	return shown, nil
 }
 
 // showPublicNet shows a missing or another address as drift, but not one that an
 // hcloud_primary_ip resource has assigned to a family that the block leaves out.
-func showPublicNet(own *tfkit.State, live *schema.Server) object {
-	block, declared := object{}, publicNet(own.Object)
+func showPublicNet(own object, imported bool, live *schema.Server) object {
+	block, declared := object{}, publicNet(own)
 	for i, held := range cloud.PublicIPs(live) {
 		family := cloud.Families[i]
-		if declared[i].Enabled || own.Imported() {
+		if declared[i].Enabled || imported {
 			block[family+"_enabled"] = held != 0
 		}
-		if own.Imported() {
+		if imported {
 			block[family] = held
 		} else if declared[i].IP != 0 && declared[i].IP != held {
 			block[family] = 0 // Whatever it holds, the block does not name it.

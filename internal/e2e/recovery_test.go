@@ -26,6 +26,7 @@ type workload struct {
 
 var workloads = []workload{
 	{"fleet", "testdata/workloads/fleet", "n = 5", 25},
+	{"web", "examples/hetzner-web", "", 15},
 	{"classroom", "testdata/cases/founding-classroom/1", "", 15},
 }
 

@@ -19,7 +19,7 @@ func ServiceOn(balancer *schema.LoadBalancer, port int) *Service {
 // ServiceID is the id of a service.
 func ServiceID(balancer int64, port int) string { return fmt.Sprintf("%d__%d", balancer, port) }
 
-func serviceBody(want Service) fields {
+func serviceBody(want Service, live *Service) fields {
 	body := fields{"protocol": want.Protocol, "listen_port": want.ListenPort, "proxyprotocol": want.Proxyprotocol}.with("destination_port", want.DestinationPort)
 	if h := want.HTTP; h != nil && want.Protocol != "tcp" {
 		http := fields{"sticky_sessions": h.StickySessions}.with("cookie_name", h.CookieName).with("cookie_lifetime", h.CookieLifetime).with("timeout_idle", h.TimeoutIdle)
@@ -31,7 +31,11 @@ func serviceBody(want Service) fields {
 	if h := want.HealthCheck; h != nil {
 		check := fields{"protocol": h.Protocol, "port": h.Port, "interval": h.Interval, "timeout": h.Timeout, "retries": h.Retries}
 		if probe := h.HTTP; probe != nil && h.Protocol != "tcp" {
-			check["http"] = fields{"domain": probe.Domain, "response": probe.Response, "tls": probe.TLS, "path": probe.Path, "status_codes": probe.StatusCodes}
+			var domain any
+			if probe.Domain != "" || Value(Value(Value(live).HealthCheck).HTTP).Domain != "" {
+				domain = probe.Domain // Null would leave one in place.
+			}
+			check["http"] = fields{"domain": domain, "response": probe.Response, "tls": probe.TLS, "path": probe.Path, "status_codes": probe.StatusCodes}
 		}
 		body["health_check"] = check
 	}
@@ -46,14 +50,16 @@ func updateService(body fields, port int) step[schema.LoadBalancer] {
 func (c *Client) AddService(ctx context.Context, id int64, want Service) (*schema.LoadBalancer, error) {
 	serviceID := ServiceID(id, want.ListenPort)
 	live, err := c.LoadBalancers.add(ctx, id, piece{serviceID, serviceID, fmt.Sprint("a service on port ", want.ListenPort)}, step[schema.LoadBalancer]{
-		action: "add_service", body: serviceBody(want), done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, want.ListenPort) != nil },
+		action: "add_service", body: serviceBody(want, nil), done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, want.ListenPort) != nil },
 	})
 	return live, c.nameCertificate(ctx, want, err)
 }
 
 // UpdateService changes a service.
 func (c *Client) UpdateService(ctx context.Context, id int64, want Service) (*schema.LoadBalancer, error) {
-	live, err := c.LoadBalancers.edit(ctx, id, updateService(serviceBody(want), want.ListenPort))
+	update := updateService(serviceBody(want, nil), want.ListenPort)
+	update.rest = func(live *schema.LoadBalancer) any { return serviceBody(want, ServiceOn(live, want.ListenPort)) }
+	live, err := c.LoadBalancers.edit(ctx, id, update)
 	return live, c.nameCertificate(ctx, want, err)
 }
 

@@ -27,8 +27,8 @@ type step[T any] struct {
 	body   any
 	// method and path replace the action's, for the few changes that are sent elsewhere.
 	method, path string
-	// rest replaces body for a change of several items, which may be partly done. It
-	// returns the body for those that are not.
+	// rest replaces body where that depends on the object as last read, as for a
+	// change of several items that may be partly done.
 	rest func(*T) any
 	// done reports whether the object shows the change. The zero step is always done.
 	done func(*T) bool

@@ -45,7 +45,7 @@ vary "hcloud_storage_box.it" "access" {
 }
 
 vary "hcloud_storage_box.it" "plan" {
-  step { snapshot_plan = { max_snapshots = 3, minute = 0, hour = 4, day_of_week = 7 } }
+  step { snapshot_plan = { max_snapshots = 3, minute = 0, hour = 4, day_of_week = 0 } }
   step { snapshot_plan = { max_snapshots = 5, minute = 30, hour = 0, day_of_month = 1 } }
 }
 

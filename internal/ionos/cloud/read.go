@@ -113,12 +113,21 @@ func (c *Client) Document(ctx context.Context, path string) ([]byte, error) {
 	return content, err
 }
 
+// untilChanged is [Client.until] for an object that was there a moment ago, so that a 404 ends the wait.
+func (c *Client) untilChanged(ctx context.Context, ref Ref, test func(Entity) bool) (Entity, error) {
+	return c.readBack(ctx, ref, test, func(err error) error { return err })
+}
+
 // until reads an object until it exists and passes the test. The API's word that
 // the work is done stands: at the limit, the last read is returned as it is.
-func (c *Client) until(ctx context.Context, ref Ref, test func(Entity) bool) (live Entity, err error) {
+func (c *Client) until(ctx context.Context, ref Ref, test func(Entity) bool) (Entity, error) {
+	return c.readBack(ctx, ref, test, UnlessGone)
+}
+
+func (c *Client) readBack(ctx context.Context, ref Ref, test func(Entity) bool, fatal func(error) error) (live Entity, err error) {
 	waited := c.api.Until(ctx, "the finished change to show in "+strings.TrimPrefix(ref.Path, "/"), converge.VisibleLimit, func(ctx context.Context) (bool, error) {
 		live, err = c.Live(ctx, ref)
-		return err == nil && test(live), UnlessGone(err)
+		return err == nil && test(live), fatal(err)
 	})
 	if ranOut(waited) && err == nil {
 		return live, nil

@@ -77,7 +77,7 @@ func (c *Client) Update(ctx context.Context, ref Ref, changes Props) (Entity, er
 		return before, err
 	}
 	// The API may store a value in another form, so any change counts as ours.
-	return c.until(ctx, ref, func(live Entity) bool { return changes.heldBy(live) || changes.differIn(before, live) })
+	return c.untilChanged(ctx, ref, func(live Entity) bool { return changes.heldBy(live) || changes.differIn(before, live) })
 }
 
 // UpdatedWhole reports whether an update of the object has to carry all its properties.

@@ -92,8 +92,11 @@ func (c *Client) chooseBootDevice(ctx context.Context, server Ref, live Entity, 
 		if order = "AUTO"; id == "" {
 			order = "NONE"
 		}
-		if _, err := c.Update(ctx, Ref{Path: DatacenterOf(server.Path)}.Below("volumes", volume.ID), Props{"bootOrder": order}); err != nil {
-			return err
+		ref := Ref{Path: DatacenterOf(server.Path)}.Below("volumes", volume.ID)
+		if _, err := c.Update(ctx, ref, Props{"bootOrder": order}); err != nil {
+			if _, now := c.Live(ctx, ref); !Gone(now) { // Another resource may be deleting it.
+				return err
+			}
 		}
 	}
 	if id == "" {

@@ -61,7 +61,7 @@ func bootDeviceResource() resource {
 			if _, attached := server.Child("volumes", state.String("default_boot_volume_id")); err != nil || !attached {
 				return err
 			}
-			return here.SetBootDevice(ctx, here.Ref, state.String("default_boot_volume_id"), false)
+			return notTheObject(here.SetBootDevice(ctx, here.Ref, state.String("default_boot_volume_id"), false))
 		},
 	}
 }

@@ -56,6 +56,19 @@ func TestReplacingAServerSparesABootVolumeOfAnotherResource(t *testing.T) {
 	})
 }
 
+func TestABootSelectionIsUndoneWhileAnotherVolumeGoes(t *testing.T) {
+	onBothAPIs(t, func(b *testbed.Bed) {
+		server := datacenter + declare("server.web", small+fromImage+disk)
+		b.Converge(server + declare("volume.data", onWeb+emptyDisk))
+		b.Converge(server + declare("volume.data", onWeb+emptyDisk) + declare("server_boot_device_selection.network", onWeb))
+		byHand(b, "PATCH", webPath, `{"bootVolume":null}`)
+		b.Converge(server)
+		if boot := b.Objects("server")[0].Settings["bootVolume"]; !strings.Contains(boot, "volume:boot") {
+			b.T.Errorf("the server boots from %q", boot)
+		}
+	})
+}
+
 func TestAnInlineVolumeGoesWithItsServerThoughItDoesNotBoot(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(datacenter + declare("server.web", small+`boot_cdrom = "2e581ea0-cd77-11e9-b88c-525400f64d8d"; volume {`+emptyDisk+"}"))

@@ -48,7 +48,8 @@ func kubernetesKinds() []kind {
 			record("autoScaling", count("minNodeCount").or(0.0), count("maxNodeCount").or(0.0)).with(keptByPut).
 				or(object{"minNodeCount": 0.0, "maxNodeCount": 0.0}),
 			listOf(record("lans", lanID("id"), text("datacenterId"), flag("dhcp").or(true), listOf(record("routes", address("network"), address("gatewayIp"))))),
-			dictionary("labels"), dictionary("annotations"), listOf(dictionary("taints")), listOf(address("publicIps")), output("availableUpgradeVersions"),
+			dictionary("labels").with(keptByPut), dictionary("annotations").with(keptByPut), // [tests]
+			listOf(dictionary("taints")), listOf(address("publicIps")), output("availableUpgradeVersions"),
 		},
 		relations: []relation{{segment: "nodes", kind: "k8s_node", unlisted: true}},
 		check:     checkPool, admit: admitPool, settle: settlePool, removed: leaveService,

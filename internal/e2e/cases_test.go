@@ -35,10 +35,15 @@ func TestCases(t *testing.T) {
 	for i, e := range engines {
 		for _, dir := range directories(t, "testdata/cases/*") {
 			name := filepath.Base(dir)
-			if i > 0 && !strings.HasPrefix(name, "founding-") {
+			founding := strings.HasPrefix(name, "founding-")
+			if i > 0 && !founding {
 				continue
 			}
-			for _, mode := range []string{"--strict=false", "--strict"} {
+			modes := []string{"--strict", "--strict=false"}
+			if i > 0 || !founding {
+				modes = some(modes...)
+			}
+			for _, mode := range modes {
 				t.Run(e.String()+"/"+name+"/"+mode, func(t *testing.T) {
 					u := newUser(t)
 					u.engine = e
@@ -78,7 +83,7 @@ resource "hcloud_volume_attachment" "data" {
 
 func TestFaultsEndInTheSameCloud(t *testing.T) {
 	t.Parallel()
-	for _, w := range workloads {
+	for _, w := range some(workloads...) {
 		t.Run(w.name, func(t *testing.T) {
 			u := newUser(t)
 			u.take(w)

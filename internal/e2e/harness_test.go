@@ -80,9 +80,19 @@ func seeds() int {
 	return max(n, 1)
 }
 
+func full() bool { return os.Getenv("SETTLE_TEST_FULL") != "" }
+
+// some is the first item, or in a full run all.
+func some[T any](items ...T) []T {
+	if full() {
+		return items
+	}
+	return items[:1]
+}
+
 func onEachEngine(t *testing.T, test func(*testing.T, *user)) {
 	t.Parallel()
-	for _, e := range engines {
+	for _, e := range some(engines...) {
 		t.Run(e.String(), func(t *testing.T) {
 			u := newUser(t)
 			u.engine = e

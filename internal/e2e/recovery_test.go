@@ -79,8 +79,8 @@ func TestOneSignalLosesNothing(t *testing.T) {
 		{"SIGTERM to settle", func(p *process) error { return p.cmd.Process.Signal(syscall.SIGTERM) }},
 	}
 	for i, w := range workloads {
-		for seed := range 2 * seeds() {
-			way := ways[(2*i+seed)%len(ways)]
+		for seed := range max(seeds(), len(some(ways...))) {
+			way := ways[(i+seed)%len(ways)]
 			t.Run(fmt.Sprintf("%s/%d/%s", w.name, seed, way.name), func(t *testing.T) {
 				u := newUser(t)
 				sim, apply := u.interrupted(w, seed)

@@ -103,6 +103,12 @@ func override(t testing.TB, declared string, step *hclwrite.Body) string {
 	return text + "}\n"
 }
 
+// Sparing drops the variations of resources that share their code with another, unless SETTLE_TEST_FULL is set.
+func (s *Samples) Sparing(addresses ...string) *Samples {
+	maps.DeleteFunc(s.variations, func(address string, _ []variation) bool { return !full && slices.Contains(addresses, address) })
+	return s
+}
+
 // Subjects returns the addresses of the resources under test.
 func (s *Samples) Subjects() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.blocks)), func(address string) bool {

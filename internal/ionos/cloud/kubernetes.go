@@ -70,9 +70,12 @@ func (c *Client) createStateful(ctx context.Context, how Creation, w write) (liv
 			return err
 		}
 		w.accepted(id)
-		path, began := Join(how.In.Path, id), time.Now()
+		path, seen := Join(how.In.Path, id), time.Now()
 		live, err = c.watch(ctx, job{byState, http.MethodPost, path}, func(live Entity, gone bool) bool {
-			return isSteady(live) || gone && time.Since(began) > converge.VisibleLimit
+			if !gone {
+				seen = time.Now()
+			}
+			return isSteady(live) || time.Since(seen) > converge.VisibleLimit
 		})
 		if err != nil || !hasFailed(live) {
 			return err

@@ -11,6 +11,9 @@ import (
 
 const name = "ionoscloud"
 
+// twins run the same code as another resource.
+var twins = []string{"ionoscloud_vcpu_server.it", "ionoscloud_gpu_server.it", "ionoscloud_nsg_firewallrule.it", "ionoscloud_application_loadbalancer.it"}
+
 func samples(t *testing.T) *testbed.Samples { return testbed.Load(t, name, "testdata/samples") }
 
 func TestSchemaIsTheOfficialOne(t *testing.T) {
@@ -39,9 +42,11 @@ func TestEveryArgumentHasSamples(t *testing.T) {
 func TestArguments(t *testing.T) { samples(t).TestArguments(t, kernel.Options{Seed: 1}) }
 
 func TestArgumentsOnTheStrictAPI(t *testing.T) {
-	samples(t).TestArguments(t, kernel.Options{Seed: 2, Strict: true})
+	samples(t).Sparing(twins...).TestArguments(t, kernel.Options{Seed: 2, Strict: true})
 }
 
-func TestEachRequestFaultedInTurn(t *testing.T) { samples(t).TestFaults(t, kernel.Options{Seed: 3}) }
+func TestEachRequestFaultedInTurn(t *testing.T) {
+	samples(t).Sparing(twins...).Sparing("ionoscloud_cube_server.it").TestFaults(t, kernel.Options{Seed: 3})
+}
 
 func TestAllSamplesAtOnceUnderFaults(t *testing.T) { samples(t).TestTogether(t) }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -167,14 +166,11 @@ func (c *Client) firstStart(ctx context.Context, live *schema.Server) (*schema.S
 	if declaredOff || live.Status != Off || hasPublicIP(live) || len(live.PrivateNet) != 1 {
 		return live, nil
 	}
-	history, err := c.recentActions(ctx, c.Servers.at(live.ID), c.Servers.reference(live.ID), url.Values{"status": {"success"}})
-	ran := func(command string) bool {
-		return slices.ContainsFunc(history, func(action schema.Action) bool { return action.Command == command })
+	never, err := c.NeverStarted(ctx, live.ID)
+	if err != nil {
+		return nil, err
 	}
-	if err != nil || !ran("create_server") || ran("start_server") {
-		return live, err
-	}
-	return c.Servers.ensure(ctx, live, powerOn)
+	return c.Servers.ensure(ctx, live, powerOn.when(never))
 }
 
 // SetAliases replaces the aliases of a server in a network.

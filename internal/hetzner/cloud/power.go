@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
+	"slices"
 	"time"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
@@ -41,6 +43,15 @@ func hasPublicIP(server *schema.Server) bool {
 
 // CanStart reports whether a server has an interface, without which the API will not start it.
 func CanStart(server *schema.Server) bool { return hasPublicIP(server) || len(server.PrivateNet) > 0 }
+
+// NeverStarted reports whether a server was created stopped and has been so ever since.
+func (c *Client) NeverStarted(ctx context.Context, id int64) (bool, error) {
+	history, err := c.recentActions(ctx, c.Servers.at(id), c.Servers.reference(id), url.Values{})
+	ran := func(command string) bool {
+		return slices.ContainsFunc(history, func(action schema.Action) bool { return action.Command == command && action.Error == nil })
+	}
+	return ran("create_server") && !ran("start_server"), err
+}
 
 // SwitchServer runs one of poweron, poweroff, reboot and reset.
 func (c *Client) SwitchServer(ctx context.Context, id int64, name string) error {

@@ -142,6 +142,18 @@ func TestAnInterruptedCreateIsFinishedNotRepeated(t *testing.T) {
 	})
 }
 
+func TestAServerThatAKilledApplyLeftStoppedStartsAfterItsImport(t *testing.T) {
+	t.Parallel()
+	run(t, func(b *testbed.Bed) {
+		b.Converge(lan)
+		act(b, "/servers", `{"name": "s", "server_type": "cx23", "image": "ubuntu-24.04", "location": "fsn1", "start_after_create": false}`)
+		b.Import("hcloud_server.s", "s").Succeeds()
+		b.Settled(lan + server("s"))
+		b.Converge(lan + server("s", block("network", "subnet_id = hcloud_network_subnet.a.id")))
+		expect(b, "status", status(b), "running")
+	})
+}
+
 // Report 601, and the mixes of faults under which the official provider finishes no apply.
 func TestAFleetUnderFaults(t *testing.T) {
 	t.Parallel()

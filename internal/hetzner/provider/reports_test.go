@@ -314,6 +314,7 @@ func TestWhatTheAPIIsSureToRefuseFailsThePlan(t *testing.T) {
 			`"ubuntu-20.04" was not found.*ubuntu-24.04`:  server("s", `image = "ubuntu-20.04"`),
 			`"mars" was not found.*fsn1`:                  server("s", `location = "mars"`),
 			`cax11 is unavailable in ash.*fsn1`:           server("s", `server_type = "cax11"`, `location = "ash"`),
+			`ISO "nope" was not found`:                    server("s", `iso = "nope"`),
 			`needs an image`:                              server("s", "image = null"),
 			`valid hostname`:                              server("s", `name = "a_b"`),
 			`at most 32768 bytes`:                         server("s", fmt.Sprintf("user_data = %q", strings.Repeat("x", 32769))),

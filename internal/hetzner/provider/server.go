@@ -75,7 +75,7 @@ func serverResource() resource {
 func updateServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
 	was, want := declaredServer(change.Prior), declaredServer(change.Object)
 	was.Power, was.Firewalls = cloud.Power(change.Prior.String("status")), ownFirewalls(change)
-	if change.Unfinished() {
+	if change.Unfinished() || change.Known("status") && change.Changed("status") {
 		want.Power = cmp.Or(want.Power, cloud.Running)
 	}
 	if change.Changed("user_data") {

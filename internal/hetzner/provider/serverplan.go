@@ -19,7 +19,7 @@ func planServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 		change.Bool("delete_protection") != change.Bool("rebuild_protection") {
 		change.Fail("rebuild_protection", "Invalid attribute combination", "The API needs delete_protection and rebuild_protection to have the same value.")
 	}
-	if err := errors.Join(planLocation(ctx, c, change, "location"), planKeys(ctx, c, change), planForeignFirewalls(ctx, c, change)); err != nil || change.Failed() {
+	if err := errors.Join(planLocation(ctx, c, change, "location"), planKeys(ctx, c, change), planISO(ctx, c, change), planForeignFirewalls(ctx, c, change)); err != nil || change.Failed() {
 		return err
 	}
 	serverType, err := planType(ctx, c, change)
@@ -33,8 +33,33 @@ func planServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 	stops := planPublicNet(ctx, c, change)
 	if !change.Creating() && !change.Replacing() {
 		planDowntime(change, stops)
+		return planFirstStart(ctx, c, change)
 	}
 	return nil
+}
+
+// planFirstStart finishes an imported server that a killed apply had created but not yet attached and started.
+func planFirstStart(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	if !change.Imported() || !change.Changed("network") || change.Has("power_state") || change.Prior.String("status") == cloud.Running {
+		return nil
+	}
+	never, err := c.NeverStarted(ctx, change.Prior.Int("id"))
+	if never {
+		change.Set("status", cloud.Running)
+	}
+	return err
+}
+
+func planISO(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	if !change.Changed("iso") || change.String("iso") == "" {
+		return nil
+	}
+	_, err := c.ISOs.Resolve(ctx, change.String("iso"))
+	if cloud.Gone(err) {
+		change.Fail("iso", "Unknown ISO", "The ISO %q was not found. `hcloud iso list` shows the choices.", change.String("iso"))
+		return nil
+	}
+	return err
 }
 
 // planType returns the server's type, or nil if that is not known or of no concern.

@@ -94,7 +94,7 @@ func (a *API) send(req *http.Request, body []byte) attempt {
 		return attempt{err: Stopped(ctx, began, "room in the rate limit of the "+a.dialect.Name)}
 	}
 	sent := time.Now()
-	response, answer, err := a.exchange(req, body)
+	response, answer, err := a.exchange(req, body) //nolint:bodyclose // The body is in memory by now.
 	if err != nil {
 		pacer.giveUp()
 		if ctx.Err() != nil && !isWrite(req) {

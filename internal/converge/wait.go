@@ -15,8 +15,9 @@ const (
 	BlockedLimit = 60 * time.Second
 	// VisibleLimit is how long finished work may take to show in reads.
 	VisibleLimit = 2 * time.Minute
+	// LingerLimit is how long work may go on after an interrupt or a timeout.
+	LingerLimit = 30 * time.Second
 
-	lingerLimit = 30 * time.Second
 	mostBackoff = 5 * time.Second
 	mostPoll    = 10 * time.Second
 )
@@ -65,7 +66,7 @@ func Sleep(ctx context.Context, d time.Duration) error {
 func Linger(ctx context.Context) (context.Context, context.CancelFunc) {
 	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() {
-		_ = Sleep(lingering, lingerLimit) // Either way it is time to cancel.
+		_ = Sleep(lingering, LingerLimit) // Either way it is time to cancel.
 		cancel()
 	})
 	return lingering, func() { stop(); cancel() }

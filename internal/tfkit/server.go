@@ -2,12 +2,16 @@ package tfkit
 
 import (
 	"context"
+	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // Server returns the provider as the engine talks to it.
@@ -40,5 +44,16 @@ func Serve(address string, server tfprotov6.ProviderServer) error {
 	// A signal to the process group must not kill a create whose id only this
 	// process knows. The engine gets it too, and asks for a stop.
 	signal.Ignore(syscall.SIGTERM, syscall.SIGHUP)
+	go exitAfterEngine()
 	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return server })
+}
+
+// exitAfterEngine ends a provider whose engine was killed, since nothing else would.
+// Operations are cancelled with the connection, and get time to restore what they must.
+func exitAfterEngine() {
+	for engine := os.Getppid(); os.Getppid() == engine; {
+		time.Sleep(time.Second)
+	}
+	time.Sleep(converge.LingerLimit)
+	os.Exit(1)
 }

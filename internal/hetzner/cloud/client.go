@@ -45,7 +45,7 @@ type Client struct {
 	StorageBoxes      *Collection[schema.StorageBox]
 	ISOs              *Collection[schema.ISO]
 	Locations         *Collection[schema.Location]
-	Datacenters       *Collection[schema.Datacenter]
+	Datacenters       *Collection[Datacenter]
 	ServerTypes       *Collection[schema.ServerType]
 	LoadBalancerTypes *Collection[schema.LoadBalancerType]
 	StorageBoxTypes   *Collection[schema.StorageBoxType]
@@ -59,6 +59,14 @@ type Client struct {
 	declared sync.Map
 	// nested holds the collections that live within another object, by path.
 	nested sync.Map
+}
+
+// Datacenter is what the API had until 2026-10-01, and the SDK is dropping.
+type Datacenter struct {
+	ID                int64
+	Name, Description string
+	Location          schema.Location
+	ServerTypes       struct{ Supported, Available []int64 } `json:"server_types"`
 }
 
 // New returns a client. It sends no request.
@@ -92,7 +100,7 @@ func New(s Settings) *Client {
 	c.StorageBoxes = newCollection[schema.StorageBox](c, "Storage Box", "storage_box", "/storage_boxes")
 	c.ISOs = newCollection[schema.ISO](c, "ISO", "iso", "/isos")
 	c.Locations = newCollection[schema.Location](c, "location", "location", "/locations")
-	c.Datacenters = newCollection[schema.Datacenter](c, "datacenter", "datacenter", "/datacenters")
+	c.Datacenters = newCollection[Datacenter](c, "datacenter", "datacenter", "/datacenters")
 	c.ServerTypes = newCollection[schema.ServerType](c, "server type", "server_type", "/server_types")
 	c.LoadBalancerTypes = newCollection[schema.LoadBalancerType](c, "load balancer type", "load_balancer_type", "/load_balancer_types")
 	c.StorageBoxTypes = newCollection[schema.StorageBoxType](c, "Storage Box type", "storage_box_type", "/storage_box_types")

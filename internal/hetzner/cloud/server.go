@@ -156,9 +156,9 @@ func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want 
 
 // bootSteps change what a server boots from, and restart a running one into it.
 func (c *Client) bootSteps(ctx context.Context, was, want Server) (steps []step[schema.Server], err error) {
-	switch {
-	case want.ISO == was.ISO:
-	case want.ISO == "":
+	switch want.ISO {
+	case was.ISO:
+	case "":
 		steps = append(steps, action[schema.Server]("detach_iso", nil, fields{"iso": nil}))
 	default:
 		steps = append(steps, step[schema.Server]{action: "attach_iso", body: fields{"iso": idOrName(want.ISO)},

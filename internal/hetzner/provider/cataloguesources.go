@@ -41,12 +41,12 @@ func locationSources() []dataSource {
 
 func datacenterSources() []dataSource {
 	types := tfkit.List("Ids of server types.", tfkit.Int("")).Deprecated("Use the locations of hcloud_server_type.")
-	sources := withColumns(lookups[schema.Datacenter]{
+	sources := withColumns(lookups[cloud.Datacenter]{
 		name: "datacenter", plural: "datacenters",
-		kind: kind[schema.Datacenter]{
-			of: func(c *cloud.Client) *cloud.Collection[schema.Datacenter] { return c.Datacenters },
-			more: func(d *schema.Datacenter) object {
-				l, offered := d.Location, cloud.Value(d.ServerTypes)
+		kind: kind[cloud.Datacenter]{
+			of: func(c *cloud.Client) *cloud.Collection[cloud.Datacenter] { return c.Datacenters },
+			more: func(d *cloud.Datacenter) object {
+				l, offered := d.Location, d.ServerTypes
 				return object{
 					"description": d.Description, "supported_server_type_ids": sorted(offered.Supported), "available_server_type_ids": sorted(offered.Available),
 					"location": map[string]string{
@@ -102,7 +102,7 @@ func serverTypeSources() []dataSource {
 var images = kind[schema.Image]{
 	of: func(c *cloud.Client) *cloud.Collection[schema.Image] { return c.Images },
 	more: func(image *schema.Image) object {
-		deprecated := image.Deprecated
+		deprecated := image.Deprecated //nolint:staticcheck // The API had only this until 2026-11-02.
 		if image.Deprecation != nil {
 			deprecated = &image.Deprecation.Announced
 		}

@@ -164,7 +164,15 @@ func (l *life) expectOutputs(ctx context.Context, apply *engine.Result, found *v
 		found.findings = append(found.findings, first.findings...)
 		return err
 	}
-	refresh, err := l.stream(ctx, "apply", "-refresh-only")
+	// Terraform 1.9 cannot apply a -refresh-only plan that changes only outputs.
+	plan, err := l.stream(ctx, "plan", "-out="+l.planFile())
+	if err != nil || found.failedWith(plan.Errors) {
+		return err
+	}
+	if slices.ContainsFunc(plan.Changes, func(c engine.Change) bool { return c.Action != "read" }) {
+		return l.judgeOutputs(found) // A second apply must not mend what the first left undone.
+	}
+	refresh, err := l.box.Session.Stream(ctx, "apply", l.planFile())
 	if err != nil || found.failedWith(refresh.Errors) {
 		return err
 	}

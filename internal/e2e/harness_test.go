@@ -118,6 +118,8 @@ func newUser(t *testing.T) *user {
 	t.Cleanup(func() { _ = os.RemoveAll(temp) })
 	u := &user{t: t, engine: engines[0], home: t.TempDir(), temp: temp, dir: filepath.Join(t.TempDir(), "my work")}
 	u.env = append(engine.Without(sandbox.Environment(), "TF_", "XDG_"), "HOME="+u.home, "TMPDIR="+temp, "CHECKPOINT_DISABLE=1", "TF_INPUT=0")
+	// Hundreds of short processes share the cores; these settings halve their work.
+	u.env = append(u.env, "GOGC=400", "GOMAXPROCS=1", "TF_DISABLE_PLUGIN_TLS=1")
 	must(t, os.Mkdir(u.dir, 0o755))
 	return u
 }

@@ -99,6 +99,7 @@ func TestRunNamesWhatIsOutsideCloudAPI(t *testing.T) {
 
 func TestInstallServesPlainEngines(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, u *user) {
+		u.env = engine.Without(u.env, "TF_DISABLE_PLUGIN_TLS")
 		sim := u.settle("sim", "--listen", "127.0.0.1:0", "--speed", fast)
 		sim.until("it printed its settings", func() bool { return strings.Contains(sim.stdout.String(), "IONOS_TOKEN") })
 		u.env = append(u.env, strings.Fields(strings.ReplaceAll(sim.stdout.String(), "export ", ""))...)

@@ -119,6 +119,10 @@ func newBox(options Options) (*Box, error) {
 		Engine: options.Engine, Wiring: options.Wiring, Dir: dir,
 		Env: slices.Concat(Environment(), options.Simulator, []string{"TF_DATA_DIR=" + b.dataDir}),
 	}
+	if !options.AllowSideEffects {
+		// Each start of a provider makes two key pairs for its local socket. No real secret crosses it here.
+		b.Session.Env = append(b.Session.Env, "TF_DISABLE_PLUGIN_TLS=1")
+	}
 	// An IONOS profile holds credentials and endpoints too.
 	noProfiles := filepath.Join(options.Scratch, "ionos.yaml")
 	b.Session.Env = append(b.Session.Env, "IONOS_CONFIG_FILE="+noProfiles)

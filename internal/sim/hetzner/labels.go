@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 type labels map[string]string
@@ -126,4 +127,9 @@ func (s *selectorText) UnmarshalJSON(data []byte) (err error) {
 	}
 	s.parsed, err = parseSelector(s.Selector)
 	return err
+}
+
+// lazyPattern is for long counted repeats, which would slow every start of the binary.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

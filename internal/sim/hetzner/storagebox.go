@@ -56,12 +56,12 @@ var (
 	boxTime      = span{2, 8}                             // [assumed]
 	errNoBoxType = notFound("storage box type not found") // [assumed]
 
-	passwordLetters = regexp.MustCompile(`^[a-zA-ZÄÖÜäöüß0-9^°!§$%/()=?+#.,;:~*@{}_&-]{12,128}$`) // [spec]
+	passwordLetters = lazyPattern(`^[a-zA-ZÄÖÜäöüß0-9^°!§$%/()=?+#.,;:~*@{}_&-]{12,128}$`) // [spec]
 	passwordClasses = each([]string{`[a-zäöüß]`, `[A-ZÄÖÜ]`, `[0-9]`, `[^\pL0-9]`}, regexp.MustCompile)
 )
 
 func checkPassword(password string) error {
-	if !passwordLetters.MatchString(password) || slices.ContainsFunc(passwordClasses, func(class *regexp.Regexp) bool { return !class.MatchString(password) }) {
+	if !passwordLetters().MatchString(password) || slices.ContainsFunc(passwordClasses, func(class *regexp.Regexp) bool { return !class.MatchString(password) }) {
 		return invalidField("Must have 12 to 128 allowed characters, with upper and lower case, a digit and a special character.", "password") // [spec]
 	}
 	return nil

@@ -3,7 +3,6 @@ package hetzner
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"strconv"
 	"time"
 )
@@ -131,10 +130,10 @@ type homeBody struct {
 	Home string `json:"home_directory"`
 }
 
-var homeDirectory = regexp.MustCompile(`^[a-zA-Z0-9 ._-][a-zA-Z0-9 ./_-]{0,998}$`) // [spec]
+var homeDirectory = lazyPattern(`^[a-zA-Z0-9 ._-][a-zA-Z0-9 ./_-]{0,998}$`) // [spec]
 
 func (b homeBody) validate() error {
-	if !homeDirectory.MatchString(b.Home) {
+	if !homeDirectory().MatchString(b.Home) {
 		return invalidField("Must be a relative path.", "home_directory")
 	}
 	return nil

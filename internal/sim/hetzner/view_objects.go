@@ -131,6 +131,9 @@ func (b *balancer) describe(c *call, e *entry) {
 		key := "service." + text(s.Listen)
 		e.setAll(key+".certificates", each(s.HTTP.Certificates, c.Certificates.nameOf))
 		s.HTTP.Certificates, s.Check.HTTP.Codes = nil, slices.Sorted(slices.Values(s.Check.HTTP.Codes))
+		if valueOr(s.Check.HTTP.Domain, "") == "" {
+			s.Check.HTTP.Domain = nil // An emptied domain and none are the same setting.
+		}
 		e.set(key, compact(s))
 	}
 	e.setAll("targets", each(b.Targets, func(t target) string {

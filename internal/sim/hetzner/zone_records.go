@@ -2,7 +2,6 @@ package hetzner
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,14 +19,14 @@ func (r record) value() string { return r.Value }
 var (
 	recordTypes = []string{"A", "AAAA", "CAA", "CNAME", "DS", "HINFO", "HTTPS", "MX", "NS", "PTR", "RP", "SOA", "SRV", "SVCB", "TLSA", "TXT"} // [spec]
 	// An owner name is relative and in lower case [live].
-	ownerName = regexp.MustCompile(`^(@|(\*|[a-z0-9_-]{1,63})(\.[a-z0-9_-]{1,63})*)$`)
+	ownerName = lazyPattern(`^(@|(\*|[a-z0-9_-]{1,63})(\.[a-z0-9_-]{1,63})*)$`)
 	// A TXT value is a row of quoted strings of at most 255 characters [live].
-	quotedStrings = regexp.MustCompile(`^("(\\[0-9]{3}|\\.|[^"\\]){0,255}" *)+$`)
+	quotedStrings = lazyPattern(`^("(\\[0-9]{3}|\\.|[^"\\]){0,255}" *)+$`)
 )
 
 func fitsType(recordType, value string) bool {
 	if recordType == "TXT" {
-		return quotedStrings.MatchString(value)
+		return quotedStrings().MatchString(value)
 	}
 	if strings.TrimSpace(value) == "" || strings.ContainsAny(value, "\r\n") {
 		return false
@@ -60,7 +59,7 @@ func (z *zone) allows(s *rrset) error {
 	isAlias := s.Type == "CNAME"
 	values := each(s.Records, record.value)
 	switch {
-	case len(s.Name) > 255 || !ownerName.MatchString(s.Name):
+	case len(s.Name) > 255 || !ownerName().MatchString(s.Name):
 		return invalidField("Must be a lower-case name with no final dot.", "name")
 	case repeats(values):
 		return invalidField("Values must be unique.", "records") // [live]

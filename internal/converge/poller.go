@@ -106,7 +106,7 @@ func (p *Poller[K, S]) nextPoll(last time.Time) time.Time {
 	for w := range p.waiters {
 		watches = append(watches, w.watch)
 	}
-	return p.durations.nextPoll(watches, last, max(p.api.Tick(), p.work.LeastGap))
+	return p.durations.nextPoll(watches, last, p.api.Tick(), p.work.LeastGap)
 }
 
 func (p *Poller[K, S]) poll(ctx context.Context) {

@@ -1,6 +1,7 @@
 package converge
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -11,7 +12,9 @@ const (
 	pollShare = 0.14
 	// unknownShare is the same for a kind of work that has not been timed yet.
 	unknownShare = 0.25
-	keptSamples  = 16
+	// mostCrowdTicks bounds the pace of polls for many waits at once.
+	mostCrowdTicks = 3
+	keptSamples    = 16
 )
 
 // watch is one wait, as far as timing goes.
@@ -32,14 +35,17 @@ func (d durations) learn(w watch) {
 
 // nextPoll is when the first wait is worth a poll, but no sooner after the last
 // poll than suits the waits on average: short work must not set the pace for all.
-func (d durations) nextPoll(watches []watch, last time.Time, leastGap time.Duration) time.Time {
+func (d durations) nextPoll(watches []watch, last time.Time, tick, leastGap time.Duration) time.Time {
 	if len(watches) == 0 {
 		return time.Now().Add(mostPoll)
 	}
+	// A poll serves all waits, so the more there are, the more time one saves.
+	crowd := math.Sqrt(float64(len(watches)))
+	leastGap = max(leastGap, time.Duration(float64(tick)*min(crowd, mostCrowdTicks)))
 	var first time.Time
 	var gaps time.Duration
 	for _, w := range watches {
-		due, gap := d.due(w, leastGap)
+		due, gap := d.due(w, crowd, leastGap)
 		if gaps += gap; first.IsZero() || due.Before(first) {
 			first = due
 		}
@@ -50,10 +56,10 @@ func (d durations) nextPoll(watches []watch, last time.Time, leastGap time.Durat
 	return first
 }
 
-func (d durations) due(w watch, leastGap time.Duration) (due time.Time, gap time.Duration) {
+func (d durations) due(w watch, crowd float64, leastGap time.Duration) (due time.Time, gap time.Duration) {
 	running := w.checked.Sub(w.began)
 	bounded := func(length time.Duration, share float64) time.Duration {
-		return max(min(time.Duration(float64(length)*share), mostPoll), leastGap)
+		return max(min(time.Duration(float64(length)*share/crowd), mostPoll), leastGap)
 	}
 	samples := slices.Sorted(slices.Values(d[w.kind]))
 	if len(samples) == 0 {

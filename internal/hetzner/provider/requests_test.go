@@ -57,10 +57,10 @@ func TestRequestsOfAFleet(t *testing.T) {
 	run(t, func(b *testbed.Bed) {
 		applied := b.Apply(fleet(n)).Succeeds()
 		applied.Sends(5*n+5, testbed.Writes)
-		atMost(t, "apply", len(applied.Requests), 1400)
+		atMost(t, "apply", len(applied.Requests), 1600)
 		atMost(t, "plan", len(b.Settled(fleet(n)).Requests), 25)
 
-		atMost(t, "destroy", len(b.Destroy().Requests), 1400)
+		atMost(t, "destroy", len(b.Destroy().Requests), 1450)
 	})
 }
 

@@ -3,6 +3,7 @@ package converge
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 )
 
 // singleReads is how many objects of a kind are read by id before a list is tried.
@@ -16,6 +17,9 @@ type Source[K comparable, V any] struct {
 	// Nil means that the kind is not listed.
 	Page func(ctx context.Context, page int) (items []V, more int, err error)
 	Key  func(V) K
+	// Siblings, if set, is shared by the readers of one kind under different parents.
+	// Once they have missed a few objects between them, each starts with its list.
+	Siblings *atomic.Int64
 }
 
 // Reader serves a refresh of many objects from few requests. Until the process's
@@ -49,13 +53,17 @@ func (r *Reader[K, V]) Find(ctx context.Context, key K) (V, error) {
 	if r.api.wrote.Load() {
 		return r.Live(ctx, key)
 	}
-	if _, found := r.known.Peek(key); !found && r.source.Page != nil && r.miss(key) > singleReads {
+	if _, found := r.known.Peek(key); !found && r.source.Page != nil && r.worthListing(key) {
 		if err := r.paging.Hold(ctx, func(ctx context.Context) error { return r.page(ctx, key) }, "the list"); err != nil {
 			var none V
 			return none, err
 		}
 	}
 	return r.known.Get(ctx, key, func(ctx context.Context) (V, error) { return r.Live(ctx, key) })
+}
+
+func (r *Reader[K, V]) worthListing(key K) bool {
+	return r.miss(key) > singleReads || r.source.Siblings != nil && r.source.Siblings.Add(1) > singleReads
 }
 
 // miss counts the distinct objects asked for that were not at hand.

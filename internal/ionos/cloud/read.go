@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/settle/settle/internal/converge"
 )
@@ -48,8 +49,11 @@ func (c *Client) Find(ctx context.Context, ref Ref) (Entity, error) {
 
 func (c *Client) source(collection Ref) converge.Source[string, Entity] {
 	offset := 0
+	stored, _ := c.readers.LoadOrStore(lastSegment(collection.Path), new(atomic.Int64))
+	siblings, _ := stored.(*atomic.Int64)
 	return converge.Source[string, Entity]{
-		Key: func(e Entity) string { return Join(collection.Path, e.ID) },
+		Siblings: siblings,
+		Key:      func(e Entity) string { return Join(collection.Path, e.ID) },
 		One: func(ctx context.Context, path string) (Entity, error) {
 			return c.Live(ctx, Ref{path, collection.Depth - 1})
 		},

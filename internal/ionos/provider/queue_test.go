@@ -34,7 +34,12 @@ func TestThirtyStudentsMeetNoRateLimit(t *testing.T) {
 			config += seat(n)
 		}
 		applied := b.Apply(config).Succeeds()
-		for _, outcome := range []testbed.Outcome{applied, b.Settled(config), b.Destroy()} {
+		planned := b.Settled(config)
+		// A seat needs six lists: its LANs, its servers, and the NICs of each of four servers.
+		if len(planned.Requests) > 6*30+15 {
+			b.T.Errorf("the plan took %d requests", len(planned.Requests))
+		}
+		for _, outcome := range []testbed.Outcome{applied, planned, b.Destroy()} {
 			for _, request := range outcome.Requests {
 				if request.Status == http.StatusTooManyRequests {
 					b.T.Fatalf("%s %s got a 429", request.Method, request.Path)

@@ -134,6 +134,9 @@ func (b *balancer) describe(c *call, e *entry) {
 		if valueOr(s.Check.HTTP.Domain, "") == "" {
 			s.Check.HTTP.Domain = nil // An emptied domain and none are the same setting.
 		}
+		if s.Check.Protocol == "tcp" {
+			s.Check.HTTP = checkHTTP{} // The API shows none either.
+		}
 		e.set(key, compact(s))
 	}
 	e.setAll("targets", each(b.Targets, func(t target) string {

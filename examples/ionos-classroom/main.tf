@@ -42,6 +42,11 @@ resource "ionoscloud_ipblock" "jump" {
   name     = "student-${count.index + 1}"
   location = ionoscloud_datacenter.student[count.index].location
   size     = 1
+
+  # One in use cannot be deleted, so its NICs move to the new one first.
+  lifecycle {
+    create_before_destroy = true
+  }
 }
 
 resource "ionoscloud_lan" "internet" {
@@ -49,12 +54,22 @@ resource "ionoscloud_lan" "internet" {
   datacenter_id = ionoscloud_datacenter.student[count.index].id
   name          = "internet"
   public        = true
+
+  # One in use cannot be deleted, so its NICs move to the new one first.
+  lifecycle {
+    create_before_destroy = true
+  }
 }
 
 resource "ionoscloud_lan" "lab" {
   count         = var.students
   datacenter_id = ionoscloud_datacenter.student[count.index].id
   name          = "lab"
+
+  # One in use cannot be deleted, so its NICs move to the new one first.
+  lifecycle {
+    create_before_destroy = true
+  }
 }
 
 resource "ionoscloud_vcpu_server" "jump" {

@@ -3,6 +3,7 @@ package provider_test
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -112,5 +113,22 @@ func TestDriftShowsThroughListPages(t *testing.T) {
 		}
 		b.Before = nil
 		b.Plan(config).Does("hcloud_firewall."+early.Name, "create")
+	})
+}
+
+func TestALargeFleetOutlastsTheRateBucket(t *testing.T) {
+	if os.Getenv("SETTLE_TEST_FULL") == "" {
+		t.Skip("1,505 resources take long; set SETTLE_TEST_FULL")
+	}
+	t.Parallel()
+	run(t, func(b *testbed.Bed) {
+		applied, planned := b.Apply(fleet(300)).Succeeds(), b.Settled(fleet(300))
+		atMost(t, "plan", len(planned.Requests), 40)
+		for _, request := range slices.Concat(applied.Requests, planned.Requests, b.Destroy().Requests) {
+			if request.Status == http.StatusTooManyRequests {
+				t.Fatalf("%s %s got a 429", request.Method, request.Path)
+			}
+		}
+		t.Logf("the plan took %d requests", len(planned.Requests))
 	})
 }

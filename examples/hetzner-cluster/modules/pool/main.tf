@@ -59,10 +59,14 @@ resource "hcloud_server" "node" {
   public_net {
     ipv4 = var.fixed_addresses ? hcloud_primary_ip.node[each.key].id : null
   }
+}
 
-  network {
-    subnet_id = hcloud_network_subnet.pool.id
-  }
+# A resource of its own, so that the engine detaches a node before it replaces the subnet.
+resource "hcloud_server_network" "node" {
+  for_each = local.nodes
+
+  server_id = hcloud_server.node[each.key].id
+  subnet_id = hcloud_network_subnet.pool.id
 }
 
 resource "hcloud_volume" "data" {
@@ -88,5 +92,5 @@ output "ip_range" {
 }
 
 output "nodes" {
-  value = { for name, node in hcloud_server.node : name => { public = node.ipv4_address, private = one(node.network).ip } }
+  value = { for name, node in hcloud_server.node : name => { public = node.ipv4_address, private = hcloud_server_network.node[name].ip } }
 }

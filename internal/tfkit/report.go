@@ -9,8 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/settle/settle/internal/converge"
 )
@@ -99,17 +101,7 @@ func capitalise(text string) string {
 }
 
 // Quote writes a text as an HCL string that stays text.
-func Quote(text string) string {
-	var out strings.Builder
-	for _, r := range strings.NewReplacer("${", "$${", "%{", "%%{", `\`, `\\`, `"`, `\"`).Replace(text) {
-		if strconv.IsPrint(r) {
-			out.WriteRune(r)
-		} else {
-			fmt.Fprintf(&out, `\U%08x`, r)
-		}
-	}
-	return `"` + out.String() + `"`
-}
+func Quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
 
 // guard runs a resource's code and turns a panic into an error, so that the
 // process lives on and no other resource's object is lost.

@@ -15,6 +15,7 @@ import (
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
 	"github.com/settle/settle/internal/engine/sandbox"
+	"github.com/settle/settle/internal/hcltext"
 )
 
 const importsFile = "settle-imports.tf"
@@ -118,7 +119,7 @@ func (l *life) declareImports(ctx context.Context, ids map[string]string, found 
 	if l.Engine.AtLeast("1.5") {
 		var blocks strings.Builder
 		for _, address := range addresses {
-			blocks.WriteString(engine.ImportBlock(address, ids[address]))
+			blocks.WriteString(hcltext.ImportBlock(address, ids[address]))
 		}
 		return l.box.Write(importsFile, blocks.String())
 	}

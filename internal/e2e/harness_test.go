@@ -23,6 +23,7 @@ import (
 
 	// The binary is built from these, so a change to them must void cached results.
 	_ "github.com/settle/settle/internal/cli"
+	"github.com/settle/settle/internal/hcltext"
 	_ "github.com/settle/settle/internal/providers"
 
 	"github.com/settle/settle/internal/engine"
@@ -283,7 +284,7 @@ const providers = `terraform {
 `
 
 func network(label, name string, more ...string) string {
-	return fmt.Sprintf("resource \"hcloud_network\" %q {\n  name = %s\n  ip_range = \"10.0.0.0/16\"\n%s\n}\n", label, engine.Quote(name), strings.Join(more, "\n"))
+	return fmt.Sprintf("resource \"hcloud_network\" %q {\n  name = %s\n  ip_range = \"10.0.0.0/16\"\n%s\n}\n", label, hcltext.Quote(name), strings.Join(more, "\n"))
 }
 
 func server(label string, more ...string) string {

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/hcltext"
 	"github.com/settle/settle/simtest"
 )
 
@@ -133,7 +134,7 @@ func TestOrphansRecoverAKilledApply(t *testing.T) {
 func TestOrphansKeepNamesAsTextAndChangeNothing(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, u *user) {
 		sim := u.cloud()
-		u.write("main.tf", providers+network("a", markup, "for_each = toset(["+engine.Quote(markup+"\n")+"])"))
+		u.write("main.tf", providers+network("a", markup, "for_each = toset(["+hcltext.Quote(markup+"\n")+"])"))
 		u.run("", "init").exits(0)
 		post(t, sim, "/networks", fmt.Sprintf(`{"name": %q, "ip_range": "10.0.0.0/16", "labels": {"by": "hand"}}`, markup))
 		files, requests := tree(t, u.dir), len(sim.Requests())

@@ -12,6 +12,7 @@ import (
 
 	"github.com/settle/settle/internal/check"
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/hcltext"
 	"github.com/settle/settle/internal/testbed"
 	"github.com/settle/settle/simtest"
 )
@@ -74,7 +75,7 @@ func (u *user) importAll() {
 	for _, instance := range state.Instances {
 		if id, importable := check.ImportID(instance.Type, instance.Text); importable {
 			addresses = append(addresses, instance.Address)
-			blocks.WriteString(engine.ImportBlock(instance.Address, id) + "\n")
+			blocks.WriteString(hcltext.ImportBlock(instance.Address, id) + "\n")
 		}
 	}
 	emptied, err := state.Without(addresses)

@@ -9,10 +9,8 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+	"github.com/settle/settle/internal/hcltext"
 )
 
 // State is a state file of version 4, the one that all supported engines write.
@@ -114,7 +112,7 @@ func instanceOf(resource, entry map[string]any) Instance {
 	}
 	switch key := entry["index_key"].(type) {
 	case string:
-		address += "[" + Quote(key) + "]"
+		address += "[" + hcltext.Quote(key) + "]"
 	case json.Number:
 		address += "[" + key.String() + "]"
 	}
@@ -122,14 +120,6 @@ func instanceOf(resource, entry map[string]any) Instance {
 		Address: address, Type: kind, Values: object(entry["attributes"]),
 		Unsound: entry["status"] == "tainted" || entry["deposed"] != nil,
 	}
-}
-
-// Quote writes text as a string of the configuration language, in which nothing is evaluated.
-func Quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
-
-// ImportBlock is the block that imports an object to an address.
-func ImportBlock(address, id string) string {
-	return strings.Join([]string{"import {", "  to = " + address, "  id = " + Quote(id), "}\n"}, "\n")
 }
 
 func object(value any) map[string]any {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/hcltext"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -18,12 +19,12 @@ func (f Findings) HCL(runner engine.Engine) string {
 	}
 	for _, match := range f.Certain {
 		candidate := match.Candidates[0]
-		parts = append(parts, evidence("", candidate)+engine.ImportBlock(match.Address, candidate.ImportID))
+		parts = append(parts, evidence("", candidate)+hcltext.ImportBlock(match.Address, candidate.ImportID))
 	}
 	for _, match := range f.Doubtful {
 		text := comment("Not chosen, ambiguous: %s: %s.", match.Address, match.Doubt)
 		for _, candidate := range match.Candidates {
-			text += comment("  Candidate with id %s", engine.Quote(candidate.ImportID)) + evidence("    ", candidate)
+			text += comment("  Candidate with id %s", hcltext.Quote(candidate.ImportID)) + evidence("    ", candidate)
 		}
 		parts = append(parts, text)
 	}

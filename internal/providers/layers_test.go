@@ -10,8 +10,13 @@ import (
 	"testing"
 )
 
+// anywhere is the one package of the project that every layer may import.
+const anywhere = "github.com/settle/settle/internal/lists"
+
 // forbidden maps a folder under internal to what its code must not import.
 var forbidden = map[string]string{
+	"lists":            `\.`,
+	"hcltext":          `settle/`,
 	"converge":         `settle/|hashicorp|hetznercloud|ionos-cloud`,
 	"tfkit":            `settle/internal/(hetzner|ionos|sim|engine)|hetznercloud|ionos-cloud`,
 	"hetzner/cloud":    `settle/internal/(tfkit|ionos|sim|hetzner/provider)|hashicorp`,
@@ -37,7 +42,7 @@ func TestImportsFlowOneWay(t *testing.T) {
 			}
 			files++
 			for _, spec := range file.Imports {
-				if imported := strings.Trim(spec.Path.Value, `"`); banned.MatchString(imported) {
+				if imported := strings.Trim(spec.Path.Value, `"`); imported != anywhere && banned.MatchString(imported) {
 					t.Errorf("%s imports %s", path, imported)
 				}
 			}

@@ -9,12 +9,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/hcltext"
 )
 
 // Report collects errors and warnings. A place is an attribute such as "name" or
@@ -69,7 +68,7 @@ func (r Report) failure(summary, resourceType string, err error, outcome string)
 		detail = Explain(headed.Cause)
 	case errors.As(err, &stranger):
 		detail += fmt.Sprintf("\n\nNothing was adopted. If it is meant to be this resource, add this block with the resource's address:\n\n"+
-			"  import {\n    to = %s.NAME\n    id = %s\n  }", resourceType, Quote(stranger.ImportID))
+			"  import {\n    to = %s.NAME\n    id = %s\n  }", resourceType, hcltext.Quote(stranger.ImportID))
 	case errors.Is(err, context.DeadlineExceeded):
 		detail += "\n\nThe resource's timeouts block sets how long to wait."
 	}
@@ -99,9 +98,6 @@ func capitalise(text string) string {
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
 }
-
-// Quote writes a text as an HCL string that stays text.
-func Quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
 
 // guard runs a resource's code and turns a panic into an error, so that the
 // process lives on and no other resource's object is lost.

@@ -10,6 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/settle/settle/internal/hcltext"
 )
 
 // Resource is one resource type of a provider whose client is a C. Its functions
@@ -190,7 +192,7 @@ func (r *resourceAdapter[C]) ImportState(ctx context.Context, req resource.Impor
 		return err
 	})
 	if err != nil {
-		report.failure("Cannot import "+r.typeName+" "+Quote(req.ID), r.typeName, err, "")
+		report.failure("Cannot import "+r.typeName+" "+hcltext.Quote(req.ID), r.typeName, err, "")
 		return
 	}
 	resp.State.Raw = r.Resource.Schema.encode(identity, resp.State.Raw.Type())

@@ -12,6 +12,7 @@ import (
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
+	"github.com/settle/settle/internal/hcltext"
 )
 
 // HomeDir is the folder beside a configuration in which `run --sim` keeps its cloud and state.
@@ -151,7 +152,7 @@ func (b *Box) setupArgs(command string, more ...string) []string {
 
 func (b *Box) initialise(ctx context.Context) error {
 	backend := fmt.Sprintf("terraform {\n  backend \"local\" {\n    path          = %s\n    workspace_dir = %s\n  }\n}\n",
-		engine.Quote(StateFile(b.options.Home)), engine.Quote(filepath.Join(b.options.Home, "workspaces")))
+		hcltext.Quote(StateFile(b.options.Home)), hcltext.Quote(filepath.Join(b.options.Home, "workspaces")))
 	if err := b.Write(backendFile, backend); err != nil {
 		return err
 	}

@@ -187,13 +187,13 @@ func (a *action) render(c *call) obj {
 	progress := 0 // Progress is coarse [live].
 	switch {
 	case a.Done:
-		finished, progress = stamp(a.Ends), 100
+		finished, progress = kernel.Stamp(a.Ends), 100
 	case c.env.Now.Sub(a.Begins) > a.Ends.Sub(a.Begins)/2:
 		progress = 50
 	}
 	return obj{
 		"id": a.ID, "command": a.Command, "status": a.status(), "progress": progress,
-		"started": stamp(a.Accepted), "finished": finished, "resources": a.Resources, "error": a.Error,
+		"started": kernel.Stamp(a.Accepted), "finished": finished, "resources": a.Resources, "error": a.Error,
 	}
 }
 

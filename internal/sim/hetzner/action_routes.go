@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 func actionRoutes(r router) {
@@ -61,15 +63,15 @@ var actionOrders = map[string]func(a, b *action) int{
 func (c *call) listActions(inScope func(*action) bool) (reply, error) {
 	rows := c.Actions
 	if wanted := c.req.Query["id"]; len(wanted) > 0 {
-		ids := each(wanted, func(text string) int64 { return idOrName(text).id() })
+		ids := lists.Each(wanted, func(text string) int64 { return idOrName(text).id() })
 		if slices.Contains(ids, 0) {
 			return failed(refuse(http.StatusNotAcceptable, "invalid_input", "invalid action id")) // [live]
 		}
 		slices.Sort(ids)
-		rows = without(each(slices.Compact(ids), c.action), nil)
+		rows = lists.Without(lists.Each(slices.Compact(ids), c.action), nil)
 	}
 	statuses := c.req.Query["status"]
-	rows = where(rows, func(a *action) bool {
+	rows = lists.Where(rows, func(a *action) bool {
 		return inScope(a) && (len(statuses) == 0 || slices.Contains(statuses, a.status()))
 	})
 	rows, err := sorted(c, rows, actionOrders, false)

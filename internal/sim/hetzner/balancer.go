@@ -1,9 +1,12 @@
 package hetzner
 
 import (
+	"cmp"
 	"net/http"
 	"net/netip"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type balancer struct {
@@ -61,7 +64,7 @@ func onBalancerChange[B any](r router, name string, plan func(*balancer, B) (eff
 	}
 	onAction(r, balancers, name, func(c *call, b *balancer, body B) (reply, error) {
 		e, err := plan(b, body)
-		if err := firstError(err, c.conflict(balancers.noun, b.ID)); err != nil {
+		if err := cmp.Or(err, c.conflict(balancers.noun, b.ID)); err != nil {
 			return failed(err)
 		}
 		return c.accept(b.task(command, e))
@@ -75,11 +78,11 @@ func (b *balancer) task(command string, e effect) task {
 func (b *balancer) kind() *balancerType { return catalog.BalancerTypes.get(b.Type) }
 
 func (b *balancer) blocks(c *call) []*block {
-	return slices.Concat(b.Blocks, each(b.PrimaryIPs, func(id int64) *block { return &c.PrimaryIPs.get(id).block }))
+	return slices.Concat(b.Blocks, lists.Each(b.PrimaryIPs, func(id int64) *block { return &c.PrimaryIPs.get(id).block }))
 }
 
 func (b *balancer) blockWith(c *call, address netip.Addr) *block {
-	return first(b.blocks(c), func(candidate *block) bool { return candidate.Range.Contains(address) })
+	return lists.First(b.blocks(c), func(candidate *block) bool { return candidate.Range.Contains(address) })
 }
 
 func (b *balancer) render(c *call) obj {
@@ -98,8 +101,8 @@ func (b *balancer) render(c *call) obj {
 	return b.with(obj{
 		"public_net": public, "private_net": private, "location": place(b.Location).render(c),
 		"load_balancer_type": b.kind().render(c), "algorithm": obj{"type": b.Algorithm}, "protection": b.protection(),
-		"services":         each(b.Services, func(s service) obj { return s.render(c) }),
-		"targets":          unordered(c, each(b.Targets, func(t target) obj { return b.renderTarget(c, t) })),
+		"services":         lists.Each(b.Services, func(s service) obj { return s.render(c) }),
+		"targets":          unordered(c, lists.Each(b.Targets, func(t target) obj { return b.renderTarget(c, t) })),
 		"outgoing_traffic": 0, "ingoing_traffic": 0, "included_traffic": b.kind().Offers.includedTraffic(b.Location),
 	})
 }
@@ -114,14 +117,6 @@ func (b *balancer) withinLimits() error {
 		return overLimit("load_balancer_type", "limit of the Load Balancer type reached") // [assumed]
 	}
 	return nil
-}
-
-// onBalancer runs a check or a change of an effect on its load balancer.
-func (c *call) onBalancer(id int64, do func(*balancer) error) error {
-	if b := c.Balancers.get(id); b != nil {
-		return do(b)
-	}
-	return errGone
 }
 
 type algorithmBody struct {
@@ -156,7 +151,7 @@ type changeBalancer struct {
 }
 
 func (e *changeBalancer) check(c *call) error {
-	return c.onBalancer(e.ID, func(b *balancer) error {
+	return c.Balancers.try(e.ID, func(b *balancer) error {
 		switch {
 		case e.Type != nil && !b.fits(catalog.BalancerTypes.get(*e.Type)):
 			return unprocessable("invalid_load_balancer_type", "Load Balancer type is too small for the configuration") // [spec]
@@ -185,7 +180,7 @@ func changeBalancerPointer(c *call, b *balancer, body pointerBody) (reply, error
 
 func attachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
 	n, err := c.idleNetwork(body.Network)
-	if err := firstError(err, c.conflict(balancers.noun, b.ID)); err != nil {
+	if err := cmp.Or(err, c.conflict(balancers.noun, b.ID)); err != nil {
 		return failed(err)
 	}
 	if b.Network != 0 {
@@ -205,7 +200,7 @@ func attachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
 func detachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
 	_, err := c.idleNetwork(body.Network)
 	link := membership{body.Network, b.ID}
-	if err := firstError(err, link.exists(c), c.conflict(balancers.noun, b.ID)); err != nil {
+	if err := cmp.Or(err, link.exists(c), c.conflict(balancers.noun, b.ID)); err != nil {
 		return failed(err)
 	}
 	t := b.task("detach_from_network", &leaveNetwork{link})
@@ -216,5 +211,5 @@ func detachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
 
 // loseNetwork takes the private targets along [tests].
 func (b *balancer) loseNetwork() {
-	b.Network, b.Targets = 0, where(b.Targets, func(t target) bool { return !t.Private })
+	b.Network, b.Targets = 0, lists.Where(b.Targets, func(t target) bool { return !t.Private })
 }

@@ -1,5 +1,11 @@
 package hetzner
 
+import (
+	"cmp"
+
+	"github.com/settle/settle/internal/lists"
+)
+
 type balancerBody struct {
 	Name      string         `json:"name"`
 	Labels    labels         `json:"labels"`
@@ -21,7 +27,7 @@ func (b balancerBody) validate() error {
 	if (b.Location == "") == (b.Zone == "") {
 		return invalidField("Exactly one must be given.", "location", "network_zone") // [spec]
 	}
-	return firstError(b.algorithm().check(), firstError(each(b.Targets, target.validate)...))
+	return cmp.Or(b.algorithm().check(), cmp.Or(lists.Each(b.Targets, target.validate)...))
 }
 
 func (b balancerBody) algorithm() algorithmBody {
@@ -35,7 +41,7 @@ func (c *call) draftBalancer(body balancerBody) (*balancer, error) {
 	}
 	l := catalog.Locations.lookup(body.Location)
 	if body.Zone != "" {
-		l = first(catalog.Locations.rows, func(l *location) bool { return l.Zone == body.Zone }) // The API picks one [spec].
+		l = lists.First(catalog.Locations.rows, func(l *location) bool { return l.Zone == body.Zone }) // The API picks one [spec].
 	}
 	if l == nil {
 		return nil, invalidField("location or network zone not found", "location", "network_zone") // [assumed]
@@ -63,7 +69,7 @@ func createBalancer(c *call, body balancerBody) (reply, error) {
 		return failed(notFound(networks.missing))
 	}
 	b, err := c.draftBalancer(body)
-	if err := firstError(err, balancers.admit(c, body.Name), c.Addresses.check(ipv4)); err != nil {
+	if err := cmp.Or(err, balancers.admit(c, body.Name), c.Addresses.check(ipv4)); err != nil {
 		return failed(err)
 	}
 	wanted := []wantedIP{{ipv4, body.PublicNet.IPv4}, {ipv6, body.PublicNet.IPv6}} // [sdk]

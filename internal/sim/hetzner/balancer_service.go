@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type service struct {
@@ -123,10 +125,10 @@ func (s service) check(c *call) error {
 		return invalidField("Only an https service can redirect.", "http.redirect_http") // [spec]
 	case len(s.HTTP.Certificates) > 0 && s.Protocol == "http":
 		return invalidField("Only an https service has certificates.", "http.certificates") // [spec]
-	case slices.Contains(each(s.HTTP.Certificates, c.Certificates.get), nil):
+	case slices.Contains(lists.Each(s.HTTP.Certificates, c.Certificates.get), nil):
 		return notFound("certificate not found") // [assumed]
 	}
-	return firstError( // [spec]
+	return cmp.Or( // [spec]
 		oneOf("protocol", s.Protocol, "tcp", "http", "https"),
 		between("listen_port", s.Listen, 1, 65535),
 		between("destination_port", s.Destination, 1, 65535),
@@ -158,7 +160,7 @@ func (s service) render(c *call) obj {
 }
 
 func (b *balancer) certificates() []int64 {
-	ids := slices.Concat(each(b.Services, func(s service) []int64 { return s.HTTP.Certificates })...)
+	ids := slices.Concat(lists.Each(b.Services, func(s service) []int64 { return s.HTTP.Certificates })...)
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }
@@ -174,8 +176,8 @@ func (b *balancer) serviceAt(port int) (int, error) {
 
 // allows checks a service as one beside the others.
 func (b balancer) allows(c *call, s service) error {
-	b.Services = append(where(b.Services, func(other service) bool { return other.Listen != s.Listen }), s)
-	return firstError(s.check(c), b.withinLimits())
+	b.Services = append(lists.Where(b.Services, func(other service) bool { return other.Listen != s.Listen }), s)
+	return cmp.Or(s.check(c), b.withinLimits())
 }
 
 func (b *balancer) draftService(c *call, body serviceBody) (service, error) {
@@ -192,7 +194,7 @@ type addService struct {
 }
 
 func (e *addService) check(c *call) error {
-	return c.onBalancer(e.Balancer, func(b *balancer) error {
+	return c.Balancers.try(e.Balancer, func(b *balancer) error {
 		_, err := b.draftService(c, e.Service)
 		return err
 	})
@@ -204,7 +206,7 @@ func (e *addService) apply(c *call) error {
 
 // onService runs a check or a change on the service that the request names.
 func (e *addService) onService(c *call, do func(b *balancer, i int) error) error {
-	return c.onBalancer(e.Balancer, func(b *balancer) error {
+	return c.Balancers.try(e.Balancer, func(b *balancer) error {
 		i, err := b.serviceAt(e.Service.Listen)
 		if err != nil {
 			return err

@@ -1,8 +1,11 @@
 package hetzner
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // target is a server, a label selector or an address. It cannot be updated [spec].
@@ -70,9 +73,9 @@ func (b balancer) checkTarget(c *call, t target) error {
 	b.Targets = append(slices.Clone(b.Targets), t)
 	switch t.Type {
 	case "server":
-		return firstError(b.checkServerTarget(c, t), b.withinLimits())
+		return cmp.Or(b.checkServerTarget(c, t), b.withinLimits())
 	case "ip":
-		return firstError(b.checkAddressTarget(c, t.Address.IP), b.withinLimits())
+		return cmp.Or(b.checkAddressTarget(c, t.Address.IP), b.withinLimits())
 	default:
 		return b.withinLimits()
 	}
@@ -98,7 +101,7 @@ func (b *balancer) checkServerTarget(c *call, t target) error {
 }
 
 func (c *call) owns(s *server, address netip.Addr) bool {
-	return slices.ContainsFunc(each([]int64{s.IPv4, s.IPv6}, c.PrimaryIPs.get), func(p *primaryIP) bool {
+	return slices.ContainsFunc(lists.Each([]int64{s.IPv4, s.IPv6}, c.PrimaryIPs.get), func(p *primaryIP) bool {
 		return p != nil && p.Range.Contains(address)
 	})
 }
@@ -121,7 +124,7 @@ func (b *balancer) checkAddressTarget(c *call, address netip.Addr) error {
 
 // health follows the power alone: no guest runs, and nothing is probed [assumed].
 func (b *balancer) health(status string) []obj {
-	return each(b.Services, func(s service) obj { return obj{"listen_port": s.Listen, "status": status} })
+	return lists.Each(b.Services, func(s service) obj { return obj{"listen_port": s.Listen, "status": status} })
 }
 
 func (b *balancer) renderServerTarget(c *call, t target, s *server) obj {
@@ -143,17 +146,17 @@ func (b *balancer) renderTarget(c *call, t target) obj {
 		s := valueOr(c.Servers.get(t.Server.ID), server{base: base{ID: t.Server.ID}}) // It may be being deleted.
 		return b.renderServerTarget(c, t, &s)
 	}
-	matched := where(c.Servers.rows, func(s *server) bool { return t.reaches(s) && b.addressOf(c, s, t.Private).IsValid() })
+	matched := lists.Where(c.Servers.rows, func(s *server) bool { return t.reaches(s) && b.addressOf(c, s, t.Private).IsValid() })
 	return obj{
 		"type": t.Type, "label_selector": t.Selector, "use_private_ip": t.Private,
-		"targets": each(matched, func(s *server) obj { return b.renderServerTarget(c, t, s) }),
+		"targets": lists.Each(matched, func(s *server) obj { return b.renderServerTarget(c, t, s) }),
 	}
 }
 
 // balancersOf lists the load balancers with a target that passes the test.
 func (c *call) balancersOf(match func(target) bool) []int64 {
-	users := where(c.Balancers.rows, func(b *balancer) bool { return slices.ContainsFunc(b.Targets, match) })
-	return each(users, func(b *balancer) int64 { return b.ID })
+	users := lists.Where(c.Balancers.rows, func(b *balancer) bool { return slices.ContainsFunc(b.Targets, match) })
+	return lists.Each(users, func(b *balancer) int64 { return b.ID })
 }
 
 type addTarget struct {
@@ -162,7 +165,7 @@ type addTarget struct {
 }
 
 func (e *addTarget) check(c *call) error {
-	return c.onBalancer(e.Balancer, func(b *balancer) error { return b.checkTarget(c, e.Target) })
+	return c.Balancers.try(e.Balancer, func(b *balancer) error { return b.checkTarget(c, e.Target) })
 }
 
 func (e *addTarget) apply(c *call) error {
@@ -172,7 +175,7 @@ func (e *addTarget) apply(c *call) error {
 type removeTarget addTarget
 
 func (e *removeTarget) check(c *call) error {
-	return c.onBalancer(e.Balancer, func(b *balancer) error {
+	return c.Balancers.try(e.Balancer, func(b *balancer) error {
 		if !b.has(e.Target) {
 			return unprocessable("load_balancer_target_not_found", "target not found") // [tests]
 		}
@@ -182,6 +185,6 @@ func (e *removeTarget) check(c *call) error {
 
 func (e *removeTarget) apply(c *call) error {
 	return c.Balancers.change(e.Balancer, func(b *balancer) {
-		b.Targets = where(b.Targets, func(t target) bool { return t.key() != e.Target.key() })
+		b.Targets = lists.Where(b.Targets, func(t target) bool { return t.key() != e.Target.key() })
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // The catalogue's figures are those of November 2026 [live]. Those of ARM types,
@@ -59,7 +61,7 @@ func (l *location) render(*call) obj {
 func (c *call) placed(name string, fields obj) obj {
 	fields["location"] = place(name).render(c)
 	if !c.env.Since(eraNoDatacenterField) {
-		fields["datacenter"] = first(catalog.Datacenters.rows, func(d *datacenter) bool { return d.Location == name }).render(c)
+		fields["datacenter"] = lists.First(catalog.Datacenters.rows, func(d *datacenter) bool { return d.Location == name }).render(c)
 	}
 	return fields
 }
@@ -140,7 +142,7 @@ type offer struct {
 type offers []*offer
 
 func (o offers) in(location string) *offer {
-	return first(o, func(candidate *offer) bool { return slices.Contains(candidate.In, location) })
+	return lists.First(o, func(candidate *offer) bool { return slices.Contains(candidate.In, location) })
 }
 
 func (o offers) includedTraffic(location string) int64 {

@@ -3,6 +3,8 @@ package hetzner
 import (
 	"net/http"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 func catalogKind[T row](noun string, t *table[T]) kind[T] {
@@ -12,7 +14,7 @@ func catalogKind[T row](noun string, t *table[T]) kind[T] {
 // listWhere serves a list of which a request sees only a part.
 func (k kind[T]) listWhere(visible func(*call, T) bool) handler {
 	return func(c *call) (reply, error) {
-		rows, err := k.choose(c, where(k.table(c.world).rows, func(item T) bool { return visible(c, item) }))
+		rows, err := k.choose(c, lists.Where(k.table(c.world).rows, func(item T) bool { return visible(c, item) }))
 		if err != nil {
 			return failed(err)
 		}
@@ -58,7 +60,7 @@ func whileDatacentersLast(handle handler) handler {
 // pricing gives the prices of November 2026 [live].
 func pricing(c *call) (reply, error) {
 	everywhere := func(family string, hourly *money, monthly float64) obj {
-		return obj{"type": family, "prices": each(catalog.Locations.rows, func(l *location) obj {
+		return obj{"type": family, "prices": lists.Each(catalog.Locations.rows, func(l *location) obj {
 			p := obj{"location": l.Name, "price_monthly": euros(monthly)}
 			if hourly != nil {
 				p["price_hourly"] = hourly
@@ -67,7 +69,7 @@ func pricing(c *call) (reply, error) {
 		})}
 	}
 	priced := func(b base, o offers) obj { return obj{"id": b.ID, "name": b.Name, "prices": o.prices()} }
-	current := where(catalog.ServerTypes.rows, func(t *serverType) bool { return !c.retired(t.Name, t.Deprecation) })
+	current := lists.Where(catalog.ServerTypes.rows, func(t *serverType) bool { return !c.retired(t.Name, t.Deprecation) })
 	return ok(obj{"pricing": obj{
 		"currency": "EUR", "vat_rate": decimal(vatPercent) + ".000000",
 		"image":               obj{"price_per_gb_month": euros(0.0143)},
@@ -76,7 +78,7 @@ func pricing(c *call) (reply, error) {
 		"floating_ip":         obj{"price_monthly": euros(3)},
 		"floating_ips":        []obj{everywhere(ipv4, nil, 3), everywhere(ipv6, nil, 1)},
 		"primary_ips":         []obj{everywhere(ipv4, new(euros(0.0008)), 0.5)},
-		"server_types":        each(current, func(t *serverType) obj { return priced(t.base, t.Offers) }),
-		"load_balancer_types": each(catalog.BalancerTypes.rows, func(t *balancerType) obj { return priced(t.base, t.Offers) }),
+		"server_types":        lists.Each(current, func(t *serverType) obj { return priced(t.base, t.Offers) }),
+		"load_balancer_types": lists.Each(catalog.BalancerTypes.rows, func(t *balancerType) obj { return priced(t.base, t.Offers) }),
 	}})
 }

@@ -1,6 +1,10 @@
 package hetzner
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/settle/settle/internal/lists"
+)
 
 type serverType struct {
 	base
@@ -102,6 +106,6 @@ func (t *storageBoxType) render(*call) obj {
 	return obj{
 		"id": t.ID, "name": t.Name, "description": t.Description, "size": t.Size, "snapshot_limit": t.Snapshots,
 		"automatic_snapshot_limit": t.AutomaticSnapshots, "subaccounts_limit": t.Subaccounts, "deprecation": nil,
-		"prices": each(t.Offers.prices(), func(p price) price { p.SetupFee = euros(0); return p }),
+		"prices": lists.Each(t.Offers.prices(), func(p price) price { p.SetupFee = euros(0); return p }),
 	}
 }

@@ -7,11 +7,15 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
+	"encoding/hex"
 	"encoding/pem"
 	"math/big"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/kernel"
 )
 
 type certificate struct {
@@ -53,8 +57,8 @@ func certificateRoutes(r router) {
 }
 
 func (cert *certificate) users(c *call) []ref {
-	users := where(c.Balancers.rows, func(b *balancer) bool { return slices.Contains(b.certificates(), cert.ID) })
-	return each(users, func(b *balancer) ref { return balancers.ref(b.ID) })
+	users := lists.Where(c.Balancers.rows, func(b *balancer) bool { return slices.Contains(b.certificates(), cert.ID) })
+	return lists.Each(users, func(b *balancer) ref { return balancers.ref(b.ID) })
 }
 
 func (cert *certificate) progress() (issuance, renewal string) {
@@ -72,7 +76,7 @@ func (cert *certificate) progress() (issuance, renewal string) {
 func (cert *certificate) render(c *call) obj {
 	var from, until, status any
 	if cert.PEM != "" {
-		from, until = stamp(cert.NotBefore), stamp(cert.NotAfter)
+		from, until = kernel.Stamp(cert.NotBefore), kernel.Stamp(cert.NotAfter)
 	}
 	if cert.Type == "managed" {
 		issuance, renewal := cert.progress()
@@ -104,7 +108,7 @@ func createCertificate(c *call, body certificateBody) (reply, error) {
 	if cert.Type == "uploaded" {
 		err = cert.upload(c, body)
 	}
-	if err := firstError(oneOf("type", cert.Type, "uploaded", "managed"), err, certificates.admit(c, body.Name)); err != nil {
+	if err := cmp.Or(oneOf("type", cert.Type, "uploaded", "managed"), err, certificates.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
 	cert.base = c.newBase(body.Name, body.Labels)
@@ -123,7 +127,7 @@ func (cert *certificate) upload(c *call, body certificateBody) error {
 	}
 	cert.fill(body.PEM, pair.Leaf.Raw, pair.Leaf)
 	if cert.Domains = pair.Leaf.DNSNames; len(cert.Domains) == 0 {
-		cert.Domains = without([]string{pair.Leaf.Subject.CommonName}, "")
+		cert.Domains = lists.Without([]string{pair.Leaf.Subject.CommonName}, "")
 	}
 	if slices.ContainsFunc(c.Certificates.rows, func(other *certificate) bool { return other.Fingerprint == cert.Fingerprint }) {
 		return notUnique("certificate", certificates.duplicate) // By content as well as by name [assumed].
@@ -150,7 +154,7 @@ type issueCertificate struct {
 // issuanceObstacle is why a domain cannot be validated. It needs a primary zone [spec],
 // in the same project [assumed].
 func (c *call) issuanceObstacle(domain string) *apiError {
-	z := first(c.Zones.rows, func(z *zone) bool { return strings.HasSuffix("."+strings.ToLower(domain), "."+z.Name) })
+	z := lists.First(c.Zones.rows, func(z *zone) bool { return strings.HasSuffix("."+strings.ToLower(domain), "."+z.Name) })
 	switch {
 	case z == nil:
 		return &apiError{Code: "dns_zone_not_found", Message: "DNS zone not found"}
@@ -166,7 +170,7 @@ func (e *issueCertificate) apply(c *call) error {
 	if cert == nil {
 		return errGone
 	}
-	if cert.Failure = cmp.Or(each(cert.Domains, c.issuanceObstacle)...); cert.Failure != nil {
+	if cert.Failure = cmp.Or(lists.Each(cert.Domains, c.issuanceObstacle)...); cert.Failure != nil {
 		return cert.Failure
 	}
 	// The key follows from the id and signs nothing else: the certificate is for show.
@@ -188,4 +192,8 @@ func (e *issueCertificate) undo(c *call) {
 	if cert := c.Certificates.get(e.ID); cert != nil && e.New && cert.Failure == nil {
 		c.Certificates.remove(e.ID)
 	}
+}
+
+func colonHex(sum []byte) string {
+	return strings.Join(lists.Each(sum, func(b byte) string { return hex.EncodeToString([]byte{b}) }), ":")
 }

@@ -7,7 +7,6 @@
 package hetzner
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -145,11 +144,7 @@ func (c *call) answer(handle handler) kernel.Response {
 }
 
 func jsonResponse(status int, body obj) kernel.Response {
-	data, err := json.Marshal(body)
-	if err != nil {
-		panic(err)
-	}
-	return kernel.Response{Status: status, Header: http.Header{"Content-Type": {"application/json"}}, Body: append(data, '\n')}
+	return kernel.Response{Status: status, Header: http.Header{"Content-Type": {"application/json"}}, Body: []byte(kernel.JSON(body) + "\n")}
 }
 
 func errorResponse(err error) kernel.Response {

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -83,5 +84,5 @@ func links(list answer, plural, paths string, pair func(from, to string) string)
 			}
 		}
 	}
-	return slices.Sorted(slices.Values(without(pairs, "")))
+	return slices.Sorted(slices.Values(lists.Without(pairs, "")))
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // apiError is a refusal or the error of an action. One with no code is sent as plain text.
@@ -36,7 +38,7 @@ func lockedKind(noun string) error {
 }
 
 func (e *apiError) about(reason string, fields ...string) error {
-	e.details = obj{"fields": each(fields, func(name string) obj { return obj{"name": name, "messages": []string{reason}} })}
+	e.details = obj{"fields": lists.Each(fields, func(name string) obj { return obj{"name": name, "messages": []string{reason}} })}
 	return e
 }
 
@@ -79,13 +81,3 @@ func notModelled(c *call) (reply, error) {
 
 // errGone ends an action whose object was deleted meanwhile [live].
 var errGone = refuse(http.StatusConflict, "aborted", "")
-
-// firstError returns the first of several independent checks that failed.
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}

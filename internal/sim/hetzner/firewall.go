@@ -1,6 +1,11 @@
 package hetzner
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/settle/settle/internal/lists"
+)
 
 type firewall struct {
 	base
@@ -30,13 +35,13 @@ func serverEntry(id int64) obj { return obj{"type": "server", "server": obj{"id"
 
 func (f *firewall) render(c *call) obj {
 	covered := sortedKeys(f.Servers)
-	entries := each(where(covered, func(id int64) bool { return f.Servers[id] }), serverEntry)
+	entries := lists.Each(lists.Where(covered, func(id int64) bool { return f.Servers[id] }), serverEntry)
 	for _, text := range f.Selectors {
-		matched := where(covered, func(id int64) bool {
+		matched := lists.Where(covered, func(id int64) bool {
 			s := c.Servers.get(id)
 			return !f.Servers[id] && (s == nil || text.parsed.matches(s.Labels))
 		})
-		entries = append(entries, obj{"type": "label_selector", "label_selector": text, "applied_to_resources": each(matched, serverEntry)})
+		entries = append(entries, obj{"type": "label_selector", "label_selector": text, "applied_to_resources": lists.Each(matched, serverEntry)})
 	}
 	return f.with(obj{"rules": append([]rule{}, f.Rules...), "applied_to": unordered(c, entries)})
 }
@@ -47,12 +52,12 @@ func (f *firewall) covers(serverID int64) bool {
 }
 
 func (c *call) firewallsOf(serverID int64) []*firewall {
-	return where(c.Firewalls.rows, func(f *firewall) bool { return f.covers(serverID) })
+	return lists.Where(c.Firewalls.rows, func(f *firewall) bool { return f.covers(serverID) })
 }
 
 // renderFirewallsOf does not tell a selector's match from a direct one [live].
 func (c *call) renderFirewallsOf(serverID int64) []obj {
-	return each(c.firewallsOf(serverID), func(f *firewall) obj {
+	return lists.Each(c.firewallsOf(serverID), func(f *firewall) obj {
 		if c.busyWith(serverID, f.ID, "apply_firewall", "remove_firewall") {
 			return obj{"id": f.ID, "status": "pending"} // [live]
 		}
@@ -69,7 +74,7 @@ func createFirewall(c *call, body struct {
 }) (reply, error) {
 	rules, err := normalRules(body.Rules)
 	f := &firewall{Rules: rules, Servers: map[int64]bool{}}
-	if err := firstError(err, f.checkTargets(c, body.Targets), firewalls.admit(c, body.Name)); err != nil {
+	if err := cmp.Or(err, f.checkTargets(c, body.Targets), firewalls.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
 	f.base = c.newBase(body.Name, body.Labels)

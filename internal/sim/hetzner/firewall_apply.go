@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"slices"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 const firewallsPerServer = 5 // [live]
@@ -45,14 +47,14 @@ func validTargets(targets []firewallTarget) error {
 			return missingField("label_selector")
 		}
 	}
-	if repeats(each(targets, firewallTarget.key)) {
+	if repeats(lists.Each(targets, firewallTarget.key)) {
 		return unprocessable("server_already_added", "resource is listed more than once") // [spec]
 	}
 	return nil
 }
 
 func (f *firewall) selector(text string) *selectorText {
-	return first(f.Selectors, func(s *selectorText) bool { return s.Selector == text })
+	return lists.First(f.Selectors, func(s *selectorText) bool { return s.Selector == text })
 }
 
 func (f *firewall) task(command string, serverID int64, takes span, e effect) task {
@@ -97,7 +99,7 @@ func startApplyFirewall(c *call, f *firewall, body struct {
 }
 
 func (c *call) applyToTargets(f *firewall, targets []firewallTarget) []*action {
-	return each(targets, func(t firewallTarget) *action {
+	return lists.Each(targets, func(t firewallTarget) *action {
 		if t.isServer() {
 			return c.applyToServer(f, t.Server.ID, true, nil)
 		}
@@ -149,7 +151,7 @@ func startRemoveFirewall(c *call, f *firewall, body struct {
 			return failed(unprocessable("firewall_managed_by_label_selector", "firewall is applied through a label selector")) // [live]
 		}
 	}
-	return created(obj{"actions": each(body.Targets, func(t firewallTarget) *action {
+	return created(obj{"actions": lists.Each(body.Targets, func(t firewallTarget) *action {
 		if t.isServer() {
 			return c.start(f.task("remove_firewall", t.Server.ID, removeTime, &removeFirewall{Firewall: f.ID, Server: t.Server.ID}))
 		}
@@ -162,7 +164,7 @@ type removeFirewall applyFirewall
 func (e *removeFirewall) apply(c *call) error {
 	return c.Firewalls.change(e.Firewall, func(f *firewall) {
 		if e.Server == 0 {
-			f.Selectors = without(f.Selectors, f.selector(e.Selector))
+			f.Selectors = lists.Without(f.Selectors, f.selector(e.Selector))
 			c.matchAll(f)
 			return
 		}

@@ -1,6 +1,7 @@
 package hetzner
 
 import (
+	"cmp"
 	"net/netip"
 	"strconv"
 	"strings"
@@ -44,7 +45,7 @@ func (r *rule) normalize() error {
 	if valueOr(r.Description, "") == "" {
 		r.Description = nil
 	}
-	return firstError(
+	return cmp.Or(
 		oneOf("direction", r.Direction, "in", "out"),
 		oneOf("protocol", r.Protocol, "tcp", "udp", "icmp", "esp", "gre"),
 		lengthBetween("description", valueOr(r.Description, ""), 0, 255), // [live]

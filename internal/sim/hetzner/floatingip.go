@@ -1,6 +1,10 @@
 package hetzner
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/settle/settle/internal/lists"
+)
 
 type floatingIP struct {
 	base
@@ -48,7 +52,7 @@ func createFloatingIP(c *call, body struct {
 	if body.Name != "" {
 		admitted = floatingIPs.admit(c, body.Name)
 	}
-	if err := firstError(oneOf("type", body.Type, ipv4, ipv6), admitted, c.Addresses.check(body.Type)); err != nil {
+	if err := cmp.Or(oneOf("type", body.Type, ipv4, ipv6), admitted, c.Addresses.check(body.Type)); err != nil {
 		return failed(err)
 	}
 	home := string(body.Home)
@@ -109,7 +113,7 @@ func (c *call) dropFloatingIP(f *floatingIP) {
 // pointTo routes a Floating IP to a server, or to none.
 func (c *call) pointTo(f *floatingIP, serverID int64) {
 	if s := c.Servers.get(f.Server); s != nil {
-		s.FloatingIPs = without(s.FloatingIPs, f.ID)
+		s.FloatingIPs = lists.Without(s.FloatingIPs, f.ID)
 	}
 	if s := c.Servers.get(serverID); s != nil {
 		s.FloatingIPs = append(s.FloatingIPs, f.ID)
@@ -122,7 +126,7 @@ func (c *call) floatingTarget(id int64) (*server, error) {
 	if err == nil && c.busy(id, "create_server") {
 		err = locked("resource is locked") // [live]
 	}
-	return s, firstError(err, c.serverLock(id))
+	return s, cmp.Or(err, c.serverLock(id))
 }
 
 func startAssignFloatingIP(c *call, f *floatingIP, body struct {

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/kernel"
 )
 
 // image is a system image of the catalogue, or a project's snapshot or backup.
@@ -63,7 +66,7 @@ func findOwnImage(c *call) (*image, error) {
 
 // bootImage finds the image for a server. A name exists once for each architecture [spec].
 func (c *call) bootImage(key idOrName, architecture string, disk int) (*image, error) {
-	i := cmp.Or(c.image(key.id()), first(catalog.Images.rows, func(i *image) bool {
+	i := cmp.Or(c.image(key.id()), lists.First(catalog.Images.rows, func(i *image) bool {
 		return i.Name == string(key) && i.Architecture == architecture
 	}))
 	switch {
@@ -103,7 +106,7 @@ func (i *image) render(c *call) obj {
 	}
 	notice := c.announced(i.Name, i.Deprecation)
 	if notice != nil {
-		deprecated = stamp(notice.Announced)
+		deprecated = kernel.Stamp(notice.Announced)
 	}
 	fields := i.with(obj{
 		"type": i.Type, "status": i.status(), "description": i.Description, "os_flavor": i.Flavor,
@@ -117,7 +120,7 @@ func (i *image) render(c *call) obj {
 
 func listImages(c *call) (reply, error) {
 	all := c.req.Query.Get("include_deprecated") == "true"
-	visible := where(catalog.Images.rows, func(i *image) bool {
+	visible := lists.Where(catalog.Images.rows, func(i *image) bool {
 		return c.announced(i.Name, i.Deprecation) == nil || all && !c.retired(i.Name, i.Deprecation) // [live]
 	})
 	rows, err := images.choose(c, slices.Concat(visible, c.Images.rows))
@@ -162,7 +165,7 @@ func protectImage(c *call, i *image, body protectionBody) (reply, error) {
 
 func createImage(c *call, s *server, body imageBody) (reply, error) {
 	imageType := cmp.Or(body.Type, "snapshot")
-	if err := firstError(oneOf("type", imageType, "snapshot", "backup"), c.quota("image", len(c.Images.rows))); err != nil {
+	if err := cmp.Or(oneOf("type", imageType, "snapshot", "backup"), c.quota("image", len(c.Images.rows))); err != nil {
 		return failed(err)
 	}
 	if imageType == "backup" && !s.Backups {
@@ -192,7 +195,7 @@ func (e *finishImage) apply(c *call) error {
 func (e *finishImage) undo(c *call) { c.Images.remove(e.ID) }
 
 func (c *call) dropBackups(serverID int64) {
-	for _, backup := range where(c.Images.rows, func(i *image) bool { return i.boundTo() == serverID }) {
+	for _, backup := range lists.Where(c.Images.rows, func(i *image) bool { return i.boundTo() == serverID }) {
 		c.Images.remove(backup.ID)
 	}
 }

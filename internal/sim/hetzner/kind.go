@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // kind describes a collection, so that reading, listing, renaming and
@@ -68,11 +70,11 @@ func (k kind[T]) list(c *call) (reply, error) {
 // choose applies the request's filters and order.
 func (k kind[T]) choose(c *call, rows []T) ([]T, error) {
 	if name := c.req.Query.Get("name"); name != "" {
-		rows = where(rows, func(item T) bool { return item.meta().Name == name }) // Whole names only [live].
+		rows = lists.Where(rows, func(item T) bool { return item.meta().Name == name }) // Whole names only [live].
 	}
 	for parameter, value := range k.filters {
-		if wanted := without(c.req.Query[parameter], ""); len(wanted) > 0 {
-			rows = where(rows, func(item T) bool { return slices.Contains(wanted, value(c, item)) })
+		if wanted := lists.Without(c.req.Query[parameter], ""); len(wanted) > 0 {
+			rows = lists.Where(rows, func(item T) bool { return slices.Contains(wanted, value(c, item)) })
 		}
 	}
 	if text := c.req.Query.Get("label_selector"); text != "" {
@@ -80,7 +82,7 @@ func (k kind[T]) choose(c *call, rows []T) ([]T, error) {
 		if err != nil {
 			return nil, err
 		}
-		rows = where(rows, func(item T) bool { return s.matches(item.meta().Labels) })
+		rows = lists.Where(rows, func(item T) bool { return s.matches(item.meta().Labels) })
 	}
 	orders := map[string]func(a, b T) int{
 		"id":      func(a, b T) int { return cmp.Compare(a.meta().ID, b.meta().ID) },
@@ -112,7 +114,7 @@ func (k kind[T]) freeName(c *call, name string) error {
 
 // admit checks a new object's name and the project's quota.
 func (k kind[T]) admit(c *call, name string) error {
-	return firstError(k.freeName(c, name), c.quota(k.noun, len(k.table(c.world).rows)))
+	return cmp.Or(k.freeName(c, name), c.quota(k.noun, len(k.table(c.world).rows)))
 }
 
 // naming is the part of a PUT that all kinds share.
@@ -143,55 +145,6 @@ func (b *base) relabel(l labels) {
 	if l != nil {
 		b.Labels = l
 	}
-}
-
-// unprotected refuses to delete a protected object [live].
-func (k kind[T]) unprotected(item T) error {
-	if item.meta().Protected {
-		return protected(cmp.Or(k.guarded, spoken(k.noun)+" deletion is protected"))
-	}
-	return nil
-}
-
-type protectionBody struct {
-	Delete *bool `json:"delete"`
-}
-
-func (k kind[T]) protect(c *call, item T, body protectionBody) (reply, error) {
-	b := item.meta()
-	return c.accept(task{
-		command: "change_protection", on: []ref{k.ref(b.ID)}, // It takes no time [live].
-		effect: &setProtection{b.ID, valueOr(body.Delete, b.Protected)},
-	})
-}
-
-type setProtection struct {
-	ID int64 `json:"id"`
-	On bool  `json:"on"`
-}
-
-func (e *setProtection) apply(c *call) error {
-
-	for _, t := range c.protectable() {
-		if b := t.baseOf(e.ID); b != nil {
-			b.Protected = e.On
-			return nil
-		}
-	}
-	return errGone
-}
-
-type baseTable interface{ baseOf(id int64) *base }
-
-func (t *table[T]) baseOf(id int64) *base {
-	if !t.has(id) {
-		return nil
-	}
-	return t.get(id).meta()
-}
-
-func (w *world) protectable() []baseTable {
-	return []baseTable{&w.Servers, &w.Images, &w.PrimaryIPs, &w.FloatingIPs, &w.Networks, &w.Volumes, &w.Balancers, &w.Zones, &w.StorageBoxes}
 }
 
 func onCreate[T row, B any](r router, k kind[T], handle func(*call, B) (reply, error)) {

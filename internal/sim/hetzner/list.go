@@ -1,9 +1,12 @@
 package hetzner
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 const (
@@ -46,13 +49,13 @@ func (c *call) positive(parameter string, fallback int) (int, error) {
 }
 
 func renderAll[T renderer](c *call, rows []T) []obj {
-	return each(rows, func(item T) obj { return item.render(c) })
+	return lists.Each(rows, func(item T) obj { return item.render(c) })
 }
 
 func page[T renderer](c *call, key string, rows []T, most int) (reply, error) {
 	number, numberErr := c.positive("page", 1)
 	size, sizeErr := c.positive("per_page", defaultPerPage)
-	if err := firstError(numberErr, sizeErr); err != nil {
+	if err := cmp.Or(numberErr, sizeErr); err != nil {
 		return failed(err)
 	}
 	size = min(size, most)

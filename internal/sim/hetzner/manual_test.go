@@ -8,11 +8,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 func sourceText() string {
-	files := where(must(filepath.Glob("*.go")), func(name string) bool { return !strings.HasSuffix(name, "_test.go") })
-	return strings.Join(each(files, func(name string) string { return string(must(os.ReadFile(name))) }), "")
+	files := lists.Where(must(filepath.Glob("*.go")), func(name string) bool { return !strings.HasSuffix(name, "_test.go") })
+	return strings.Join(lists.Each(files, func(name string) string { return string(must(os.ReadFile(name))) }), "")
 }
 
 func TestTheManualIsTrue(t *testing.T) {

@@ -1,9 +1,12 @@
 package hetzner
 
 import (
+	"cmp"
 	"net/http"
 	"net/netip"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type network struct {
@@ -43,13 +46,13 @@ func networkRoutes(r router) {
 func (n *network) gateway() netip.Addr { return n.Range.Addr().Next() }
 
 func (n *network) memberIDs(noun string) []int64 {
-	return where(sortedKeys(n.Members), func(id int64) bool { return n.Members[id].Type == noun })
+	return lists.Where(sortedKeys(n.Members), func(id int64) bool { return n.Members[id].Type == noun })
 }
 
 func (n *network) render(c *call) obj {
 	return n.with(obj{
 		"ip_range": n.Range, "routes": unordered(c, n.Routes), "expose_routes_to_vswitch": n.ExposeRoutes,
-		"subnets": each(n.subnetsByRange(), func(s *subnet) obj { // [live]
+		"subnets": lists.Each(n.subnetsByRange(), func(s *subnet) obj { // [live]
 			return obj{"type": s.Type, "ip_range": s.Range, "network_zone": s.Zone, "gateway": n.gateway(), "vswitch_id": orNull(s.VSwitch)}
 		}),
 		"servers": n.memberIDs("server"), "load_balancers": n.memberIDs("load_balancer"), "protection": n.protection(),
@@ -106,7 +109,7 @@ func createNetwork(c *call, body struct {
 	ExposeRoutes bool         `json:"expose_routes_to_vswitch"`
 }) (reply, error) {
 	n := &network{Range: parseRange(body.Range), ExposeRoutes: body.ExposeRoutes, Members: map[int64]*member{}}
-	if err := firstError(checkNetworkRange(n.Range), networks.admit(c, body.Name)); err != nil {
+	if err := cmp.Or(checkNetworkRange(n.Range), networks.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
 	for _, wanted := range body.Subnets {
@@ -159,14 +162,6 @@ func (c *call) changeNetwork(n *network, command string, takes span, e effect) (
 	return c.accept(t)
 }
 
-// inNetwork runs a check or a change of an effect on its network.
-func (c *call) inNetwork(id int64, do func(*network) error) error {
-	if n := c.Networks.get(id); n != nil {
-		return do(n)
-	}
-	return errGone
-}
-
 type rangeBody struct {
 	Range string `json:"ip_range"`
 }
@@ -181,7 +176,7 @@ type widenNetwork struct {
 }
 
 func (e *widenNetwork) check(c *call) error {
-	return c.inNetwork(e.Network, func(n *network) error {
+	return c.Networks.try(e.Network, func(n *network) error {
 		if e.Range.Addr() != n.Range.Addr() || e.Range.Bits() >= n.Range.Bits() || !isPrivate(e.Range) {
 			return errBadRange // It must grow from the same base [live].
 		}

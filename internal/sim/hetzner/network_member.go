@@ -1,8 +1,11 @@
 package hetzner
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // member is a server or load balancer in a network. It holds its addresses from
@@ -109,7 +112,7 @@ func (n *network) checkAliases(m *member, aliases []netip.Addr) error {
 	if repeats(append([]netip.Addr{m.IP}, aliases...)) {
 		return errNoRoom // [live]
 	}
-	return firstError(each(aliases, func(alias netip.Addr) error { return n.checkAddress(alias, m) })...)
+	return cmp.Or(lists.Each(aliases, func(alias netip.Addr) error { return n.checkAddress(alias, m) })...)
 }
 
 // draftMember chooses and checks the addresses of a new member, and reserves nothing.
@@ -163,7 +166,7 @@ func (c *call) dropMember(networkID, id int64) {
 		delete(n.Members, id)
 	}
 	if s := c.Servers.get(id); s != nil {
-		s.Networks = without(s.Networks, networkID)
+		s.Networks = lists.Without(s.Networks, networkID)
 	}
 	if b := c.Balancers.get(id); b != nil && b.Network == networkID {
 		b.loseNetwork()
@@ -177,7 +180,7 @@ type membership struct {
 }
 
 func (e membership) exists(c *call) error {
-	return c.inNetwork(e.Network, func(n *network) error {
+	return c.Networks.try(e.Network, func(n *network) error {
 		if n.Members[e.Member] == nil {
 			return errNoMember
 		}
@@ -220,10 +223,10 @@ func listMembers(c *call, n *network, _ none) (reply, error) {
 	if !c.env.Since(eraNetworkMembers) {
 		return failed(errNoRoute)
 	}
-	entries := each(sortedKeys(n.Members), func(id int64) memberEntry { return memberEntry{n, id} })
+	entries := lists.Each(sortedKeys(n.Members), func(id int64) memberEntry { return memberEntry{n, id} })
 	for _, parameter := range []string{"type", "status", "subnet"} {
 		if wanted := c.req.Query[parameter]; len(wanted) > 0 { // [sdk]
-			entries = where(entries, func(e memberEntry) bool { return slices.Contains(wanted, text(e.render(c)[parameter])) })
+			entries = lists.Where(entries, func(e memberEntry) bool { return slices.Contains(wanted, text(e.render(c)[parameter])) })
 		}
 	}
 	return page(c, "members", entries, maxPerPage)

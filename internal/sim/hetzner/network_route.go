@@ -3,6 +3,8 @@ package hetzner
 import (
 	"net/netip"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type route struct {
@@ -52,7 +54,7 @@ type addRoute struct {
 }
 
 func (e *addRoute) check(c *call) error {
-	return c.inNetwork(e.Network, func(n *network) error { return n.checkRoute(e.Route) })
+	return c.Networks.try(e.Network, func(n *network) error { return n.checkRoute(e.Route) })
 }
 
 func (e *addRoute) apply(c *call) error {
@@ -66,7 +68,7 @@ func startDeleteRoute(c *call, n *network, body routeBody) (reply, error) {
 type deleteRoute addRoute
 
 func (e *deleteRoute) check(c *call) error {
-	return c.inNetwork(e.Network, func(n *network) error {
+	return c.Networks.try(e.Network, func(n *network) error {
 		if !slices.Contains(n.Routes, e.Route) {
 			return serviceError("route not found") // Also for another gateway [live].
 		}
@@ -75,5 +77,5 @@ func (e *deleteRoute) check(c *call) error {
 }
 
 func (e *deleteRoute) apply(c *call) error {
-	return c.Networks.change(e.Network, func(n *network) { n.Routes = without(n.Routes, e.Route) })
+	return c.Networks.change(e.Network, func(n *network) { n.Routes = lists.Without(n.Routes, e.Route) })
 }

@@ -1,8 +1,11 @@
 package hetzner
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type subnet struct {
@@ -35,17 +38,17 @@ func (n *network) subnetsByRange() []*subnet {
 }
 
 func (n *network) subnetAt(p netip.Prefix) *subnet {
-	return first(n.Subnets, func(s *subnet) bool { return s.Range == p })
+	return lists.First(n.Subnets, func(s *subnet) bool { return s.Range == p })
 }
 
 func (n *network) subnetOf(address netip.Addr) *subnet {
-	return first(n.Subnets, func(s *subnet) bool { return s.Range.Contains(address) })
+	return lists.First(n.Subnets, func(s *subnet) bool { return s.Range.Contains(address) })
 }
 
 // obstacle is a subnet or route that overlaps the range. The default route overlaps nothing [live].
 func (n *network) obstacle(p netip.Prefix) netip.Prefix {
-	used := append(each(n.Subnets, func(s *subnet) netip.Prefix { return s.Range }), each(n.Routes, func(r route) netip.Prefix { return r.Destination })...)
-	return first(used, func(other netip.Prefix) bool {
+	used := append(lists.Each(n.Subnets, func(s *subnet) netip.Prefix { return s.Range }), lists.Each(n.Routes, func(r route) netip.Prefix { return r.Destination })...)
+	return lists.First(used, func(other netip.Prefix) bool {
 		return other == p || other.Bits() > 0 && p.Bits() > 0 && other.Overlaps(p)
 	})
 }
@@ -75,7 +78,7 @@ func (n *network) draftSubnet(c *call, body subnetBody) (*subnet, error) {
 			return nil, errNoRoom // [live]
 		}
 	}
-	return s, firstError(oneOf("type", s.Type, "cloud", "server", "vswitch"), n.checkSubnet(c, s))
+	return s, cmp.Or(oneOf("type", s.Type, "cloud", "server", "vswitch"), n.checkSubnet(c, s))
 }
 
 func (n *network) checkSubnet(c *call, s *subnet) error {
@@ -117,7 +120,7 @@ type addSubnet struct {
 }
 
 func (e *addSubnet) check(c *call) error {
-	return c.inNetwork(e.Network, func(n *network) error { return n.checkSubnet(c, e.Subnet) })
+	return c.Networks.try(e.Network, func(n *network) error { return n.checkSubnet(c, e.Subnet) })
 }
 
 func (e *addSubnet) apply(c *call) error {
@@ -134,7 +137,7 @@ type deleteSubnet struct {
 }
 
 func (e *deleteSubnet) check(c *call) error {
-	return c.inNetwork(e.Network, func(n *network) error {
+	return c.Networks.try(e.Network, func(n *network) error {
 		if n.subnetAt(e.Range) == nil {
 			return errNoSubnet
 		}
@@ -148,5 +151,5 @@ func (e *deleteSubnet) check(c *call) error {
 }
 
 func (e *deleteSubnet) apply(c *call) error {
-	return c.Networks.change(e.Network, func(n *network) { n.Subnets = without(n.Subnets, n.subnetAt(e.Range)) })
+	return c.Networks.change(e.Network, func(n *network) { n.Subnets = lists.Without(n.Subnets, n.subnetAt(e.Range)) })
 }

@@ -1,5 +1,11 @@
 package hetzner
 
+import (
+	"cmp"
+
+	"github.com/settle/settle/internal/lists"
+)
+
 type placementGroup struct {
 	base
 	Servers []int64 `json:"servers,omitempty"`
@@ -34,7 +40,7 @@ func createPlacementGroup(c *call, body struct {
 	Type   string `json:"type"`
 	Labels labels `json:"labels"`
 }) (reply, error) {
-	if err := firstError(oneOf("type", body.Type, "spread"), placementGroups.admit(c, body.Name)); err != nil {
+	if err := cmp.Or(oneOf("type", body.Type, "spread"), placementGroups.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
 	if _, lifted := c.env.Conditions.Quotas[placementGroups.noun]; !lifted && len(c.PlacementGroups.rows) >= groupsPerProject {
@@ -47,7 +53,7 @@ func createPlacementGroup(c *call, body struct {
 
 // deletePlacementGroup succeeds with members, which lose the group [live].
 func deletePlacementGroup(c *call, g *placementGroup) (reply, error) {
-	for _, s := range without(each(g.Servers, c.Servers.get), nil) {
+	for _, s := range lists.Without(lists.Each(g.Servers, c.Servers.get), nil) {
 		s.Group = 0
 	}
 	c.PlacementGroups.remove(g.ID)
@@ -65,7 +71,7 @@ func (g *placementGroup) admit(s *server) { s.Group, g.Servers = g.ID, append(g.
 
 func (c *call) leaveGroup(s *server) {
 	if g := c.PlacementGroups.get(s.Group); g != nil {
-		g.Servers = without(g.Servers, s.ID)
+		g.Servers = lists.Without(g.Servers, s.ID)
 	}
 	s.Group = 0
 }
@@ -74,7 +80,7 @@ func addToGroup(c *call, s *server, body struct {
 	Group int64 `json:"placement_group"`
 }) (reply, error) {
 	join := &joinGroup{s.ID, body.Group}
-	if err := firstError(join.check(c), s.mustBeOff(c)); err != nil {
+	if err := cmp.Or(join.check(c), s.mustBeOff(c)); err != nil {
 		return failed(err)
 	}
 	return c.accept(task{

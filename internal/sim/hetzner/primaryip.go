@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type primaryIP struct {
@@ -77,7 +79,7 @@ func (c *call) checkWantedIPs(wanted []wantedIP, location string) error {
 		p := c.PrimaryIPs.get(w.id)
 		switch {
 		case w.id == 0:
-			if err := firstError(c.quota(primaryIPs.noun, count), c.Addresses.check(w.family)); err != nil {
+			if err := cmp.Or(c.quota(primaryIPs.noun, count), c.Addresses.check(w.family)); err != nil {
 				return err
 			}
 			count++
@@ -123,7 +125,7 @@ func (c *call) releasePrimaryIP(id, holder int64) {
 // returnPrimaryIPs hands back, whatever auto_delete says, the IPs that were
 // given to a holder whose creation failed. They are older than the holder.
 func (c *call) returnPrimaryIPs(holder int64, ids ...int64) {
-	for _, p := range without(each(ids, c.PrimaryIPs.get), nil) {
+	for _, p := range lists.Without(lists.Each(ids, c.PrimaryIPs.get), nil) {
 		if p.ID < holder {
 			p.Assignee = ref{}
 		}
@@ -148,7 +150,7 @@ func createPrimaryIP(c *call, body struct {
 	if (wanted == "") == (body.Assignee == 0) {
 		return failed(invalidField("Exactly one must be given.", "assignee_id", "location")) // [live]
 	}
-	if err := firstError(oneOf("type", body.Type, ipv4, ipv6), primaryIPs.admit(c, body.Name), c.Addresses.check(body.Type)); err != nil {
+	if err := cmp.Or(oneOf("type", body.Type, ipv4, ipv6), primaryIPs.admit(c, body.Name), c.Addresses.check(body.Type)); err != nil {
 		return failed(err)
 	}
 	if body.Assignee != 0 {

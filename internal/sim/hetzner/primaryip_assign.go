@@ -1,5 +1,7 @@
 package hetzner
 
+import "cmp"
+
 // primaryIPMove is "a few seconds" [live].
 var primaryIPMove = span{2, 5}
 
@@ -9,7 +11,7 @@ func (c *call) idleAssignee(id int64) (*server, error) {
 	if s == nil {
 		return nil, notFound("resource not found") // [live]
 	}
-	return s, firstError(c.serverLock(id), s.mustBeOff(c))
+	return s, cmp.Or(c.serverLock(id), s.mustBeOff(c))
 }
 
 func (s *server) lacks(c *call, family string) error {
@@ -27,7 +29,7 @@ func startAssignPrimaryIP(c *call, p *primaryIP, body struct {
 	Type     string `json:"assignee_type"`
 }) (reply, error) {
 	_, err := c.idleAssignee(body.Assignee)
-	if err := firstError(oneOf("assignee_type", body.Type, "server"), err); err != nil {
+	if err := cmp.Or(oneOf("assignee_type", body.Type, "server"), err); err != nil {
 		return failed(err)
 	}
 	if c.busy(p.ID, "assign_primary_ip") {

@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -185,7 +186,7 @@ func dig(value any, path []string) string {
 		if s, is := value.(string); is {
 			return s
 		}
-		return compact(value)
+		return kernel.JSON(value)
 	}
 	switch v := value.(type) {
 	case map[string]any:
@@ -197,7 +198,7 @@ func dig(value any, path []string) string {
 		case path[0] == "#":
 			return strconv.Itoa(len(v))
 		case path[0] == "*":
-			return strings.Join(each(v, func(item any) string { return dig(item, path[1:]) }), " ")
+			return strings.Join(lists.Each(v, func(item any) string { return dig(item, path[1:]) }), " ")
 		case err == nil && i < len(v):
 			return dig(v[i], path[1:])
 		}
@@ -229,7 +230,7 @@ func (a answer) names(name string) answer {
 }
 
 func (a answer) actionIDs() []string {
-	return without(strings.Fields(a.at("action.id")+" "+a.at("actions.*.id")+" "+a.at("next_actions.*.id")), "absent")
+	return lists.Without(strings.Fields(a.at("action.id")+" "+a.at("actions.*.id")+" "+a.at("next_actions.*.id")), "absent")
 }
 
 // newServer is the request for a server, with more fields.
@@ -241,7 +242,7 @@ const stopped = `"start_after_create":false`
 
 // newNetwork is the request for the network 10.0.0.0/16 with subnets.
 func newNetwork(name string, subnets ...string) string {
-	return `POST /networks {"name":"` + name + `","ip_range":"10.0.0.0/16","subnets":[` + strings.Join(each(subnets, cloudSubnet), ",") + "]}"
+	return `POST /networks {"name":"` + name + `","ip_range":"10.0.0.0/16","subnets":[` + strings.Join(lists.Each(subnets, cloudSubnet), ",") + "]}"
 }
 
 func cloudSubnet(ipRange string) string {

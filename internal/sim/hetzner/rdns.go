@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/netip"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 const (
@@ -53,7 +55,7 @@ func (b *block) renderPointers() []obj {
 	if b.family() == ipv4 {
 		return []obj{{"ip": b.String(), "dns_ptr": b.hostPointer()}}
 	}
-	return each(sortedKeys(b.Pointers), func(ip string) obj { return obj{"ip": ip, "dns_ptr": b.Pointers[ip]} })
+	return lists.Each(sortedKeys(b.Pointers), func(ip string) obj { return obj{"ip": ip, "dns_ptr": b.Pointers[ip]} })
 }
 
 type pointerBody struct {

@@ -1,8 +1,11 @@
 package hetzner
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // rrset is the records of one name and type. Its protection guards against any change [live].
@@ -50,7 +53,7 @@ func rrsetRoutes(r router) {
 }
 
 func (z *zone) rrset(name, recordType string) *rrset {
-	return first(z.RRSets, func(s *rrset) bool { return s.Name == name && s.Type == recordType })
+	return lists.First(z.RRSets, func(s *rrset) bool { return s.Name == name && s.Type == recordType })
 }
 
 func findRRSet(c *call) (*rrset, error) {
@@ -97,7 +100,7 @@ func (z *zone) draft(c *call, body rrsetBody) (*rrset, error) {
 		return nil, notUnique("name", "RRSet(s) already exist(s)") // The SOA and NS too [live].
 	}
 	s := &rrset{base: c.newBase(body.Name, body.Labels), Zone: z.ID, Type: body.Type, TTL: body.TTL, Records: body.Records}
-	return s, firstError(normalRecords(c, s.Type, s.Records), z.allows(s))
+	return s, cmp.Or(normalRecords(c, s.Type, s.Records), z.allows(s))
 }
 
 func createRRSet(c *call, z *zone, body rrsetBody) (reply, error) {
@@ -120,7 +123,7 @@ func (e *finishRRSet) apply(c *call) error {
 
 func (e *finishRRSet) undo(c *call) {
 	if z := c.Zones.get(e.Zone); z != nil {
-		z.RRSets = where(z.RRSets, func(s *rrset) bool { return s.ID != e.RRSet })
+		z.RRSets = lists.Where(z.RRSets, func(s *rrset) bool { return s.ID != e.RRSet })
 	}
 }
 
@@ -139,7 +142,7 @@ func startRRSetChange(command string) handler {
 			}
 		case "delete_rrset", "change_rrset_protection":
 		default:
-			err = firstError(err, normalRecords(c, e.Type, e.Records))
+			err = cmp.Or(err, normalRecords(c, e.Type, e.Records))
 		}
 		if err != nil {
 			return failed(err)
@@ -173,8 +176,8 @@ func (e *changeRRSet) outcome(z *zone) (*rrset, error) {
 		s.Protected = e.Protect
 		return &s, nil
 	}
-	named := each(e.Records, record.value)
-	others := where(s.Records, func(r record) bool { return !slices.Contains(named, r.Value) })
+	named := lists.Each(e.Records, record.value)
+	others := lists.Where(s.Records, func(r record) bool { return !slices.Contains(named, r.Value) })
 	var err error
 	switch e.Command {
 	case "delete_rrset":
@@ -188,13 +191,13 @@ func (e *changeRRSet) outcome(z *zone) (*rrset, error) {
 			err = invalidField("Must be that of the existing RRSet.", "ttl") // [live]
 		}
 	default:
-		if !containsAll(each(s.Records, record.value), named) {
+		if !lists.ContainsAll(lists.Each(s.Records, record.value), named) {
 			err = notFound("Record(s) not found") // [live]
 		}
 		if e.Command == "remove_rrset_records" {
 			s.Records = others
 		} else {
-			s.Records = each(s.Records, func(r record) record {
+			s.Records = lists.Each(s.Records, func(r record) record {
 				if i := slices.Index(named, r.Value); i >= 0 {
 					return e.Records[i]
 				}
@@ -202,16 +205,14 @@ func (e *changeRRSet) outcome(z *zone) (*rrset, error) {
 			})
 		}
 	}
-	return &s, firstError(s.unguarded(), err, z.allows(&s))
+	return &s, cmp.Or(s.unguarded(), err, z.allows(&s))
 }
 
 func (e *changeRRSet) check(c *call) error {
-	z := c.Zones.get(e.Zone)
-	if z == nil {
-		return errGone
-	}
-	_, err := e.outcome(z)
-	return err
+	return c.Zones.try(e.Zone, func(z *zone) error {
+		_, err := e.outcome(z)
+		return err
+	})
 }
 
 func (e *changeRRSet) apply(c *call) error {
@@ -223,7 +224,7 @@ func (e *changeRRSet) apply(c *call) error {
 	case old == nil:
 		s.base, z.RRSets = c.newBase(e.Name, nil), append(z.RRSets, s)
 	case len(s.Records) == 0:
-		z.RRSets = without(z.RRSets, old)
+		z.RRSets = lists.Without(z.RRSets, old)
 	default:
 		*old = *s
 	}

@@ -128,7 +128,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		build(p)
 		p.add("far", `POST /primary_ips {"name":"far","type":"ipv4","location":"hel1"}`)
 		p.add("twin", newNetwork("twin", "10.0.1.0/24"))
-		before := compact(p.view().Objects)
+		before := kernel.JSON(p.view().Objects)
 		for line := range strings.Lines(strings.TrimSpace(refusals)) {
 			want, request, _ := strings.Cut(strings.TrimSpace(line), " | ")
 			p.refuses(want, expand(request))
@@ -137,7 +137,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		p.refuses("422 invalid_input", `POST /ssh_keys {"name":"x","public_key":" `+publicKey(2)+`"}`)
 		p.refuses("409 uniqueness_error", newCertificate("x", 1, 1))
 		p.refuses("422 invalid_input private_key", newCertificate("x", 2, 3))
-		if p.rest(); compact(p.view().Objects) != before {
+		if p.rest(); kernel.JSON(p.view().Objects) != before {
 			t.Error("a refused request changed the cloud")
 		}
 	})

@@ -3,6 +3,8 @@ package hetzner
 import (
 	"net/http"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type server struct {
@@ -121,7 +123,7 @@ func (s *server) render(c *call) obj {
 			"ipv4": c.PrimaryIPs.get(s.IPv4).renderOnServer(), "ipv6": c.PrimaryIPs.get(s.IPv6).renderOnServer(),
 			"floating_ips": unordered(c, s.FloatingIPs), "firewalls": unordered(c, c.renderFirewallsOf(s.ID)),
 		},
-		"private_net": unordered(c, each(s.Networks, func(id int64) obj {
+		"private_net": unordered(c, lists.Each(s.Networks, func(id int64) obj {
 			m := c.Networks.get(id).Members[s.ID]
 			return obj{"network": id, "ip": m.IP, "alias_ips": unordered(c, m.Aliases), "mac_address": m.MAC}
 		})),
@@ -183,7 +185,7 @@ func (e *releaseServer) apply(c *call) error {
 		delete(f.Servers, s.ID)
 	}
 	for _, b := range c.Balancers.rows {
-		b.Targets = where(b.Targets, func(t target) bool { return t.Server.ID != s.ID }) // [assumed]
+		b.Targets = lists.Where(b.Targets, func(t target) bool { return t.Server.ID != s.ID }) // [assumed]
 	}
 	c.leaveGroup(s)
 	if s.Backups {

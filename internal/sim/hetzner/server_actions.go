@@ -107,7 +107,7 @@ func changeServerType(c *call, s *server, body struct {
 		return failed(notFound("server type not found"))
 	}
 	// A firewall being applied locked the server for this too [report].
-	if err := firstError(c.serverLock(s.ID, "apply_firewall"), s.mustBeOff(c)); err != nil {
+	if err := cmp.Or(c.serverLock(s.ID, "apply_firewall"), s.mustBeOff(c)); err != nil {
 		return failed(err)
 	}
 	switch {
@@ -136,7 +136,7 @@ func rebuildServer(c *call, s *server, body struct {
 		return failed(protected("server rebuild is protected")) // [tests]
 	}
 	i, err := c.bootImage(body.Image, s.kind().Architecture, s.Disk)
-	if err := firstError(checkUserData(valueOr(body.UserData, "")), err); err != nil {
+	if err := cmp.Or(checkUserData(valueOr(body.UserData, "")), err); err != nil {
 		return failed(err)
 	}
 	change := changeServer{Image: &i.ID}
@@ -153,7 +153,7 @@ func enableRescue(c *call, s *server, body struct {
 	Keys []idOrName `json:"ssh_keys"`
 }) (reply, error) {
 	_, err := c.fingerprints(body.Keys)
-	if err := firstError(oneOf("type", cmp.Or(body.Type, "linux64"), "linux64"), err, c.serverLock(s.ID, "apply_firewall")); err != nil {
+	if err := cmp.Or(oneOf("type", cmp.Or(body.Type, "linux64"), "linux64"), err, c.serverLock(s.ID, "apply_firewall")); err != nil {
 		return failed(err)
 	}
 	a := c.start(s.task("enable_rescue", briefly, changeServer{Rescue: new(true)}))

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type serverBody struct {
@@ -51,7 +53,7 @@ func (b serverBody) validate() error {
 	case repeats(b.Volumes):
 		return invalidField("Volumes must be unique.", "volumes") // [assumed]
 	}
-	return firstError(servers.validName(b.Name), checkUserData(b.UserData))
+	return cmp.Or(servers.validName(b.Name), checkUserData(b.UserData))
 }
 
 // wantedIP asks for a Primary IP: the one with the id, or a new one.
@@ -76,7 +78,7 @@ func createServer(c *call, body serverBody) (reply, error) {
 		return failed(err)
 	}
 	members, err := c.draftMembers(s, body.Networks)
-	if err := firstError(err, c.checkServerLinks(s, body), servers.admit(c, body.Name)); err != nil {
+	if err := cmp.Or(err, c.checkServerLinks(s, body), servers.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
 	s.base = c.newBase(body.Name, body.Labels)
@@ -108,14 +110,6 @@ func createServer(c *call, body serverBody) (reply, error) {
 	return created(obj{"server": s, "action": creation, "next_actions": next, "root_password": c.rootPassword(s.Keys)})
 }
 
-// rootPassword is null for a server with SSH keys [spec].
-func (c *call) rootPassword(keys []string) any {
-	if len(keys) > 0 {
-		return nil
-	}
-	return c.password()
-}
-
 // draftServer looks up type, image and keys, in that order [live].
 func (c *call) draftServer(body serverBody) (*server, error) {
 	t := c.findServerType(body.Type)
@@ -138,11 +132,11 @@ func (c *call) draftServer(body serverBody) (*server, error) {
 }
 
 func (c *call) fingerprints(keys []idOrName) ([]string, error) {
-	found := each(keys, c.SSHKeys.lookup)
+	found := lists.Each(keys, c.SSHKeys.lookup)
 	if slices.Contains(found, nil) {
 		return nil, notFound(sshKeys.missing) // [live]
 	}
-	return each(found, func(k *sshKey) string { return k.Fingerprint }), nil
+	return lists.Each(found, func(k *sshKey) string { return k.Fingerprint }), nil
 }
 
 // locateServer takes the location asked for, or that of a given IP or volume [assumed],
@@ -154,7 +148,7 @@ func (c *call) locateServer(t *serverType, body serverBody) (string, error) {
 			wanted = cmp.Or(wanted, idOrName(p.Location))
 		}
 	}
-	for _, v := range without(each(body.Volumes, c.Volumes.get), nil) {
+	for _, v := range lists.Without(lists.Each(body.Volumes, c.Volumes.get), nil) {
 		wanted = cmp.Or(wanted, idOrName(v.Location))
 	}
 	candidates := catalog.Locations.rows
@@ -163,11 +157,11 @@ func (c *call) locateServer(t *serverType, body serverBody) (string, error) {
 			return "", notFound("datacenter not found") // [live]
 		}
 	}
-	candidates = where(candidates, func(l *location) bool { return t.orderable(c, l.Name) })
+	candidates = lists.Where(candidates, func(l *location) bool { return t.orderable(c, l.Name) })
 	if len(candidates) == 0 {
 		return "", invalid("unsupported location for server type") // [live]
 	}
-	l := first(candidates, func(l *location) bool { return t.inStock(c, l.Name) })
+	l := lists.First(candidates, func(l *location) bool { return t.inStock(c, l.Name) })
 	if l == nil {
 		return "", c.noCapacity()
 	}
@@ -197,7 +191,7 @@ func (c *call) draftMembers(s *server, ids []int64) ([]*member, error) {
 		}
 		var err error
 		members[i], err = n.draftMember(c, attachBody{}, s.Location)
-		if err := firstError(c.fitsBeside(n, ids[:i]), err); err != nil {
+		if err := cmp.Or(c.fitsBeside(n, ids[:i]), err); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,7 @@
 package hetzner
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/netip"
@@ -22,7 +23,7 @@ func serverNetworkRoutes(r router) {
 // idleNetwork finds a network that may be changed now.
 func (c *call) idleNetwork(id int64) (*network, error) {
 	n, err := networks.byID(c, id)
-	return n, firstError(err, c.conflict(networks.noun, id))
+	return n, cmp.Or(err, c.conflict(networks.noun, id))
 }
 
 // fitsBeside checks one more network for a server that has the others.
@@ -47,7 +48,7 @@ func startAttachServer(c *call, s *server, body attachBody) (reply, error) {
 		return failed(refuse(http.StatusForbidden, "invalid_input", "alias ips limit reached")) // [live]
 	}
 	m, err := n.draftMember(c, body, s.Location)
-	if err := firstError(c.fitsBeside(n, s.Networks), err); err != nil {
+	if err := cmp.Or(c.fitsBeside(n, s.Networks), err); err != nil {
 		return failed(err)
 	}
 	return created(obj{"action": c.attachServer(s, n, m, nil)})
@@ -71,7 +72,7 @@ func (c *call) attachServer(s *server, n *network, m *member, line *time.Time) *
 func startDetachServer(c *call, s *server, body attachBody) (reply, error) {
 	n, err := c.idleNetwork(body.Network)
 	link := membership{body.Network, s.ID}
-	if err := firstError(err, link.exists(c)); err != nil {
+	if err := cmp.Or(err, link.exists(c)); err != nil {
 		return failed(err)
 	}
 	if c.busyWith(s.ID, n.ID, "detach_from_network") {
@@ -83,7 +84,7 @@ func startDetachServer(c *call, s *server, body attachBody) (reply, error) {
 func startSetAliases(c *call, s *server, body attachBody) (reply, error) {
 	aliases, parseErr := parseAddresses("alias_ips", body.Aliases...)
 	n, err := c.idleNetwork(body.Network)
-	if err := firstError(parseErr, err); err != nil {
+	if err := cmp.Or(parseErr, err); err != nil {
 		return failed(err)
 	}
 	if body.Aliases == nil {

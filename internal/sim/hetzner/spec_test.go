@@ -15,6 +15,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -39,7 +40,7 @@ var operations = sync.OnceValues(func() (all []operation, _ error) {
 		}
 		// The discriminators map to names that the inlined schemas no longer have. Their oneOf is enough.
 		walk(tree, func(o map[string]any) { delete(o, "discriminator") })
-		doc, err := openapi3.NewLoader().LoadFromData([]byte(compact(tree)))
+		doc, err := openapi3.NewLoader().LoadFromData([]byte(kernel.JSON(tree)))
 		if err != nil {
 			return nil, err
 		}
@@ -107,7 +108,7 @@ func (p *project) validate(method, path string, a answer) {
 	if err != nil {
 		return // TestEverySpecifiedOperationIsServed reports it.
 	}
-	op := first(all, func(op operation) bool { return op.pattern.MatchString(method + " " + path) })
+	op := lists.First(all, func(op operation) bool { return op.pattern.MatchString(method + " " + path) })
 	if op.name == "" {
 		if a.status < http.StatusBadRequest && !strings.HasSuffix(path, "/members") { // Members came on 2026-09-15.
 			p.t.Errorf("%s succeeded but is not specified", a.request)
@@ -185,7 +186,7 @@ func TestEverySpecifiedOperationIsServed(t *testing.T) {
 }
 
 func TestTheValidatorRefusesAWrongAnswer(t *testing.T) {
-	op := first(needSpecs(t), func(op operation) bool { return op.name == "GET /servers/{id}" })
+	op := lists.First(needSpecs(t), func(op operation) bool { return op.name == "GET /servers/{id}" })
 	simulate(t, kernel.Options{}, func(p *project) {
 		p.add("s", newServer("s"))
 		good := p.get("/servers/<s>")

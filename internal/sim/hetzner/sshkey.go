@@ -1,6 +1,7 @@
 package hetzner
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,7 +53,7 @@ func createSSHKey(c *call, body struct {
 		text = strings.TrimSpace(text) // [report]
 	}
 	sum, err := fingerprint("public_key", text)
-	if err := firstError(err, sshKeys.admit(c, body.Name)); err != nil {
+	if err := cmp.Or(err, sshKeys.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
 	if slices.ContainsFunc(c.SSHKeys.rows, func(k *sshKey) bool { return k.Fingerprint == sum }) {

@@ -1,10 +1,13 @@
 package hetzner
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type storageBox struct {
@@ -57,7 +60,7 @@ var (
 	errNoBoxType = notFound("storage box type not found") // [assumed]
 
 	passwordLetters = lazyPattern(`^[a-zA-ZÄÖÜäöüß0-9^°!§$%/()=?+#.,;:~*@{}_&-]{12,128}$`) // [spec]
-	passwordClasses = each([]string{`[a-zäöüß]`, `[A-ZÄÖÜ]`, `[0-9]`, `[^\pL0-9]`}, regexp.MustCompile)
+	passwordClasses = lists.Each([]string{`[a-zäöüß]`, `[A-ZÄÖÜ]`, `[0-9]`, `[^\pL0-9]`}, regexp.MustCompile)
 )
 
 func checkPassword(password string) error {
@@ -169,7 +172,7 @@ func changeBoxType(c *call, b *storageBox, body struct {
 
 // enableSnapshotPlan replaces the plan [spec]. The simulator takes no automatic snapshot.
 func enableSnapshotPlan(c *call, b *storageBox, plan snapshotPlan) (reply, error) {
-	if err := firstError( // [spec]
+	if err := cmp.Or( // [spec]
 		between("max_snapshots", plan.Keep, 1, b.kind().AutomaticSnapshots), between("minute", plan.Minute, 0, 59),
 		between("hour", plan.Hour, 0, 23), between("day_of_week", valueOr(plan.Weekday, 1), 1, 7),
 		between("day_of_month", valueOr(plan.MonthDay, 1), 1, 31),

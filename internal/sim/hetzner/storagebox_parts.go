@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // boxPart is what a Storage Box's subaccounts and snapshots share.
@@ -149,7 +151,7 @@ func createSubaccount(c *call, b *storageBox, body struct {
 }) (reply, error) {
 	username := b.username() + "-sub" + strconv.Itoa(b.LastSubaccount+1)
 	name := cmp.Or(body.Name, username) // [tests]
-	if err := firstError(
+	if err := cmp.Or(
 		homeBody{body.Home}.validate(), checkPassword(body.Password), b.subaccounts().freeName(c, name),
 		b.admitPart(c, "subaccount", len(b.Subaccounts.rows), b.kind().Subaccounts, body.Description),
 	); err != nil {
@@ -227,7 +229,7 @@ type rollBack finishInBox
 
 func (e *rollBack) apply(c *call) error {
 	return c.StorageBoxes.change(e.Box, func(b *storageBox) {
-		for _, newer := range where(b.Snapshots.rows, func(s *boxSnapshot) bool { return s.ID > e.Part }) {
+		for _, newer := range lists.Where(b.Snapshots.rows, func(s *boxSnapshot) bool { return s.ID > e.Part }) {
 			b.Snapshots.remove(newer.ID)
 		}
 	})

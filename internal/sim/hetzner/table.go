@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/settle/settle/internal/sim/kernel"
 )
 
 // base is what all objects have.
@@ -22,7 +24,7 @@ func (b *base) meta() *base { return b }
 
 // with completes the fields that every answer has.
 func (b *base) with(fields obj) obj {
-	fields["id"], fields["name"], fields["labels"], fields["created"] = b.ID, b.Name, b.Labels, stamp(b.Created)
+	fields["id"], fields["name"], fields["labels"], fields["created"] = b.ID, b.Name, b.Labels, kernel.Stamp(b.Created)
 	return fields
 }
 
@@ -95,14 +97,18 @@ func (t *table[T]) remove(id int64) {
 	}
 }
 
-// change edits an object as the effect of an action.
-func (t *table[T]) change(id int64, edit func(T)) error {
+// try runs an effect's check or change on an object, which may have gone meanwhile.
+func (t *table[T]) try(id int64, do func(T) error) error {
 	item, found := t.byID[id]
 	if !found {
 		return errGone
 	}
-	edit(item)
-	return nil
+	return do(item)
+}
+
+// change is try for an edit that cannot fail.
+func (t *table[T]) change(id int64, edit func(T)) error {
+	return t.try(id, func(item T) error { edit(item); return nil })
 }
 
 // MarshalJSON stores the rows alone.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/crypto/ssh"
+
+	"github.com/settle/settle/internal/sim/kernel"
 )
 
 const (
@@ -35,7 +37,7 @@ func publicKey(seed byte) string {
 func newCertificate(name string, seed, keySeed byte) string {
 	leaf := &x509.Certificate{SerialNumber: big.NewInt(1), DNSNames: []string{"www.example.org"}, NotAfter: day(2030, time.May, 1)}
 	der := must(x509.CreateCertificate(nil, leaf, leaf, testKey(seed).Public(), testKey(seed)))
-	return "POST /certificates " + compact(obj{
+	return "POST /certificates " + kernel.JSON(obj{
 		"name":        name,
 		"certificate": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})),
 		"private_key": string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(testKey(keySeed)))})),

@@ -1,16 +1,13 @@
 package hetzner
 
 import (
-	"encoding/json"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
-
-// recentJobs is how many finished actions a view shows.
-const recentJobs = 50
 
 // View implements [kernel.World].
 func (w *world) View(env *kernel.Env) kernel.View {
@@ -41,10 +38,7 @@ type describable interface {
 func newEntry(noun, id, name string, l labels) *entry {
 	e := &entry{Object: kernel.Object{Kind: noun, ID: id, Name: name, Settings: map[string]string{}}}
 	if len(l) > 0 {
-		e.Labels = map[string]string{}
-		for key, value := range l {
-			e.Labels[key] = value
-		}
+		e.Labels = maps.Clone(l)
 	}
 	return e
 }
@@ -73,8 +67,6 @@ func (e *entry) part(noun, id, name string, l labels) *entry {
 	return part
 }
 
-func text(value any) string { return fmt.Sprint(value) }
-
 // set records a setting, unless it is off or empty.
 func (e *entry) set(key string, value any) {
 	if shown := text(value); shown != "" && shown != "false" {
@@ -88,23 +80,15 @@ func (e *entry) setAll(key string, values []string) {
 }
 
 func (e *entry) link(noun string, ids ...int64) {
-	for _, id := range slices.Sorted(slices.Values(without(ids, 0))) {
+	for _, id := range slices.Sorted(slices.Values(lists.Without(ids, 0))) {
 		e.Links = append(e.Links, kernel.Ref{Kind: noun, ID: decimal(id)})
 	}
-}
-
-func compact(value any) string {
-	data, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return string(data)
 }
 
 func (c *call) jobs() []kernel.Job {
 	jobs := []kernel.Job{}
 	for i, a := range c.Actions {
-		if !a.Open && i < len(c.Actions)-recentJobs {
+		if !a.Open && i < len(c.Actions)-kernel.RecentJobs {
 			continue
 		}
 		job := kernel.Job{

@@ -5,6 +5,9 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/kernel"
 )
 
 func (k *sshKey) describe(_ *call, e *entry) { e.set("fingerprint", k.Fingerprint) }
@@ -26,7 +29,7 @@ func (s *server) describe(c *call, e *entry) {
 	e.setAll("ssh_keys", s.Keys)
 	e.set("placement_group", c.PlacementGroups.nameOf(s.Group))
 	e.link(placementGroups.noun, s.Group)
-	for _, p := range without(each([]int64{s.IPv4, s.IPv6}, c.PrimaryIPs.get), nil) {
+	for _, p := range lists.Without(lists.Each([]int64{s.IPv4, s.IPv6}, c.PrimaryIPs.get), nil) {
 		e.set(p.family(), true)
 		e.Addresses = append(e.Addresses, p.String())
 	}
@@ -38,7 +41,7 @@ func (s *server) describe(c *call, e *entry) {
 // describeMember names the subnet but not the address, which may depend on who came first.
 func (n *network) describeMember(id int64, e *entry) {
 	m := n.Members[id]
-	aliases := each(m.Aliases, netip.Addr.String)
+	aliases := lists.Each(m.Aliases, netip.Addr.String)
 	e.set("network."+n.Name, n.subnetOf(m.IP).Range)
 	e.setAll("network."+n.Name+".alias_ips", aliases)
 	e.Addresses = append(append(e.Addresses, m.IP.String()), aliases...)
@@ -54,7 +57,7 @@ func (i *image) describe(_ *call, e *entry) {
 
 func (b *block) describe(e *entry) {
 	e.Addresses = append(e.Addresses, b.String())
-	e.setAll("dns_ptr."+b.family(), each(sortedKeys(b.Pointers), func(ip string) string { return b.Pointers[ip] }))
+	e.setAll("dns_ptr."+b.family(), lists.Each(sortedKeys(b.Pointers), func(ip string) string { return b.Pointers[ip] }))
 }
 
 func (e *entry) attachedTo(c *call, serverID int64) {
@@ -91,7 +94,7 @@ func (n *network) describe(_ *call, e *entry) {
 	e.Addresses = []string{n.Range.String()}
 	e.set("ip_range", n.Range)
 	e.set("expose_routes_to_vswitch", n.ExposeRoutes)
-	e.setAll("routes", each(n.Routes, func(r route) string { return r.Destination.String() + " via " + r.Gateway.String() }))
+	e.setAll("routes", lists.Each(n.Routes, func(r route) string { return r.Destination.String() + " via " + r.Gateway.String() }))
 	for _, s := range n.subnetsByRange() {
 		part := e.part("subnet", e.ID+"-"+s.Range.String(), s.Range.String(), nil)
 		part.Addresses = []string{s.Range.String()}
@@ -105,14 +108,14 @@ func (n *network) describe(_ *call, e *entry) {
 }
 
 func (f *firewall) describe(c *call, e *entry) {
-	e.setAll("rules", each(f.Rules, func(r rule) string {
+	e.setAll("rules", lists.Each(f.Rules, func(r rule) string {
 		addresses := slices.Sorted(slices.Values(slices.Concat(r.Sources, r.Destinations)))
 		words := slices.Concat([]string{r.Direction, r.Protocol, valueOr(r.Port, "")}, addresses, []string{valueOr(r.Description, "")})
-		return strings.Join(without(words, ""), " ")
+		return strings.Join(lists.Without(words, ""), " ")
 	}))
-	e.setAll("label_selectors", each(f.Selectors, func(s *selectorText) string { return s.Selector }))
+	e.setAll("label_selectors", lists.Each(f.Selectors, func(s *selectorText) string { return s.Selector }))
 	covered := sortedKeys(f.Servers)
-	e.setAll("servers", each(where(covered, func(id int64) bool { return f.Servers[id] }), c.Servers.nameOf))
+	e.setAll("servers", lists.Each(lists.Where(covered, func(id int64) bool { return f.Servers[id] }), c.Servers.nameOf))
 	e.link(servers.noun, covered...)
 }
 
@@ -129,7 +132,7 @@ func (b *balancer) describe(c *call, e *entry) {
 	}
 	for _, s := range b.Services {
 		key := "service." + text(s.Listen)
-		e.setAll(key+".certificates", each(s.HTTP.Certificates, c.Certificates.nameOf))
+		e.setAll(key+".certificates", lists.Each(s.HTTP.Certificates, c.Certificates.nameOf))
 		s.HTTP.Certificates, s.Check.HTTP.Codes = nil, slices.Sorted(slices.Values(s.Check.HTTP.Codes))
 		if valueOr(s.Check.HTTP.Domain, "") == "" {
 			s.Check.HTTP.Domain = nil // An emptied domain and none are the same setting.
@@ -137,9 +140,9 @@ func (b *balancer) describe(c *call, e *entry) {
 		if s.Check.Protocol == "tcp" {
 			s.Check.HTTP = checkHTTP{} // The API shows none either.
 		}
-		e.set(key, compact(s))
+		e.set(key, kernel.JSON(s))
 	}
-	e.setAll("targets", each(b.Targets, func(t target) string {
+	e.setAll("targets", lists.Each(b.Targets, func(t target) string {
 		name := t.key()
 		if t.Type == "server" {
 			name = "server " + c.Servers.nameOf(t.Server.ID)
@@ -149,7 +152,7 @@ func (b *balancer) describe(c *call, e *entry) {
 		}
 		return name
 	}))
-	e.link(servers.noun, each(b.Targets, func(t target) int64 { return t.Server.ID })...)
+	e.link(servers.noun, lists.Each(b.Targets, func(t target) int64 { return t.Server.ID })...)
 	e.link(certificates.noun, b.certificates()...)
 }
 
@@ -166,22 +169,22 @@ func (z *zone) describe(c *call, e *entry) {
 	e.Status = z.status(c)
 	e.set("mode", z.Mode)
 	e.set("ttl", z.TTL)
-	e.setAll("primary_nameservers", each(z.Primaries, func(p nameserver) string {
+	e.setAll("primary_nameservers", lists.Each(z.Primaries, func(p nameserver) string {
 		return strings.TrimSpace(strings.Join([]string{p.Address, text(p.Port), p.Algorithm, digest(p.Key)}, " "))
 	}))
-	for _, s := range where(z.RRSets, func(s *rrset) bool { return !s.isStandard() }) {
+	for _, s := range lists.Where(z.RRSets, func(s *rrset) bool { return !s.isStandard() }) {
 		part := e.part("rrset", e.ID+"/"+s.Name+"/"+s.Type, s.Name+"/"+s.Type, s.Labels)
 		part.set("zone", z.Name)
 		part.set("protected", s.Protected)
 		if s.TTL != nil {
 			part.set("ttl", *s.TTL)
 		}
-		part.setAll("records", each(s.Records, func(r record) string { return strings.TrimSuffix(r.Value+" ; "+r.Comment, " ; ") }))
+		part.setAll("records", lists.Each(s.Records, func(r record) string { return strings.TrimSuffix(r.Value+" ; "+r.Comment, " ; ") }))
 	}
 }
 
 func (a access) describe(e *entry) {
-	e.setAll("access", where(sortedKeys(a), func(name string) bool { return *a[name] }))
+	e.setAll("access", lists.Where(sortedKeys(a), func(name string) bool { return *a[name] }))
 }
 
 func (b *storageBox) describe(_ *call, e *entry) {
@@ -192,7 +195,7 @@ func (b *storageBox) describe(_ *call, e *entry) {
 	e.setAll("ssh_keys", b.Keys)
 	b.Access.describe(e)
 	if b.Plan != nil {
-		e.set("snapshot_plan", compact(b.Plan))
+		e.set("snapshot_plan", kernel.JSON(b.Plan))
 	}
 	for _, s := range b.Subaccounts.rows {
 		part := e.part("storage_box_subaccount", decimal(s.ID), s.Name, s.Labels)

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type volume struct {
@@ -83,7 +85,7 @@ func (b volumeBody) validate() error {
 	case b.Location == "" && b.Server == 0:
 		return invalidField("One must be given.", "location", "server") // [live]
 	}
-	return firstError(checkVolumeSize(b.Size), oneOf("format", cmp.Or(b.Format, "ext4"), "ext4", "xfs")) // [live]
+	return cmp.Or(checkVolumeSize(b.Size), oneOf("format", cmp.Or(b.Format, "ext4"), "ext4", "xfs")) // [live]
 }
 
 func createVolume(c *call, body volumeBody) (reply, error) {
@@ -95,7 +97,7 @@ func createVolume(c *call, body volumeBody) (reply, error) {
 		if s == nil {
 			return failed(internalError()) // [live]
 		}
-		if err := firstError(c.serverLock(s.ID), s.hasVolumeSlot()); err != nil {
+		if err := cmp.Or(c.serverLock(s.ID), s.hasVolumeSlot()); err != nil {
 			return failed(err)
 		}
 		body.Location = cmp.Or(body.Location, idOrName(s.Location))
@@ -169,7 +171,7 @@ func startAttachVolume(c *call, v *volume, body struct {
 	Server int64 `json:"server"`
 }) (reply, error) {
 	_, err := servers.byID(c, body.Server)
-	if err := firstError(err, c.serverLock(body.Server)); err != nil {
+	if err := cmp.Or(err, c.serverLock(body.Server)); err != nil {
 		return failed(err)
 	}
 	if c.busy(v.ID, "attach_volume", "detach_volume") {
@@ -192,7 +194,7 @@ func (e *attachVolume) check(c *call) error {
 	if v == nil || s == nil {
 		return refuse(http.StatusConflict, "unknown_error", "volume attach failed") // [live]
 	}
-	return firstError(v.attachableIn(s.Location), s.hasVolumeSlot())
+	return cmp.Or(v.attachableIn(s.Location), s.hasVolumeSlot())
 }
 
 func (e *attachVolume) apply(c *call) error {
@@ -226,7 +228,7 @@ type detachVolume struct {
 func (e *detachVolume) apply(c *call) error {
 	return c.Volumes.change(e.Volume, func(v *volume) {
 		if s := c.Servers.get(v.Server); s != nil {
-			s.Volumes = without(s.Volumes, v.ID)
+			s.Volumes = lists.Without(s.Volumes, v.ID)
 		}
 		v.Server = 0
 	})

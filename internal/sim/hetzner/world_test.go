@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -83,8 +84,8 @@ func TestSameSeedSameAnswersAcrossRestarts(t *testing.T) {
 
 // chosen is a view without what the cloud picked.
 func chosen(view kernel.View) []string {
-	return slices.Sorted(slices.Values(each(view.Objects, func(o kernel.Object) string {
-		return compact([]any{o.Kind, o.Name, o.Status, o.Labels, o.Settings})
+	return slices.Sorted(slices.Values(lists.Each(view.Objects, func(o kernel.Object) string {
+		return kernel.JSON([]any{o.Kind, o.Name, o.Status, o.Labels, o.Settings})
 	})))
 }
 
@@ -149,22 +150,22 @@ func TestTheViewShowsLinksAndJobsButNoSecret(t *testing.T) {
 		p.begin("POST /servers/<servers>/actions/poweroff")
 		p.begin("POST /servers/<servers>/actions/poweron")
 		view := p.view()
-		shown := compact(view)
+		shown := kernel.JSON(view)
 		for _, secret := range []string{"secret-word", boxPassword, "PRIVATE KEY", strings.Fields(publicKey(1))[1]} {
 			if strings.Contains(shown, secret) {
 				t.Errorf("the view shows %q", secret)
 			}
 		}
-		known := each(view.Objects, func(o kernel.Object) kernel.Ref { return kernel.Ref{Kind: o.Kind, ID: o.ID} })
+		known := lists.Each(view.Objects, func(o kernel.Object) kernel.Ref { return kernel.Ref{Kind: o.Kind, ID: o.ID} })
 		for _, o := range view.Objects {
-			if !containsAll(known, o.Links) || o.Parent != nil && !slices.Contains(known, *o.Parent) {
+			if !lists.ContainsAll(known, o.Links) || o.Parent != nil && !slices.Contains(known, *o.Parent) {
 				t.Errorf("%s %s points to nothing: %v %v", o.Kind, o.Name, o.Links, o.Parent)
 			}
 		}
-		if data := first(view.Objects, func(o kernel.Object) bool { return o.Name == "data" }); len(data.Links) != 1 || data.Settings["server"] != "web" {
+		if data := lists.First(view.Objects, func(o kernel.Object) bool { return o.Name == "data" }); len(data.Links) != 1 || data.Settings["server"] != "web" {
 			t.Errorf("the volume is shown as %v", data)
 		}
-		last := each(view.Jobs[len(view.Jobs)-3:], func(job kernel.Job) string { return job.Status })
+		last := lists.Each(view.Jobs[len(view.Jobs)-3:], func(job kernel.Job) string { return job.Status })
 		if !slices.Equal(last, []string{"done", "running", "queued"}) {
 			t.Errorf("the last jobs are %v", last)
 		}

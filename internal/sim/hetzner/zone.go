@@ -1,11 +1,14 @@
 package hetzner
 
 import (
+	"cmp"
 	"net/http"
 	"net/netip"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type zone struct {
@@ -152,9 +155,9 @@ func (b zoneBody) validate() error {
 	case len(b.RRSets) > 0 && b.File != "":
 		return invalidField("Only one may be given.", "rrsets", "zonefile") // [assumed]
 	case b.Mode == "secondary":
-		return firstError(normalPrimaries(b.Primaries), checkTTL(b.TTL))
+		return cmp.Or(normalPrimaries(b.Primaries), checkTTL(b.TTL))
 	}
-	return firstError(oneOf("mode", b.Mode, "primary", "secondary"), checkTTL(b.TTL))
+	return cmp.Or(oneOf("mode", b.Mode, "primary", "secondary"), checkTTL(b.TTL))
 }
 
 func createZone(c *call, body zoneBody) (reply, error) {
@@ -190,7 +193,7 @@ func (e *finishZone) apply(c *call) error {
 func (e *finishZone) undo(c *call) { c.Zones.remove(e.ID) }
 
 func (z *zone) unguarded() error {
-	return firstError(each(z.RRSets, (*rrset).unguarded)...)
+	return cmp.Or(lists.Each(z.RRSets, (*rrset).unguarded)...)
 }
 
 // deleteZone frees the name before the action ends [live].
@@ -235,7 +238,7 @@ func importZoneFile(c *call, z *zone, body struct {
 	File string `json:"zonefile"`
 }) (reply, error) {
 	draft := &zone{base: z.base, Mode: z.Mode, TTL: z.TTL}
-	if err := firstError(draft.load(c, body.File), z.unguarded()); err != nil {
+	if err := cmp.Or(draft.load(c, body.File), z.unguarded()); err != nil {
 		return failed(err)
 	}
 	return c.accept(z.task("import_zonefile", &changeZone{ID: z.ID, TTL: &draft.TTL, RRSets: &draft.RRSets}))

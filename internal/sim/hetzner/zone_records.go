@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/miekg/dns"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type record struct {
@@ -57,7 +59,7 @@ func normalRecords(c *call, recordType string, records []record) error {
 // allows checks an RRSet as it would be, against the zone's others.
 func (z *zone) allows(s *rrset) error {
 	isAlias := s.Type == "CNAME"
-	values := each(s.Records, record.value)
+	values := lists.Each(s.Records, record.value)
 	switch {
 	case len(s.Name) > 255 || !ownerName().MatchString(s.Name):
 		return invalidField("Must be a lower-case name with no final dot.", "name")
@@ -67,16 +69,12 @@ func (z *zone) allows(s *rrset) error {
 		return invalidField("This type is not allowed at this name.", "name") // [live]
 	case (isAlias || s.Type == "SOA") && len(values) > 1:
 		return invalidField("This type has a single record.", "records") // [live]
-	case s.isStandard() && (len(values) == 0 || s.Type == "NS" && !containsAll(values, assignedNameservers[z.Mode])):
+	case s.isStandard() && (len(values) == 0 || s.Type == "NS" && !lists.ContainsAll(values, assignedNameservers[z.Mode])):
 		return invalid("RRSet(s) cannot be deleted") // The SOA and Hetzner's NS records stay [live].
 	case slices.ContainsFunc(z.RRSets, func(other *rrset) bool { return other.Name == s.Name && (other.Type == "CNAME") != isAlias }):
 		return invalidField("A CNAME cannot stand beside another type.", "type") // [live]
 	}
 	return checkTTL(s.TTL)
-}
-
-func containsAll[T comparable](have, want []T) bool {
-	return !slices.ContainsFunc(want, func(value T) bool { return !slices.Contains(have, value) })
 }
 
 // fill gives a new primary zone its RRSets, with the SOA and NS records if asked [live].
@@ -91,7 +89,7 @@ func (z *zone) fill(c *call, wanted []rrsetBody, addStandard bool) error {
 	soa := assignedNameservers[z.Mode][0] + " dns.hetzner.com. " + c.env.Now.Format("20060102") + "00 86400 10800 3600000 3600"
 	for _, standard := range []rrset{
 		{Type: "SOA", Records: []record{{Value: soa}}},
-		{Type: "NS", Records: each(assignedNameservers[z.Mode], func(name string) record { return record{Value: name} })},
+		{Type: "NS", Records: lists.Each(assignedNameservers[z.Mode], func(name string) record { return record{Value: name} })},
 	} {
 		if z.rrset("@", standard.Type) != nil {
 			continue

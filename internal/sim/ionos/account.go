@@ -3,6 +3,8 @@ package ionos
 import (
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 const keysPerUser = 5 // [sdk]
@@ -105,7 +107,7 @@ func checkShare(c change) *refusal {
 }
 
 func (s scope) shareable() []*entity { // [spec]
-	return slices.Concat(mapped([]string{"datacenter", "snapshot", "ipblock", "cross_connect", "backup_unit", "k8s_cluster"}, s.members)...)
+	return slices.Concat(lists.Each([]string{"datacenter", "snapshot", "ipblock", "cross_connect", "backup_unit", "k8s_cluster"}, s.members)...)
 }
 
 // dropShares ends the shares of a deleted resource. [assumed]

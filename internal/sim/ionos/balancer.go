@@ -1,6 +1,7 @@
 package ionos
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -104,7 +105,7 @@ func managedBalancerKind(name, apiType string) kind {
 			if lan := c.lan(c.entity, c.next["targetLan"]); lan != nil && lan.Props.is("public") { // [sdk]
 				return invalid("targetLan", "The target LAN must be private")
 			}
-			return firstOf(admitLANs(c), admitPublic(c, "ips", c.locationOf(c.entity)))
+			return cmp.Or(admitLANs(c), admitPublic(c, "ips", c.locationOf(c.entity)))
 		},
 		settle: func(c change) {
 			c.pick("lbPrivateIps", func() any { return anys(gatewayAddress(c.next.num("targetLan"), 225)) })

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -74,7 +75,7 @@ var (
 )
 
 func catalogueKinds() []kind {
-	outputs := func(names ...string) []field { return mapped(names, output) }
+	outputs := func(names ...string) []field { return lists.Each(names, output) }
 	return []kind{
 		{name: "location", apiType: "location", fields: outputs("name", "metroRegion", "features", "imageAliases", "cpuArchitecture")},
 		{name: "template", apiType: "template", fields: outputs("name", "cores", "ram", "storageSize", "storageType", "category", "gpus")},
@@ -148,7 +149,7 @@ func metroRegion(location string) string {
 }
 
 func locationField() field {
-	return choice("location", mapped(locations, func(l [2]string) string { return l[0] })...).with(fixed)
+	return choice("location", lists.Each(locations, func(l [2]string) string { return l[0] })...).with(fixed)
 }
 
 // offeredFamilies are the CPU families of a location, the default first. [assumed]
@@ -161,7 +162,7 @@ func offeredFamilies(location string) []string {
 }
 
 func cpuArchitecture(location string) []any {
-	return mapped(offeredFamilies(location), func(family string) any {
+	return lists.Each(offeredFamilies(location), func(family string) any {
 		vendor := "GenuineIntel"
 		if strings.HasPrefix(family, "AMD") {
 			vendor = "AuthenticAMD"

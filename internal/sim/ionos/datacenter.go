@@ -1,7 +1,5 @@
 package ionos
 
-var labels = relation{segment: "labels", kind: "label", unlisted: true}
-
 func datacenterKind() kind {
 	return kind{
 		name: "datacenter", apiType: "datacenter", methods: allMethods,
@@ -60,19 +58,5 @@ func settleDatacenter(c change) {
 		{"sourceIp": c.next["ipv6CidrBlock"]},
 	} {
 		c.spawn(group, "rules", c.newID(), rule.with(props{"protocol": "ANY"}))
-	}
-}
-
-func labelKind() kind {
-	return kind{
-		name: "label", apiType: "label", methods: putMethods, style: atOnce, stateless: true,
-		fields: []field{matching("key", `[^/]+`).with(required | keptByPut), text("value").with(required)},
-		id:     func(c change) string { return c.sent.str("key") }, // [spec]
-		check: func(c change) *refusal {
-			if c.next.str("key") != c.ID {
-				return invalid("key", "The key of a label cannot change") // [assumed]
-			}
-			return nil
-		},
 	}
 }

@@ -1,13 +1,14 @@
 package ionos
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"maps"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/kernel"
 )
 
 type trait uint
@@ -98,7 +99,7 @@ func listOf(element field) field {
 }
 
 func flags(fallback any, names ...string) []field {
-	return mapped(names, func(name string) field { return flag(name).or(fallback) })
+	return lists.Each(names, func(name string) field { return flag(name).or(fallback) })
 }
 
 func fieldNamed(fields []field, name string) (field, bool) {
@@ -164,10 +165,7 @@ func (f field) read(sent any, path string) (any, *refusal) {
 	return value, nil
 }
 
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:16])
-}
+func digest(text string) string { return kernel.Digest(text, 16) }
 
 // fillDefaults sets every unset property that has a default, at any depth.
 func fillDefaults(fields []field, p props) {

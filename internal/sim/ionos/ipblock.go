@@ -1,6 +1,10 @@
 package ionos
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/settle/settle/internal/lists"
+)
 
 const maxBlockSize = 256 // [assumed]
 
@@ -26,7 +30,7 @@ func ipBlockKind() kind {
 			return nil
 		},
 		derive: func(s scope, block *entity, p props) {
-			p["ipConsumers"] = mapped(s.consumersOf(block), s.describeConsumer)
+			p["ipConsumers"] = lists.Each(s.consumersOf(block), s.describeConsumer)
 		},
 	}
 }
@@ -59,7 +63,7 @@ func (s scope) consumers() []consumer {
 
 func (s scope) consumersOf(block *entity) []consumer {
 	ips := block.Props.strs("ips")
-	return filtered(s.consumers(), func(use consumer) bool { return slices.Contains(ips, use.ip) })
+	return lists.Where(s.consumers(), func(use consumer) bool { return slices.Contains(ips, use.ip) })
 }
 
 func (s scope) describeConsumer(use consumer) any { // [sdk]
@@ -80,12 +84,7 @@ func (s scope) describeConsumer(use consumer) any { // [sdk]
 }
 
 func (s scope) blockOf(ip string) *entity {
-	for _, block := range s.members("ipblock") {
-		if slices.Contains(block.Props.list("ips"), any(ip)) {
-			return block
-		}
-	}
-	return nil
+	return lists.First(s.members("ipblock"), func(block *entity) bool { return slices.Contains(block.Props.list("ips"), any(ip)) })
 }
 
 // admitReserved wants an address reserved in the location [sdk], and not in use. [docs]
@@ -101,12 +100,13 @@ func (s scope) admitReserved(user *entity, ip, location string) *refusal {
 	return nil
 }
 
-// admitPublic applies admitReserved to the public addresses that a write adds.
+// addedPublic lists the public addresses that a write adds to a property.
+func (c change) addedPublic(name string) []string {
+	return slices.DeleteFunc(lists.Without(c.sent.strs(name), c.old.strs(name)...), isPrivate)
+}
+
 func admitPublic(c change, name, location string) *refusal {
-	for _, ip := range c.sent.strs(name) {
-		if isPrivate(ip) || slices.Contains(c.old.strs(name), ip) {
-			continue
-		}
+	for _, ip := range c.addedPublic(name) {
 		if no := c.admitReserved(c.entity, ip, location); no != nil {
 			return no
 		}

@@ -140,12 +140,3 @@ func at(collection string) func(*entity) string {
 func inDatacenter(segment string) func(*entity) string {
 	return func(owner *entity) string { return owner.datacenterPath() + "/" + segment }
 }
-
-func firstOf(refusals ...*refusal) *refusal {
-	for _, no := range refusals {
-		if no != nil {
-			return no
-		}
-	}
-	return nil
-}

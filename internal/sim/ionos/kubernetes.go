@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 const defaultKubernetesVersion = "1.31.3" // [report]
@@ -54,7 +56,7 @@ func kubernetesKinds() []kind {
 		relations: []relation{{segment: "nodes", kind: "k8s_node", unlisted: true}},
 		check:     checkPool, admit: admitPool, settle: settlePool, removed: leaveService,
 	}, {
-		name: "k8s_node", apiType: "node", fields: mapped([]string{"name", "publicIP", "privateIP", "k8sVersion"}, output),
+		name: "k8s_node", apiType: "node", fields: lists.Each([]string{"name", "publicIP", "privateIP", "k8sVersion"}, output),
 	}}
 }
 
@@ -66,7 +68,7 @@ func minorOf(version string) (minor int) {
 // upgradesFrom lists the later versions up to the next minor one. [assumed]
 func upgradesFrom(version string) []string {
 	later := kubernetesVersions[slices.Index(kubernetesVersions, version)+1:]
-	return filtered(later, func(other string) bool { return minorOf(other) <= minorOf(version)+1 })
+	return lists.Where(later, func(other string) bool { return minorOf(other) <= minorOf(version)+1 })
 }
 
 func checkUpgrade(c change) *refusal {
@@ -99,7 +101,7 @@ func settleVersion(c change, fallback string) {
 func settleCluster(c change) {
 	settleVersion(c, defaultKubernetesVersion)
 	version := c.next.str("k8sVersion")
-	c.next["viableNodePoolVersions"] = anys(filtered(kubernetesVersions, func(other string) bool { // [assumed]
+	c.next["viableNodePoolVersions"] = anys(lists.Where(kubernetesVersions, func(other string) bool { // [assumed]
 		return minorOf(other) <= minorOf(version) && minorOf(other) >= minorOf(version)-2
 	})...)
 	if c.next["public"] == false {
@@ -108,7 +110,7 @@ func settleCluster(c change) {
 	allowed := c.next.strs("apiSubnetAllowList")
 	c.next["apiSubnetAllowList"] = nil // An empty list is missing from the answer. [report]
 	if len(allowed) > 0 {
-		c.next["apiSubnetAllowList"] = mapped(allowed, func(ip string) any { return parseRange(ip).String() }) // [sdk]
+		c.next["apiSubnetAllowList"] = lists.Each(allowed, func(ip string) any { return parseRange(ip).String() }) // [sdk]
 	}
 }
 
@@ -138,7 +140,7 @@ func admitPool(c change) *refusal {
 	case c.sent.has("k8sVersion") && c.changes("k8sVersion") && !slices.Contains(cluster.Props.strs("viableNodePoolVersions"), c.next.str("k8sVersion")): // [report]
 		return invalid("k8sVersion", "The version must be one of the cluster's viableNodePoolVersions")
 	}
-	return firstOf(admitFamily(c.sent, c.locationOf(dc)), admitLANs(c), admitPublic(c, "publicIps", c.locationOf(dc)))
+	return cmp.Or(admitFamily(c.sent, c.locationOf(dc)), admitLANs(c), admitPublic(c, "publicIps", c.locationOf(dc)))
 }
 
 func settlePool(c change) {

@@ -1,9 +1,12 @@
 package ionos
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 func lanKind() kind {
@@ -20,7 +23,7 @@ func lanKind() kind {
 		relations: []relation{{segment: "nics", kind: "nic", list: scope.nicsIn}},
 		id:        func(c change) string { return asText(c.freeLANNumber(c.entity)) },
 		admit: func(c change) *refusal {
-			return firstOf(admitLANRange(c), admitCrossConnect(c), admitFailover(c))
+			return cmp.Or(admitLANRange(c), admitCrossConnect(c), admitFailover(c))
 		},
 		settle: settleLAN, release: releaseLAN,
 		removed: func(s scope, lan *entity) {
@@ -65,8 +68,8 @@ func lanNumbers(fields []field, p props) []any {
 }
 
 func (s scope) lansOf(e *entity) []*entity {
-	lans := mapped(lanNumbers(e.kind().fields, e.Props), func(number any) *entity { return s.lan(e, number) })
-	return filtered(lans, func(lan *entity) bool { return lan != nil })
+	lans := lists.Each(lanNumbers(e.kind().fields, e.Props), func(number any) *entity { return s.lan(e, number) })
+	return lists.Without(lans, nil)
 }
 
 // admitLANs refuses a managed service in a LAN that does not exist. [assumed]
@@ -83,7 +86,7 @@ func admitLANs(c change) *refusal {
 func (s scope) nicsIn(lan *entity) []*entity {
 	var nics []*entity
 	for _, server := range s.members(lan.Parent + "/servers") {
-		nics = append(nics, filtered(s.below(server, "nics"), func(nic *entity) bool { return asText(nic.Props["lan"]) == lan.ID })...)
+		nics = append(nics, lists.Where(s.below(server, "nics"), func(nic *entity) bool { return asText(nic.Props["lan"]) == lan.ID })...)
 	}
 	for _, pool := range s.members("k8s_node_pool") {
 		if !slices.Contains(s.lansOf(pool), lan) {
@@ -156,13 +159,13 @@ func settleLAN(c change) {
 	case "AUTO": // It reads back as a /64 of the data center's range. [sdk]
 		c.next["ipv6CidrBlock"] = c.old["ipv6CidrBlock"]
 		c.pick("ipv6CidrBlock", func() any {
-			taken := mapped(c.members(c.Parent+"/lans"), func(lan *entity) string { return lan.Props.str("ipv6CidrBlock") })
+			taken := lists.Each(c.members(c.Parent+"/lans"), func(lan *entity) string { return lan.Props.str("ipv6CidrBlock") })
 			return freeSubnet(c.datacenterOf(c.entity).Props.str("ipv6CidrBlock"), 64, 0, taken).String()
 		})
 	}
 	for _, nic := range c.nicsIn(c.entity) {
 		if !nic.Unborn {
-			c.address(change{scope: c.scope, entity: nic, next: nic.Props}, c.entity)
+			giveAddresses(change{scope: c.scope, entity: nic, next: nic.Props}, c.entity)
 		}
 	}
 }
@@ -193,50 +196,4 @@ func leaveService(s scope, e *entity) {
 		s.letGo(lan)
 	}
 	s.letGoOfAddresses(e)
-}
-
-func crossConnectKind() kind {
-	return kind{
-		name: "cross_connect", apiType: "pcc", methods: "PATCH DELETE",
-		fields: []field{text("name"), text("description"), output("peers"), output("connectableDatacenters")}, // [spec]
-		release: func(s scope, pcc *entity) *refusal {
-			if peers := s.peersOf(pcc.ID); len(peers) > 0 { // [sdk]
-				return refused("The cross connect still joins %d LANs", len(peers))
-			}
-			return nil
-		},
-		derive: func(s scope, pcc *entity, p props) {
-			peers := s.peersOf(pcc.ID)
-			p["peers"] = mapped(peers, func(lan *entity) any {
-				dc := s.datacenterOf(lan)
-				return object{"id": lan.ID, "name": lan.name(), "datacenterId": dc.ID, "datacenterName": dc.name(), "location": s.locationOf(lan)}
-			})
-			connectable := filtered(s.members("datacenter"), func(dc *entity) bool { // [assumed]
-				return len(peers) > 0 && s.locationOf(dc) == s.locationOf(peers[0])
-			})
-			p["connectableDatacenters"] = mapped(connectable, func(dc *entity) any {
-				return object{"id": dc.ID, "name": dc.name(), "location": s.locationOf(dc)}
-			})
-		},
-	}
-}
-
-func (s scope) peersOf(pcc string) []*entity {
-	return filtered(s.members("lan"), func(lan *entity) bool { return lan.Props.str("pcc") == pcc })
-}
-
-func admitCrossConnect(c change) *refusal {
-	pcc := c.sent.str("pcc")
-	if pcc == "" {
-		return nil
-	}
-	if c.find("/pccs/"+pcc) == nil {
-		return refused("The cross connect '%s' does not exist", pcc)
-	}
-	for _, peer := range c.peersOf(pcc) {
-		if metroRegion(c.locationOf(peer)) != metroRegion(c.locationOf(c.entity)) { // [sdk]
-			return refused("All LANs of a cross connect must be in one location")
-		}
-	}
-	return nil
 }

@@ -1,10 +1,14 @@
 package ionos
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/kernel"
 )
 
 // loggedCall is a write as GET /requests shows it.
@@ -51,7 +55,7 @@ func masked(value any) any {
 		}
 		return shown
 	case []any:
-		return mapped(value, masked)
+		return lists.Each(value, masked)
 	default:
 		return value
 	}
@@ -76,7 +80,7 @@ func (c call) readRequests(parts []string) (any, *refusal) {
 func (c call) listRequests() (any, *refusal) {
 	after, badAfter := c.timeParam("filter.createdAfter")
 	before, badBefore := c.timeParam("filter.createdBefore")
-	if no := firstOf(badAfter, badBefore); no != nil {
+	if no := cmp.Or(badAfter, badBefore); no != nil {
 		return nil, no
 	}
 	var found []*request
@@ -91,7 +95,7 @@ func (c call) listRequests() (any, *refusal) {
 	}
 	body := c.collection(root, "requests")
 	found, no := paged(c, body, found, usualPage)
-	body["items"] = mapped(shuffle(c.scope, found), func(r *request) any { return c.renderRequest(r, c.depth-1) })
+	body["items"] = lists.Each(anyOrder(c.scope, found), func(r *request) any { return c.renderRequest(r, c.depth-1) })
 	return body, no
 }
 
@@ -125,7 +129,7 @@ func (c call) passesLogFilters(r *request) bool {
 		case "createdBy":
 			text = ownerEmail
 		case "createdDate":
-			text = stamp(r.Accepted)
+			text = kernel.Stamp(r.Accepted)
 		case "etag":
 			text = digest(r.ID)
 		default:
@@ -143,7 +147,7 @@ func (c call) renderRequest(r *request, depth int) object {
 	if depth >= 0 {
 		body["properties"] = r.Call
 		body["metadata"] = object{
-			"createdDate": stamp(r.Accepted), "createdBy": ownerEmail, "etag": digest(r.ID),
+			"createdDate": kernel.Stamp(r.Accepted), "createdBy": ownerEmail, "etag": digest(r.ID),
 			"requestStatus": c.renderStatus(r, depth-1), // So a list needs depth 2. [report]
 		}
 	}
@@ -163,7 +167,7 @@ func (c call) renderStatus(r *request, depth int) object {
 			statusDone:    "Request has been successfully executed", // [live]
 			statusFailed:  r.Reason,
 		}[r.Status],
-		"targets": mapped(r.Targets, func(t target) any {
+		"targets": lists.Each(r.Targets, func(t target) any {
 			return object{"target": c.reference(t.Kind, t.ID, t.Path), "status": r.Status}
 		}),
 	}

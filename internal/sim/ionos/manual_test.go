@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 func TestTheManualCountsRulesAndListsSwitches(t *testing.T) {
@@ -17,8 +19,8 @@ func TestTheManualCountsRulesAndListsSwitches(t *testing.T) {
 		return string(content)
 	}
 	files, _ := filepath.Glob("*.go") // The pattern is valid.
-	source := strings.Join(mapped(filtered(files, func(name string) bool { return !strings.HasSuffix(name, "_test.go") }), read), "")
-	wanted, total := mapped(Switches(), func(name string) string { return "| `" + name + "` |" }), 0
+	source := strings.Join(lists.Each(lists.Where(files, func(name string) bool { return !strings.HasSuffix(name, "_test.go") }), read), "")
+	wanted, total := lists.Each(Switches(), func(name string) string { return "| `" + name + "` |" }), 0
 	for _, mark := range []string{"live", "spec", "docs", "sdk", "tests", "report", "assumed"} {
 		count := strings.Count(source, "["+mark+"]")
 		total += count

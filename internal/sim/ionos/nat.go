@@ -1,9 +1,12 @@
 package ionos
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 const serviceSetUp = 30 * time.Second // [assumed]
@@ -17,14 +20,14 @@ func natKinds() []kind {
 		},
 		relations: []relation{{segment: "rules", kind: "nat_gateway_rule"}, flowLogs},
 		admit: func(c change) *refusal {
-			return firstOf(admitLANs(c), admitPublic(c, "publicIps", c.locationOf(c.entity)))
+			return cmp.Or(admitLANs(c), admitPublic(c, "publicIps", c.locationOf(c.entity)))
 		},
 		settle: func(c change) {
 			for _, lan := range c.next.children("lans") {
 				if !lan.has("gatewayIps") {
 					lan["gatewayIps"] = anys(gatewayAddress(lan.num("id"), 1))
 				}
-				lan["gatewayIps"] = mapped(lan.strs("gatewayIps"), func(ip string) any {
+				lan["gatewayIps"] = lists.Each(lan.strs("gatewayIps"), func(ip string) any {
 					if !strings.Contains(ip, "/") { // A bare address reads back with a length. [tests]
 						return ip + "/24"
 					}

@@ -1,16 +1,17 @@
 package ionos
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 const (
 	maxIPv6Addresses = 50 // [sdk]
 	macPattern       = `[0-9a-fA-F]{2}(:[0-9a-fA-F]{2}){5}`
 )
-
-var flowLogs = relation{segment: "flowlogs", kind: "flow_log"}
 
 func nicKind() kind {
 	return kind{
@@ -23,14 +24,14 @@ func nicKind() kind {
 		},
 		relations: []relation{{segment: "firewallrules", kind: "firewall_rule"}, flowLogs, securityGroups},
 		admit: func(c change) *refusal {
-			return firstOf(c.admitDevice(c.find(c.Parent), c.entity), admitIPv4(c), admitIPv6(c))
+			return cmp.Or(c.admitDevice(c.find(c.Parent), c.entity), admitIPv4(c), admitIPv6(c))
 		},
 		settle: settleNIC,
 		removed: func(s scope, nic *entity) {
 			s.letGoOfAddresses(nic)
 			for _, lan := range s.lansOf(nic) { // A failover group goes with its NIC. [assumed]
 				if lan.Props.has("ipFailover") {
-					lan.Props["ipFailover"] = filtered(lan.Props.list("ipFailover"), func(entry any) bool { return asProps(entry).str("nicUuid") != nic.ID })
+					lan.Props["ipFailover"] = lists.Where(lan.Props.list("ipFailover"), func(entry any) bool { return asProps(entry).str("nicUuid") != nic.ID })
 				}
 			}
 		},
@@ -40,8 +41,8 @@ func nicKind() kind {
 // admitIPv4 wants public addresses reserved, and used once unless they fail over. [docs]
 func admitIPv4(c change) *refusal {
 	lan := c.lan(c.entity, c.next["lan"])
-	for _, ip := range c.sent.strs("ips") {
-		if isPrivate(ip) || slices.Contains(c.old.strs("ips"), ip) || lan != nil && failsOver(lan.Props, ip) {
+	for _, ip := range c.addedPublic("ips") {
+		if lan != nil && failsOver(lan.Props, ip) {
 			continue
 		}
 		if no := c.admitReserved(c.entity, ip, c.locationOf(c.entity)); no != nil {
@@ -79,7 +80,7 @@ func settleNIC(c change) {
 		lan = c.spawn(c.datacenterOf(c.entity), "lans", asText(c.next["lan"]), props{})
 	}
 	if lan != nil {
-		c.address(c, lan)
+		giveAddresses(c, lan)
 	}
 	c.pick("mac", c.newMAC)
 	c.plug(c.find(c.Parent), c.entity)
@@ -88,9 +89,9 @@ func settleNIC(c change) {
 	}
 }
 
-// address gives a NIC what it lacks in its LAN, and replaces picks that no longer fit.
-func (s scope) address(c change, lan *entity) {
-	others := filtered(s.nicsIn(lan), func(nic *entity) bool { return nic != c.entity })
+// giveAddresses gives a NIC what it lacks in its LAN, and replaces picks that no longer fit.
+func giveAddresses(c change, lan *entity) {
+	others := lists.Without(c.nicsIn(lan), c.entity)
 	taken := func(name string) (values []string) {
 		for _, nic := range others {
 			values = append(append(values, nic.Props.strs(name)...), nic.Props.str(name))
@@ -103,7 +104,7 @@ func (s scope) address(c change, lan *entity) {
 	}
 	c.pick("ips", func() any { // One address if none is given [sdk], with or without DHCP. [assumed]
 		if private == "" {
-			return anys(s.newPublicIP())
+			return anys(c.newPublicIP())
 		}
 		return anys(freeSubnet(private, 32, 11, taken("ips")).Addr().String())
 	})
@@ -117,18 +118,7 @@ func (s scope) address(c change, lan *entity) {
 	}
 	// In a LAN with IPv6, a NIC gets a /80 and one address. [sdk]
 	c.pick("ipv6CidrBlock", func() any { return freeSubnet(block, 80, 1, taken("ipv6CidrBlock")).String() })
-	c.next["ipv6Ips"] = anys(filtered(c.next.strs("ipv6Ips"), func(ip string) bool { return within(ip, c.next.str("ipv6CidrBlock")) })...)
+	c.next["ipv6Ips"] = anys(lists.Where(c.next.strs("ipv6Ips"), func(ip string) bool { return within(ip, c.next.str("ipv6CidrBlock")) })...)
 	c.pick("ipv6Ips", func() any { return anys(parseRange(c.next.str("ipv6CidrBlock")).Addr().Next().String()) })
 	c.pick("dhcpv6", func() any { return true })
-}
-
-func flowLogKind() kind {
-	return kind{
-		name: "flow_log", apiType: "flow-log", methods: allMethods,
-		fields: []field{ // [spec]
-			text("name").with(required), text("bucket").with(required),
-			choice("action", "ACCEPTED", "REJECTED", "ALL").with(required),
-			choice("direction", "INGRESS", "EGRESS", "BIDIRECTIONAL").with(required),
-		},
-	}
 }

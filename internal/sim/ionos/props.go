@@ -1,9 +1,10 @@
 package ionos
 
 import (
-	"encoding/json"
 	"maps"
-	"slices"
+
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/kernel"
 )
 
 type object = map[string]any
@@ -46,13 +47,7 @@ func (p props) strs(name string) []string {
 	return texts
 }
 
-func (p props) children(name string) []props {
-	var nested []props
-	for _, value := range p.list(name) {
-		nested = append(nested, asProps(value))
-	}
-	return nested
-}
+func (p props) children(name string) []props { return lists.Each(p.list(name), asProps) }
 
 // has reports whether the property is set and not empty.
 func (p props) has(name string) bool {
@@ -86,31 +81,18 @@ func deepCopy(value any) any {
 	case object:
 		return object(props(value).with(nil))
 	case []any:
-		return mapped(value, deepCopy)
+		return lists.Each(value, deepCopy)
 	default:
 		return value
 	}
 }
 
-func mapped[T, U any](values []T, convert func(T) U) []U {
-	converted := make([]U, len(values))
-	for i, value := range values {
-		converted[i] = convert(value)
-	}
-	return converted
-}
-
-func anys[T any](values ...T) []any { return mapped(values, func(value T) any { return value }) }
-
-func filtered[T any](values []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !keep(value) })
-}
+func anys[T any](values ...T) []any { return lists.Each(values, func(value T) any { return value }) }
 
 // asText is a string itself, and the JSON of anything else.
 func asText(value any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}
-	encoded, _ := json.Marshal(value) // Properties hold JSON types only.
-	return string(encoded)
+	return kernel.JSON(value)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -104,7 +105,7 @@ func (s scope) enqueue(job work, subject *entity, call *loggedCall) *request {
 	if len(paths) == 0 || s.Strict(terseLog) {
 		paths = []string{subject.Path}
 	}
-	for _, e := range mapped(paths, s.find) {
+	for _, e := range lists.Each(paths, s.find) {
 		r.Targets = append(r.Targets, target{e.Kind, e.ID, e.Path})
 	}
 	subject.Pending++

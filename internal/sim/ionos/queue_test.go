@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -107,8 +108,8 @@ func TestRateLimit(t *testing.T) {
 func toured(t *testing.T, seed uint64) (answers []string, settings []map[string]string) {
 	withRig(t, kernel.Options{Seed: seed, Strict: true}, func(r *rig) {
 		r.tour()
-		answers = mapped(r.seen, func(got reply) string { return got.raw })
-		settings = mapped(r.view().Objects, func(o kernel.Object) map[string]string { return o.Settings })
+		answers = lists.Each(r.seen, func(got reply) string { return got.raw })
+		settings = lists.Each(r.view().Objects, func(o kernel.Object) map[string]string { return o.Settings })
 	})
 	return answers, settings
 }

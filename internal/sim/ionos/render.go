@@ -1,12 +1,10 @@
 package ionos
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
+
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/kernel"
 )
 
 // The one user who acts in a simulated contract.
@@ -16,10 +14,7 @@ const (
 	contractNumber = 30000001
 )
 
-var usualPage = [2]int{1000, 10000} // [spec]
-
-// Times end in Z. [sdk]
-func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+// [spec]
 
 func (c call) reference(kind, id, path string) object {
 	return object{"id": id, "type": kinds[kind].apiType, "href": c.href(path)}
@@ -46,7 +41,7 @@ func (c call) render(e *entity, depth int) object {
 		}
 		collection := c.collection(e, r.segment)
 		if depth > 0 {
-			collection["items"] = c.items(c.mixed(c.shown(e, r)), depth-2)
+			collection["items"] = c.items(anyOrder(c.scope, c.shown(e, r)), depth-2)
 		}
 		nested[r.segment] = collection
 	}
@@ -77,27 +72,21 @@ func (s scope) renderProps(fields []field, p props) props {
 		if f.is(secret | writeOnly) {
 			shown[f.name] = nil
 		} else if items := p.list(f.name); f.is(unordered) && items != nil {
-			shown[f.name] = shuffle(s, items)
+			shown[f.name] = anyOrder(s, items)
 		}
 	}
 	return shown
 }
 
-// shuffle reorders a list under the switch: order is not stable. [report]
-func shuffle[T any](s scope, items []T) []T {
-	if s.Strict(shuffled) {
-		s.Rand.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
-	}
-	return items
-}
+// anyOrder copies a list whose order is not stable. [report]
+func anyOrder[T any](s scope, items []T) []T { return kernel.Unordered(s.Env, shuffled, items) }
 
-func (s scope) mixed(members []*entity) []*entity { return shuffle(s, members) }
-
+// Times end in Z. [sdk]
 func (c call) metadata(e *entity) object {
 	metadata := object{
 		"etag":        digest(e.Path + e.Modified.String()),
-		"createdDate": stamp(e.Created), "createdBy": ownerEmail, "createdByUserId": ownerID,
-		"lastModifiedDate": stamp(e.Modified), "lastModifiedBy": ownerEmail, "lastModifiedByUserId": ownerID,
+		"createdDate": kernel.Stamp(e.Created), "createdBy": ownerEmail, "createdByUserId": ownerID,
+		"lastModifiedDate": kernel.Stamp(e.Modified), "lastModifiedBy": ownerEmail, "lastModifiedByUserId": ownerID,
 	}
 	if !e.kind().stateless {
 		metadata["state"] = c.stateOf(e)
@@ -128,66 +117,5 @@ func (c call) collection(owner *entity, segment string) object {
 }
 
 func (c call) items(members []*entity, depth int) []any {
-	return mapped(members, func(e *entity) any { return c.render(e, depth) })
-}
-
-func (c call) list(where place) (any, *refusal) {
-	members := filtered(c.shown(where.owner, where.relation), c.passesFilters)
-	body := c.collection(where.owner, where.relation.segment)
-	name := c.req.Query.Get("orderBy") // [sdk]
-	if name != "" {
-		slices.SortStableFunc(members, func(a, b *entity) int { return cmp.Compare(asText(a.Props[name]), asText(b.Props[name])) })
-	}
-	members, no := paged(c, body, members, cmp.Or(where.relation.page, usualPage))
-	if name == "" {
-		members = c.mixed(members)
-	}
-	body["items"] = c.items(members, c.depth-1)
-	return body, no
-}
-
-// passesFilters applies filter.<property>: a part of the value, in any case. A
-// property that does not exist matches nothing. [report]
-func (c call) passesFilters(e *entity) bool {
-	for key, values := range c.req.Query {
-		name, isFilter := strings.CutPrefix(key, "filter.")
-		if !isFilter {
-			continue
-		}
-		f, known := fieldNamed(e.kind().fields, name)
-		if !known || f.is(secret) || !containsFold(asText(e.Props[name]), values[0]) {
-			return false
-		}
-	}
-	return true
-}
-
-func containsFold(text, part string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
-}
-
-// paged cuts out one page, and adds its links to the body. There is no total. [spec]
-func paged[T any](c call, body object, all []T, sizes [2]int) ([]T, *refusal) {
-	offset, badOffset := c.intParam("offset", 0, 0, 1<<30)
-	limit, badLimit := c.intParam("limit", sizes[0], 1, sizes[1])
-	most, badMost := c.intParam("maxResults", len(all), 0, 1<<30)
-	if no := firstOf(badOffset, badLimit, badMost); no != nil {
-		return nil, no
-	}
-	all = all[:min(most, len(all))]
-	from := func(offset int) string {
-		query := maps.Clone(c.req.Query)
-		query.Set("offset", strconv.Itoa(offset))
-		query.Set("limit", strconv.Itoa(limit))
-		return c.href(c.req.Path) + "?" + query.Encode()
-	}
-	links := object{"self": from(offset)}
-	if offset > 0 {
-		links["prev"] = from(max(offset-limit, 0))
-	}
-	if offset+limit < len(all) {
-		links["next"] = from(offset + limit)
-	}
-	body["offset"], body["limit"], body["_links"] = offset, limit, links
-	return all[min(offset, len(all)):min(offset+limit, len(all))], nil
+	return lists.Each(members, func(e *entity) any { return c.render(e, depth) })
 }

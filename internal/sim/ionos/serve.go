@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -184,9 +185,9 @@ func (c call) member(where place) (*entity, *refusal) {
 // shown lists the members of a collection that a client can see.
 func (s scope) shown(owner *entity, r relation) []*entity {
 	if r.list != nil {
-		return filtered(r.list(s, owner), s.visible)
+		return lists.Where(r.list(s, owner), s.visible)
 	}
-	return filtered(s.below(owner, r.segment), s.visible)
+	return lists.Where(s.below(owner, r.segment), s.visible)
 }
 
 func (c call) href(path string) string { return c.req.Origin + Prefix + path }

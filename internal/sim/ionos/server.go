@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 const (
@@ -67,7 +69,7 @@ func serverKind() kind {
 }
 
 func gpuKind() kind {
-	return kind{name: "gpu", apiType: "gpu", fields: mapped([]string{"name", "vendor", "model", "type"}, output)}
+	return kind{name: "gpu", apiType: "gpu", fields: lists.Each([]string{"name", "vendor", "model", "type"}, output)}
 }
 
 func checkServer(c change) *refusal {
@@ -206,7 +208,7 @@ func (s scope) setPower(server *entity, on bool) {
 
 func (s scope) admitDevice(server, device *entity) *refusal {
 	devices := append(s.below(server, "volumes"), s.below(server, "nics")...)
-	if len(filtered(devices, func(other *entity) bool { return other != device })) >= maxDevices {
+	if len(lists.Without(devices, device)) >= maxDevices {
 		return refused("A server has at most %d volumes and NICs", maxDevices)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -139,7 +140,7 @@ func withoutNulls(value any) any {
 		}
 		return kept
 	case []any:
-		return mapped(value, withoutNulls)
+		return lists.Each(value, withoutNulls)
 	default:
 		return value
 	}

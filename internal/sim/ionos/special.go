@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // readSpecial answers the paths that are not part of the tree of entities.
@@ -23,7 +25,7 @@ func (c call) readSpecial(parts []string) (body any, no *refusal, handled bool) 
 		body = c.allLabels()
 	case len(parts) == 2 && parts[0] == "locations":
 		body, no = c.list(place{owner: root, relation: relation{segment: path, list: func(s scope, _ *entity) []*entity {
-			return filtered(s.members("location"), func(e *entity) bool { return strings.HasPrefix(e.ID, parts[1]+"/") })
+			return lists.Where(s.members("location"), func(e *entity) bool { return strings.HasPrefix(e.ID, parts[1]+"/") })
 		}}})
 	case len(parts) >= 2 && len(parts) <= 4 && parts[0] == "um" && parts[1] == "resources":
 		body, no = c.resources(parts[2:])
@@ -44,7 +46,7 @@ func (c call) contracts() object {
 		return sum
 	}
 	quota := func(kind string) int { return cmp.Or(c.Conditions.Quotas[kind], ample) }
-	inUse := filtered(c.consumers(), func(use consumer) bool { return c.blockOf(use.ip) != nil })
+	inUse := lists.Where(c.consumers(), func(use consumer) bool { return c.blockOf(use.ip) != nil })
 	body := c.collection(root, "contracts")
 	body["items"] = []any{object{"type": "contract", "properties": object{
 		"contractNumber": contractNumber, "owner": ownerEmail, "status": "BILLABLE", "regDomain": "example.com",
@@ -65,23 +67,10 @@ func (c call) contracts() object {
 	return body
 }
 
-func (c call) allLabels() object {
-	body := c.collection(root, "labels")
-	body["items"] = mapped(c.members("label"), func(label *entity) any {
-		owner, item := c.find(label.Parent), c.render(label, c.depth-1)
-		item["id"] = "urn:label:" + owner.kind().apiType + ":" + owner.ID + ":" + label.ID // [spec]
-		if p := asProps(item["properties"]); p != nil {
-			p["resourceId"], p["resourceType"], p["resourceHref"] = owner.ID, owner.kind().apiType, c.href(owner.Path)
-		}
-		return item
-	})
-	return body
-}
-
 // resources serves /um/resources[/type[/id]]: whatever can be shared. [spec]
 func (c call) resources(parts []string) (any, *refusal) {
 	items := []any{}
-	for _, e := range filtered(c.shareable(), c.visible) {
+	for _, e := range lists.Where(c.shareable(), c.visible) {
 		if len(parts) > 0 && parts[0] != e.kind().apiType || len(parts) > 1 && parts[1] != e.ID {
 			continue
 		}

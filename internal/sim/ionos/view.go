@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
-
-const recentJobs = 50
 
 // View implements [kernel.World].
 func (w *world) View(env *kernel.Env) kernel.View {
@@ -28,7 +27,7 @@ func (w *world) View(env *kernel.Env) kernel.View {
 	}
 	walk(root)
 	for i, id := range w.Log {
-		if r := w.Requests[id]; r.Finished.IsZero() || i >= len(w.Log)-recentJobs {
+		if r := w.Requests[id]; r.Finished.IsZero() || i >= len(w.Log)-kernel.RecentJobs {
 			command := string(r.Work.Verb) + "_" + r.Targets[0].Kind
 			if r.Work.Action != "" {
 				command = r.Work.Action + "_" + r.Targets[0].Kind
@@ -89,8 +88,8 @@ func (s scope) describe(e *entity, names map[string]string) kernel.Object {
 				o.Labels[label.ID] = label.Props.str("value")
 			}
 		case r.home != nil:
-			o.Settings[r.segment] = strings.Join(slices.Sorted(slices.Values(mapped(members, (*entity).title))), ", ")
-			o.Links = append(o.Links, mapped(filtered(members, func(m *entity) bool { return m.Kind != "image" }), (*entity).ref)...)
+			o.Settings[r.segment] = strings.Join(slices.Sorted(slices.Values(lists.Each(members, (*entity).title))), ", ")
+			o.Links = append(o.Links, lists.Each(lists.Where(members, func(m *entity) bool { return m.Kind != "image" }), (*entity).ref)...)
 		}
 	}
 	return o
@@ -116,7 +115,7 @@ func (s scope) namesOfPicks() map[string]string {
 func (s scope) neutral(e *entity, f field, value any, names map[string]string) any {
 	switch value := value.(type) {
 	case []any:
-		items := mapped(value, func(item any) any { return s.neutral(e, *f.element, item, names) })
+		items := lists.Each(value, func(item any) any { return s.neutral(e, *f.element, item, names) })
 		if f.is(unordered) {
 			slices.SortFunc(items, func(a, b any) int { return strings.Compare(asText(a), asText(b)) })
 		}

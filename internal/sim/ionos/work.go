@@ -1,8 +1,11 @@
 package ionos
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 type verb string
@@ -44,7 +47,7 @@ func (s scope) changesOf(job work) []change {
 		e := s.Entities[job.Path]
 		return []change{{scope: s, entity: e, next: e.Props.with(job.Props), sent: job.Props, old: e.Props}}
 	}
-	return mapped(job.Created, func(path string) change {
+	return lists.Each(job.Created, func(path string) change {
 		e := s.Entities[path]
 		return change{scope: s, entity: e, next: e.Props.with(nil), sent: e.Props}
 	})
@@ -109,7 +112,7 @@ func (s scope) perform(job work, lag time.Duration) *refusal {
 	if slices.ContainsFunc(needed, func(path string) bool { return path != "" && s.find(path) == nil }) {
 		return refused("%s", errNotFound.message)
 	}
-	if no := firstOf(s.check(job), s.admit(job)); no != nil {
+	if no := cmp.Or(s.check(job), s.admit(job)); no != nil {
 		return no
 	}
 	for _, l := range job.Links {

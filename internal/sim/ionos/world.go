@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -89,7 +90,7 @@ func (s scope) members(collection string) []*entity {
 	if paths == nil {
 		paths = catalogue().Members[collection]
 	}
-	return mapped(paths, s.find)
+	return lists.Each(paths, s.find)
 }
 
 func (s scope) below(e *entity, segment string) []*entity { return s.members(e.Path + "/" + segment) }
@@ -161,14 +162,14 @@ func (s scope) join(collection string, e *entity) {
 func (s scope) leave(collection string, e *entity) {
 	dropFrom(s.Members, collection, e.Path)
 	if s.Entities[e.Path] != nil {
-		e.In = filtered(e.In, func(other string) bool { return other != collection })
+		e.In = lists.Without(e.In, collection)
 	}
 }
 
-func dropFrom(lists map[string][]string, key, value string) {
-	lists[key] = slices.DeleteFunc(lists[key], func(other string) bool { return other == value })
-	if len(lists[key]) == 0 {
-		delete(lists, key)
+func dropFrom(index map[string][]string, key, value string) {
+	index[key] = slices.DeleteFunc(index[key], func(other string) bool { return other == value })
+	if len(index[key]) == 0 {
+		delete(index, key)
 	}
 }
 

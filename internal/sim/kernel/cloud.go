@@ -3,7 +3,6 @@ package kernel
 import (
 	"net/http"
 	"net/url"
-	"time"
 )
 
 // Cloud is one simulated API.
@@ -64,65 +63,4 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
-}
-
-// View is a project's contents in terms common to all clouds. It holds no secret.
-type View struct {
-	// Objects are what the project's owner made and would pay for; no catalogue entries.
-	Objects []Object `json:"objects"`
-	// Jobs are the unfinished and the most recent actions or requests, oldest first.
-	Jobs    []Job   `json:"jobs"`
-	Buckets []Level `json:"buckets"`
-}
-
-// Object is one thing in a cloud.
-type Object struct {
-	// Kind is the API's noun in snake case, such as "server" or "primary_ip".
-	Kind string `json:"kind"`
-	// ID is unique within the kind.
-	ID     string            `json:"id"`
-	Name   string            `json:"name"`
-	Status string            `json:"status,omitempty"`
-	Labels map[string]string `json:"labels,omitempty"`
-	// Settings are what a client chose. They leave out ids, times and whatever
-	// the cloud picked, so two runs of one configuration have equal settings.
-	Settings map[string]string `json:"settings,omitempty"`
-	// Addresses are the object's IP addresses or ranges.
-	Addresses []string `json:"addresses,omitempty"`
-	// Parent contains the object: a subnet's network, a LAN's data center.
-	Parent *Ref `json:"parent,omitempty"`
-	// Links are what it is attached or assigned to.
-	Links []Ref `json:"links,omitempty"`
-}
-
-// Ref points to an [Object].
-type Ref struct {
-	Kind string `json:"kind"`
-	ID   string `json:"id"`
-}
-
-// Job is a Hetzner action or an IONOS request.
-type Job struct {
-	ID      string `json:"id"`
-	Command string `json:"command"`
-	Target  Ref    `json:"target"`
-	// Status is "queued", "running", "done" or "failed".
-	Status   string    `json:"status"`
-	Accepted time.Time `json:"accepted"`
-	Started  time.Time `json:"started,omitzero"`
-	Finished time.Time `json:"finished,omitzero"`
-}
-
-// Conditions are the circumstances that a test can set for all projects.
-type Conditions struct {
-	// Quotas caps the objects of a kind in each project, by [Object.Kind].
-	Quotas map[string]int `json:"quotas,omitempty"`
-	// OutOfStock lists server types, everywhere ("cx23") or in one place ("cx23@fsn1").
-	OutOfStock []string `json:"out_of_stock,omitempty"`
-	// Offered lists retired server types and images that can be ordered again.
-	Offered []string `json:"offered,omitempty"`
-	// Stalled lists the data centers, by id or name, whose queues stand still.
-	Stalled []string `json:"stalled,omitempty"`
-	// Switches sets single strict behaviours, whatever [Options.Strict] says.
-	Switches map[string]bool `json:"switches,omitempty"`
 }

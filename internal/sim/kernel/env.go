@@ -57,3 +57,13 @@ func (e *Env) Strikes(fault Fault) bool {
 	}
 	return true
 }
+
+// Unordered copies a list, and shuffles the copy if the named strict behaviour is on.
+// The copy is never nil, which JSON would show as null.
+func Unordered[T any](env *Env, behaviour string, items []T) []T {
+	items = append([]T{}, items...)
+	if env.Strict(behaviour) {
+		env.Rand.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	}
+	return items
+}

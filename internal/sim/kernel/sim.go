@@ -3,10 +3,7 @@ package kernel
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
-	"maps"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -32,24 +29,6 @@ type project struct {
 	// Faults draw from a stream of their own, so that switching them on does not
 	// change the durations and ids of the same seed.
 	random, faultRandom *rand.PCG
-}
-
-// Project is a snapshot of one project.
-type Project struct {
-	ID     string          `json:"id"`
-	Access Access          `json:"access"`
-	Clouds map[string]View `json:"clouds"`
-}
-
-// Objects lists all that the projects hold.
-func Objects(projects []Project) []Object {
-	var objects []Object
-	for _, project := range projects {
-		for _, cloud := range slices.Sorted(maps.Keys(project.Clouds)) {
-			objects = append(objects, project.Clouds[cloud].Objects...)
-		}
-	}
-	return objects
 }
 
 // New starts a simulator, with the contents of options.DataDir if there are any.
@@ -87,8 +66,7 @@ func (s *Sim) Close() error {
 
 // ProjectID names the project of a token without revealing the token.
 func ProjectID(token string) string {
-	sum := sha256.Sum256([]byte(strings.TrimSpace(token)))
-	return hex.EncodeToString(sum[:8])
+	return Digest(strings.TrimSpace(token), 8)
 }
 
 // Options returns the options in force.
@@ -121,28 +99,6 @@ func (s *Sim) SetFaults(faults Faults) error {
 	return nil
 }
 
-// Conditions returns a copy of the conditions in force.
-func (s *Sim) Conditions() Conditions {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.conditions.clone()
-}
-
-// SetConditions replaces the conditions.
-func (s *Sim) SetConditions(conditions Conditions) error {
-	return s.change(func() {
-		// What was due under the old conditions happens under them.
-		for _, p := range s.projects {
-			for _, cloud := range s.clouds {
-				if world := p.worlds[cloud.Name()]; world != nil {
-					world.Advance(s.env(p))
-				}
-			}
-		}
-		s.conditions = conditions.clone()
-	})
-}
-
 // SetAccess makes a project's token read-only or invalid, or restores it.
 func (s *Sim) SetAccess(projectID string, access Access) error {
 	return s.change(func() { s.project(projectID).access = access })
@@ -160,26 +116,6 @@ func (s *Sim) Reset(projectIDs ...string) error {
 			s.conditions, s.trace.entries = Conditions{}, nil
 		}
 	})
-}
-
-// Projects describes every project, in the order of their ids.
-func (s *Sim) Projects() []Project {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	views := make([]Project, 0, len(s.projects))
-	for _, id := range slices.Sorted(maps.Keys(s.projects)) {
-		p := s.projects[id]
-		view := Project{ID: id, Access: p.access, Clouds: map[string]View{}}
-		for _, cloud := range s.clouds {
-			if world := p.worlds[cloud.Name()]; world != nil {
-				env := s.env(p)
-				world.Advance(env)
-				view.Clouds[cloud.Name()] = world.View(env)
-			}
-		}
-		views = append(views, view)
-	}
-	return views
 }
 
 // Requests is how many requests have arrived, and so the last [Entry.Seq].
@@ -226,14 +162,4 @@ func (s *Sim) project(id string) *project {
 		}
 	}
 	return s.projects[id]
-}
-
-func (c Conditions) clone() Conditions {
-	return Conditions{
-		Quotas:     maps.Clone(c.Quotas),
-		OutOfStock: slices.Clone(c.OutOfStock),
-		Offered:    slices.Clone(c.Offered),
-		Stalled:    slices.Clone(c.Stalled),
-		Switches:   maps.Clone(c.Switches),
-	}
 }

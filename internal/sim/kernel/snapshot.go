@@ -56,7 +56,11 @@ func (s *Sim) Fork(options Options) (*Sim, error) {
 	if err != nil {
 		return nil, err
 	}
-	fork := &Sim{clouds: s.clouds, options: options, projects: map[string]*project{}}
+	options.DataDir = ""
+	fork, err := New(options, s.clouds...)
+	if err != nil {
+		return nil, err
+	}
 	return fork, fork.restore(data)
 }
 

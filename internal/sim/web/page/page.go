@@ -8,7 +8,6 @@ import (
 	"html/template"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/settle/settle/internal/sim/kernel"
@@ -85,20 +84,4 @@ func (s *Snapshot) Scene() Scene {
 		}
 	}
 	return scene
-}
-
-func counts(objects []kernel.Object) string {
-	byKind := map[string]int{}
-	for _, object := range objects {
-		byKind[words(object.Kind)]++
-	}
-	var parts []string
-	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
-		part := fmt.Sprintf("%d %s", byKind[kind], kind)
-		if byKind[kind] > 1 && !strings.HasSuffix(kind, "s") {
-			part = strings.Replace(part, "box", "boxe", 1) + "s"
-		}
-		parts = append(parts, part)
-	}
-	return strings.Join(parts, " · ")
 }

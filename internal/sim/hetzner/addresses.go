@@ -1,0 +1,46 @@
+package hetzner
+
+import (
+	"fmt"
+	"net/netip"
+)
+
+// addressPool hands out public addresses from the benchmarking range
+// 198.18.0.0/15 and the documentation range 2001:db8::/32.
+type addressPool struct {
+	LastV4   uint32       `json:"last_v4"`
+	LastV6   uint32       `json:"last_v6"`
+	Returned []netip.Addr `json:"returned"`
+}
+
+const poolSizeV4 = 1<<17 - 2
+
+func (p *addressPool) check(family string) error {
+	if family == ipv4 && p.LastV4 >= poolSizeV4 && len(p.Returned) == 0 {
+		return overLimit("ipv4_limit", fmt.Sprintf("the simulator has %d IPv4 addresses for each project", poolSizeV4))
+	}
+	return nil
+}
+
+// take returns an IPv4 address as a /32 and an IPv6 network as a /64 [spec].
+func (p *addressPool) take(family string) netip.Prefix {
+	if family == ipv6 {
+		p.LastV6++
+		n := p.LastV6
+		return netip.PrefixFrom(netip.AddrFrom16([16]byte{0x20, 0x01, 0x0d, 0xb8, byte(n >> 8), byte(n), byte(n >> 24), byte(n >> 16)}), 64)
+	}
+	if p.LastV4 >= poolSizeV4 {
+		address := p.Returned[0]
+		p.Returned = p.Returned[1:]
+		return netip.PrefixFrom(address, 32)
+	}
+	p.LastV4++
+	n := p.LastV4
+	return netip.PrefixFrom(netip.AddrFrom4([4]byte{198, 18 + byte(n>>16), byte(n >> 8), byte(n)}), 32)
+}
+
+func (p *addressPool) give(block netip.Prefix) {
+	if block.Addr().Is4() {
+		p.Returned = append(p.Returned, block.Addr())
+	}
+}

@@ -1,0 +1,95 @@
+package kernel
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// View is a project's contents in terms common to all clouds. It holds no secret.
+type View struct {
+	// Objects are what the project's owner made and would pay for; no catalogue entries.
+	Objects []Object `json:"objects"`
+	// Jobs are the unfinished and the most recent actions or requests, oldest first.
+	Jobs    []Job   `json:"jobs"`
+	Buckets []Level `json:"buckets"`
+}
+
+// Object is one thing in a cloud.
+type Object struct {
+	// Kind is the API's noun in snake case, such as "server" or "primary_ip".
+	Kind string `json:"kind"`
+	// ID is unique within the kind.
+	ID     string            `json:"id"`
+	Name   string            `json:"name"`
+	Status string            `json:"status,omitempty"`
+	Labels map[string]string `json:"labels,omitempty"`
+	// Settings are what a client chose. They leave out ids, times and whatever
+	// the cloud picked, so two runs of one configuration have equal settings.
+	Settings map[string]string `json:"settings,omitempty"`
+	// Addresses are the object's IP addresses or ranges.
+	Addresses []string `json:"addresses,omitempty"`
+	// Parent contains the object: a subnet's network, a LAN's data center.
+	Parent *Ref `json:"parent,omitempty"`
+	// Links are what it is attached or assigned to.
+	Links []Ref `json:"links,omitempty"`
+}
+
+// Ref points to an [Object].
+type Ref struct {
+	Kind string `json:"kind"`
+	ID   string `json:"id"`
+}
+
+// RecentJobs is how many of the latest jobs a view holds, besides older ones that are unfinished.
+const RecentJobs = 50
+
+// Job is a Hetzner action or an IONOS request.
+type Job struct {
+	ID      string `json:"id"`
+	Command string `json:"command"`
+	Target  Ref    `json:"target"`
+	// Status is "queued", "running", "done" or "failed".
+	Status   string    `json:"status"`
+	Accepted time.Time `json:"accepted"`
+	Started  time.Time `json:"started,omitzero"`
+	Finished time.Time `json:"finished,omitzero"`
+}
+
+// Project is a snapshot of one project.
+type Project struct {
+	ID     string          `json:"id"`
+	Access Access          `json:"access"`
+	Clouds map[string]View `json:"clouds"`
+}
+
+// Objects lists all that the projects hold.
+func Objects(projects []Project) []Object {
+	var objects []Object
+	for _, project := range projects {
+		for _, cloud := range slices.Sorted(maps.Keys(project.Clouds)) {
+			objects = append(objects, project.Clouds[cloud].Objects...)
+		}
+	}
+	return objects
+}
+
+// Projects describes every project, in the order of their ids.
+func (s *Sim) Projects() []Project {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	views := make([]Project, 0, len(s.projects))
+	for _, id := range slices.Sorted(maps.Keys(s.projects)) {
+		p := s.projects[id]
+		view := Project{ID: id, Access: p.access, Clouds: map[string]View{}}
+		for _, cloud := range s.clouds {
+			if world := p.worlds[cloud.Name()]; world != nil {
+				env := s.env(p)
+				world.Advance(env)
+				view.Clouds[cloud.Name()] = world.View(env)
+			}
+		}
+		views = append(views, view)
+	}
+	return views
+}

@@ -1,0 +1,72 @@
+package page
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// card is a server, a balancer or another object, as it appears in one area.
+type card struct {
+	// Key finds the card again after a redraw.
+	Key, Kind, Name, Status, Tone string
+	// Chips are always in sight, and Facts once the card is opened.
+	Chips []string
+	Facts []fact
+}
+
+type fact struct{ Name, Value string }
+
+func (s sheet) card(o kernel.Object, place kernel.Ref) card {
+	c := card{Key: fmt.Sprint(s.key, refOf(o), place), Kind: words(o.Kind), Name: title(o), Status: o.Status, Tone: toneOf(o)}
+	c.Facts = []fact{{"id", o.ID}}
+	for i, part := range s.withParts(o) {
+		c.Chips = append(c.Chips, part.Addresses...)
+		if i > 0 {
+			c.Facts = append(c.Facts, fact{words(part.Kind), title(part)})
+		}
+	}
+	linked := map[string][]string{}
+	for _, other := range s.neighbours[refOf(o)] {
+		linked[other.Kind] = append(linked[other.Kind], title(other))
+		if !isAccessory(other.Kind) {
+			continue
+		}
+		c.Chips = append(c.Chips, lists.Without(other.Addresses, c.Chips...)...)
+		if len(other.Addresses) == 0 {
+			c.Chips = append(c.Chips, words(other.Kind)+" "+title(other))
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(linked)) {
+		c.Facts = append(c.Facts, fact{words(kind), strings.Join(linked[kind], ", ")})
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
+		if name != "name" && linked[strings.TrimSuffix(name, "s")] == nil {
+			c.Facts = append(c.Facts, fact{name, o.Settings[name]})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Labels)) {
+		c.Facts = append(c.Facts, fact{"label " + name, o.Labels[name]})
+	}
+	return c
+}
+
+// toneOf groups the clouds' statuses for the eye.
+func toneOf(o kernel.Object) string {
+	switch {
+	case o.Status == "":
+		return "plain"
+	case o.Status == "off" || o.Status == "inactive" || o.Status == "available" && o.Settings["vmState"] == "SHUTOFF":
+		return "off"
+	case slices.Contains([]string{"running", "available", "active", "ok"}, o.Status):
+		return "good"
+	case strings.Contains(o.Status, "fail"):
+		return "bad"
+	default:
+		return "busy"
+	}
+}

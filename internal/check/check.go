@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -121,7 +120,3 @@ type silent struct{}
 func (silent) Working(*Run, string, int, int) {}
 func (silent) PhaseEnded(*Run, Phase)         {}
 func (silent) RunEnded(*Run)                  {}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}

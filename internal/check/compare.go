@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/web/page"
 )
@@ -109,7 +110,7 @@ func traitsOf(projects []kernel.Project) []traits {
 func (t traits) differing(other traits, ignored []string) []string {
 	names := maps.Clone(t.values)
 	maps.Copy(names, other.values)
-	return filter(slices.Sorted(maps.Keys(names)), func(name string) bool {
+	return lists.Where(slices.Sorted(maps.Keys(names)), func(name string) bool {
 		return t.values[name] != other.values[name] && !slices.Contains(ignored, t.kind+"."+name)
 	})
 }
@@ -119,7 +120,7 @@ type pair struct{ got, want *traits }
 // match drops the objects that have an equal, and pairs each other one with the closest of its kind.
 func match(got, want []traits, ignored []string) []pair {
 	want = slices.Clone(want)
-	got = filter(got, func(g traits) bool {
+	got = lists.Where(got, func(g traits) bool {
 		i := slices.IndexFunc(want, func(w traits) bool {
 			return w.kind == g.kind && (maps.Equal(w.values, g.values) || ignored != nil && len(g.differing(w, ignored)) == 0)
 		})

@@ -32,12 +32,10 @@ func (l *life) dismantle(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	spared := l.lastPhaseSkipped()
+	if l.lastPhaseSkipped() {
+		return l.skip("nothing left", "there was no destroy")
+	}
 	return l.phase("nothing left", func(found *verdict) error {
-		if spared {
-			found.skipped = "there was no destroy"
-			return nil
-		}
 		if err := l.server.Sim.Advance(l.options.Speed.Scale(lateEffects)); err != nil {
 			return err
 		}

@@ -34,7 +34,7 @@ func (l *life) importAll(ctx context.Context) error {
 	}
 	ids, reasons := l.importable(state)
 	for _, what := range slices.Sorted(maps.Keys(reasons)) {
-		if err := l.phase("import "+what, func(found *verdict) error { found.skipped = "it " + reasons[what]; return nil }); err != nil {
+		if err := l.skip("import "+what, reasons[what]); err != nil {
 			return err
 		}
 	}
@@ -66,15 +66,15 @@ func (l *life) importable(state *engine.State) (ids, reasons map[string]string) 
 		}
 	}
 	ids, reasons = map[string]string{}, map[string]string{}
-	for _, instance := range filter(state.Instances, func(i engine.Instance) bool { return engine.Serves(i.Type) }) {
+	for _, instance := range state.Served() {
 		address, _ := hclsyntax.ParseTraversalAbs([]byte(instance.Address), "", hcl.InitialPos)
-		switch {
-		case noImport[instance.Type] != "":
-			reasons[instance.Type] = noImport[instance.Type]
+		switch id, importable := ImportID(instance.Type, instance.Text); {
+		case !importable:
+			reasons[instance.Type] = "it has no import"
 		case slices.Contains(targets, config.Path(address)):
-			reasons[instance.Address] = "has an import block in the configuration"
+			reasons[instance.Address] = "it has an import block in the configuration"
 		default:
-			ids[instance.Address], _ = ImportID(instance.Type, instance.Text)
+			ids[instance.Address] = id
 		}
 	}
 	return ids, reasons

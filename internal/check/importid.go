@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -39,10 +40,7 @@ var importForms = map[string]string{
 	"ionoscloud_volume":                                  "$datacenter_id/$server_id/$id",
 }
 
-var noImport = map[string]string{
-	"ionoscloud_datacenter_nsg_selection":     "has no import",
-	"ionoscloud_server_boot_device_selection": "has no import",
-}
+var noImport = []string{"ionoscloud_datacenter_nsg_selection", "ionoscloud_server_boot_device_selection"}
 
 // ImportID forms a resource's import id from its attributes, if it can be imported.
 func ImportID(resourceType string, attribute func(name string) string) (id string, importable bool) {
@@ -50,5 +48,5 @@ func ImportID(resourceType string, attribute func(name string) string) (id strin
 		kind := attribute("type")
 		return strings.Join([]string{attribute("load_balancer_id"), kind, attribute(strings.Replace(kind, "server", "server_id", 1))}, "__"), true
 	}
-	return strings.TrimRight(os.Expand(cmp.Or(importForms[resourceType], "$id"), attribute), "/"), noImport[resourceType] == ""
+	return strings.TrimRight(os.Expand(cmp.Or(importForms[resourceType], "$id"), attribute), "/"), !slices.Contains(noImport, resourceType)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/sandbox"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/web"
 	"github.com/settle/settle/internal/sim/web/page"
@@ -71,7 +72,7 @@ func (l *life) onSimulator(ctx context.Context) (err error) {
 	if l.run.Cloud == nil {
 		l.run.Cloud = page.Take(l.server.Sim)
 	}
-	l.run.Faults = filter(l.server.Sim.Trace(0), func(e kernel.Entry) bool { return len(e.Faults) > 0 })
+	l.run.Faults = lists.Where(l.server.Sim.Trace(0), func(e kernel.Entry) bool { return len(e.Faults) > 0 })
 	return err
 }
 
@@ -156,6 +157,11 @@ func (l *life) phase(name string, body func(*verdict) error) error {
 	l.run.Phases = append(l.run.Phases, phase)
 	l.observer.PhaseEnded(l.run, phase)
 	return err
+}
+
+// skip records a phase that cannot be run.
+func (l *life) skip(name, reason string) error {
+	return l.phase(name, func(found *verdict) error { found.skipped = reason; return nil })
 }
 
 func (l *life) lastPhaseSkipped() bool { return l.run.Phases[len(l.run.Phases)-1].Status == Skipped }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/lists"
 )
 
 // step applies one version, and reports whether the engine could plan it.
@@ -67,38 +65,6 @@ func (l *life) applyVersion(ctx context.Context, expect expectation, found *verd
 	return result.Began, nil
 }
 
-// aboutTheRun matches errors that name no resource and yet say how the run went.
-var aboutTheRun = regexp.MustCompile(`(?i)provider produced|plugin|condition failed|engine ended|cannot be destroyed`)
-
-// isSetupError tells a configuration that the engine cannot use from one that fails.
-func isSetupError(result *engine.Result) bool {
-	return len(result.Errors) > 0 && !result.Began && !slices.ContainsFunc(result.Errors, func(d engine.Diagnostic) bool {
-		return d.Address != "" && !aboutTheText.MatchString(d.Summary) || aboutTheRun.MatchString(d.Summary)
-	})
-}
-
-var aboutTheText = regexp.MustCompile(`^(Unsupported (argument|block type|attribute)|Missing required argument|Reference to undeclared)`)
-
-func setupError(errs engine.Diagnostics) error {
-	if strings.Contains(errs.Error(), "No value for required variable") {
-		return fmt.Errorf("%w\nGive it to Settle with --var NAME=VALUE or --var-file FILE", errs)
-	}
-	return errs
-}
-
-func summarise(changes []engine.Change) string {
-	var parts []string
-	for _, action := range []string{"create", "update", "replace", "delete", "import"} {
-		if n := len(filter(changes, func(c engine.Change) bool { return c.Action == action })); n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %sed", n, strings.TrimSuffix(action, "e")))
-		}
-	}
-	if len(parts) == 0 {
-		return "no change"
-	}
-	return strings.Join(parts, ", ")
-}
-
 func (l *life) expectWarning(ctx context.Context, wanted *pattern, found *verdict) error {
 	if wanted == nil {
 		return nil
@@ -134,7 +100,7 @@ func (l *life) expectKept(v version, before *engine.State, found *verdict) error
 		return err
 	}
 	for _, address := range v.expect.keep {
-		kept := filter(before.Instances, func(i engine.Instance) bool { return covers(address, i.Address) })
+		kept := lists.Where(before.Instances, func(i engine.Instance) bool { return covers(address, i.Address) })
 		if len(kept) == 0 {
 			return fmt.Errorf("%s in %s is to keep %s, but the state held no such resource before that version", expectFile, v.dir, address)
 		}
@@ -153,49 +119,4 @@ func (l *life) expectKept(v version, before *engine.State, found *verdict) error
 func covers(address, instance string) bool {
 	rest, found := strings.CutPrefix(instance, address)
 	return found && (rest == "" || rest[0] == '[' || rest[0] == '.')
-}
-
-// expectOutputs judges the ok_ outputs after an apply. No configuration can make a data
-// source wait for the deletion of what it no longer declares, so one that the engine
-// read too early for that is read again.
-func (l *life) expectOutputs(ctx context.Context, apply *engine.Result, found *verdict) error {
-	var first verdict
-	if err := l.judgeOutputs(&first); err != nil || len(first.findings) == 0 || !apply.ReadBeforeDelete {
-		found.findings = append(found.findings, first.findings...)
-		return err
-	}
-	// Terraform 1.9 cannot apply a -refresh-only plan that changes only outputs.
-	plan, err := l.stream(ctx, "plan", "-out="+l.planFile())
-	if err != nil || found.failedWith(plan.Errors) {
-		return err
-	}
-	if slices.ContainsFunc(plan.Changes, func(c engine.Change) bool { return c.Action != "read" }) {
-		return l.judgeOutputs(found) // A second apply must not mend what the first left undone.
-	}
-	refresh, err := l.box.Session.Stream(ctx, "apply", l.planFile())
-	if err != nil || found.failedWith(refresh.Errors) {
-		return err
-	}
-	found.note += "; data read again after the deletions"
-	return l.judgeOutputs(found)
-}
-
-// judgeOutputs goes by the configuration, since the state leaves out an output that is null.
-func (l *life) judgeOutputs(found *verdict) error {
-	state, err := l.state()
-	if err != nil {
-		return err
-	}
-	names := map[string]bool{}
-	for _, output := range l.box.Root.Blocks("output", "name") {
-		names[output.Labels[0]] = true
-	}
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		if value, isBool := state.Outputs[name].(bool); strings.HasPrefix(name, "ok_") && !isBool {
-			found.find("output."+name, "must be true, but is null or no boolean")
-		} else if strings.HasPrefix(name, "ok_") && !value {
-			found.find("output."+name, "must be true, but is false")
-		}
-	}
-	return nil
 }

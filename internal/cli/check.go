@@ -10,18 +10,13 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/settle/settle/internal/check"
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
-const (
-	// acceleratedSpeed is the default of check and run.
-	acceleratedSpeed = "20"
-	maxSeeds         = 10_000
-)
+const maxSeeds = 10_000
 
 type checkFlags struct {
 	sim       simFlags
@@ -59,26 +54,6 @@ func newCheckCommand() *cobra.Command {
 	flags.StringVar(&f.shard, "shard", "1/1", "do only part `I/N` of the runs")
 	flags.BoolVar(&f.json, "json", false, "print the report as JSON")
 	return cmd
-}
-
-func registerEngine(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "engine", "", "`path` of tofu or terraform (default from PATH, else installed)")
-}
-
-func registerProviders(cmd *cobra.Command, dir *string) {
-	cmd.Flags().StringVar(dir, "providers", "", "use the provider binaries in this `directory` instead of Settle's")
-	_ = cmd.MarkFlagDirname("providers") // The flag exists.
-}
-
-func registerSideEffects(cmd *cobra.Command, allow *bool) {
-	cmd.Flags().BoolVar(allow, "allow-side-effects", false, "run provisioners and other providers for real")
-}
-
-func providerBinaries(dir string, ownAddress bool) (engine.Binaries, error) {
-	if dir != "" {
-		return engine.BinariesIn(dir)
-	}
-	return engine.OwnBinaries(ownAddress)
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, dirs []string) error {
@@ -161,29 +136,4 @@ func parseShard(text string) (shard, shards int, err error) {
 		return 0, 0, fmt.Errorf("shard %q is not valid: give I/N with I from 1 to N, such as 2/4", text)
 	}
 	return shard, shards, nil
-}
-
-// repeater keeps the flags that bear on a run's outcome.
-func (f *checkFlags) repeater(cmd *cobra.Command) func(string, uint64, kernel.Faults) string {
-	words := []string{"settle", "check"}
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		switch flag.Name {
-		case "engine", "providers", "speed", "rate-limit", "api-date":
-			words = append(words, "--"+flag.Name, shellQuote(flag.Value.String()))
-		case "strict", "thorough", "allow-side-effects":
-			if flag.Value.String() == "true" {
-				words = append(words, "--"+flag.Name)
-			}
-		}
-	})
-	command := strings.Join(append(words, f.variables.repeated()...), " ")
-	return func(dir string, seed uint64, faults kernel.Faults) string {
-		if strings.HasPrefix(dir, "-") {
-			dir = "./" + dir
-		}
-		if faults == (kernel.Faults{}) {
-			return fmt.Sprintf("%s --seed %d %s", command, seed, shellQuote(dir))
-		}
-		return fmt.Sprintf("%s --faults %s --seed %d %s", command, faults, seed, shellQuote(dir))
-	}
 }

@@ -8,8 +8,12 @@ import (
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
-// Random seeds stay short enough to type.
-const randomSeeds = 1_000_000
+const (
+	// Random seeds stay short enough to type.
+	randomSeeds = 1_000_000
+	// acceleratedSpeed is the default of check and run.
+	acceleratedSpeed = "20"
+)
 
 var simFlagNames = []string{"speed", "seed", "strict", "faults", "rate-limit", "api-date"}
 

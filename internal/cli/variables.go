@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,33 +43,9 @@ func (f *variableFlags) options() ([]string, error) {
 		} else if name, text, found := strings.Cut(value, "="); found && strings.TrimSpace(name) != "" {
 			value = strings.TrimSpace(name) + "=" + text
 		} else {
-			return nil, fmt.Errorf("--var needs the form NAME=VALUE, as in --var n=5")
+			return nil, errors.New("--var needs the form NAME=VALUE, as in --var n=5")
 		}
 		options = append(options, "-"+flag.name+"="+value)
 	}
 	return options, nil
-}
-
-var secretName = regexp.MustCompile(`(?i)token|passw|secret|credential|private_key|api_?key|access_key`)
-
-// repeated words the flags for a shell, with no value that its name marks as a secret.
-func (f *variableFlags) repeated() []string {
-	var words []string
-	for _, flag := range f.given {
-		value := flag.value
-		if name, _, _ := strings.Cut(value, "="); flag.name == "var" && secretName.MatchString(name) {
-			value = name + "=..."
-		}
-		words = append(words, "--"+flag.name, shellQuote(value))
-	}
-	return words
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func shellQuote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

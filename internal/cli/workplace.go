@@ -31,10 +31,6 @@ func (f *workplaceFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.listen, "listen", "", "`address` of the simulator and its dashboard (default a free port)")
 }
 
-func registerOwnAddress(cmd *cobra.Command, own *bool) {
-	cmd.Flags().BoolVar(own, "own-address", false, "serve only settle/hcloud and settle/ionoscloud, and leave the official providers alone")
-}
-
 // workplace is a session, and what has to be cleared away after it.
 type workplace struct {
 	*engine.Session

@@ -15,6 +15,8 @@ import (
 
 	"github.com/hashicorp/hcl/hcl/ast"
 	"github.com/hashicorp/hcl/hcl/parser"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // mergedCLIConfig is the user's CLI configuration with development overrides added.
@@ -32,7 +34,7 @@ func mergedCLIConfig(engine Engine, env []string, overrides map[string]string) (
 	}
 	merged, err := withOverrides(settings.String(), overrides)
 	if err != nil {
-		return "", fmt.Errorf("reading the engine's settings in %s: %w", strings.Join(slices.DeleteFunc(files, missing), ", "), err)
+		return "", fmt.Errorf("reading the engine's settings in %s: %w", strings.Join(lists.Where(files, exists), ", "), err)
 	}
 	return merged, nil
 }
@@ -56,8 +58,6 @@ func installationBlocks(file *ast.File) []*ast.ObjectItem {
 	return root.Filter("provider_installation").Items
 }
 
-func missing(path string) bool { return !exists(path) }
-
 func cliConfigFiles(engine Engine, env []string) []string {
 	if file := cmp.Or(Getenv(env, "TF_CLI_CONFIG_FILE"), Getenv(env, "TERRAFORM_CONFIG")); file != "" {
 		return []string{file}
@@ -76,8 +76,7 @@ func cliConfigFiles(engine Engine, env []string) []string {
 			mains, folders = append(mains, filepath.Join(xdg, "opentofu", "tofurc")), append(folders, filepath.Join(xdg, "opentofu"))
 		}
 	}
-	files := []string{firstExisting(mains)}
-	dir := firstExisting(folders)
+	files, dir := []string{lists.First(mains, exists)}, lists.First(folders, exists)
 	entries, _ := os.ReadDir(dir) // Most users have no such folder.
 	for _, entry := range entries {
 		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tfrc") {
@@ -86,8 +85,6 @@ func cliConfigFiles(engine Engine, env []string) []string {
 	}
 	return files
 }
-
-func firstExisting(paths []string) string { return paths[max(slices.IndexFunc(paths, exists), 0)] }
 
 // readCLIConfig returns a file in the native syntax. Of a JSON file, such as the one
 // that `login` writes, the credentials are kept.

@@ -3,12 +3,14 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // Without drops the variables whose names start with one of the prefixes.
 func Without(env []string, prefixes ...string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(pair), prefix) })
+	return lists.Where(env, func(pair string) bool {
+		return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(pair), prefix) })
 	})
 }
 

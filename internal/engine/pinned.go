@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,14 +18,6 @@ import (
 const PinnedVersion = "1.11.5"
 
 const lockPoll = 200 * time.Millisecond
-
-// Executable adds the platform's suffix to a program's name.
-func Executable(name string) string {
-	if runtime.GOOS == "windows" {
-		return name + ".exe"
-	}
-	return name
-}
 
 func pinnedDir() (string, error) {
 	cache, err := os.UserCacheDir()
@@ -95,9 +86,4 @@ func fromCondaForge(ctx context.Context, tool, prefix string) ([]byte, error) {
 		}
 	}
 	return nil, errors.New("the conda-forge package holds no tofu")
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

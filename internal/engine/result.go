@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // Event is one line of an engine's -json output.
@@ -62,13 +64,7 @@ func (d Diagnostic) String() string {
 // Diagnostics are several errors or warnings.
 type Diagnostics []Diagnostic
 
-func (ds Diagnostics) Error() string {
-	lines := make([]string, len(ds))
-	for i, d := range ds {
-		lines[i] = d.String()
-	}
-	return strings.Join(lines, "\n")
-}
+func (ds Diagnostics) Error() string { return strings.Join(lists.Each(ds, Diagnostic.String), "\n") }
 
 // Result is what a plan, apply or destroy reported.
 type Result struct {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/hcltext"
+	"github.com/settle/settle/internal/lists"
 )
 
 // State is a state file of version 4, the one that all supported engines write.
@@ -77,13 +78,15 @@ func ParseState(content []byte) (*State, error) {
 	return state, nil
 }
 
+// Served are the instances of Settle's providers.
+func (s *State) Served() []Instance {
+	return lists.Where(s.Instances, func(instance Instance) bool { return Serves(instance.Type) })
+}
+
 // Find returns the instance at an address.
 func (s *State) Find(address string) (Instance, bool) {
-	i := slices.IndexFunc(s.Instances, func(instance Instance) bool { return instance.Address == address })
-	if i < 0 {
-		return Instance{}, false
-	}
-	return s.Instances[i], true
+	found := lists.First(s.Instances, func(instance Instance) bool { return instance.Address == address })
+	return found, found.Address != ""
 }
 
 // Without returns the state file with the instances at some addresses left out.
@@ -129,9 +132,5 @@ func object(value any) map[string]any {
 
 func objects(value any) []map[string]any {
 	items, _ := value.([]any)
-	list := make([]map[string]any, len(items))
-	for i, item := range items {
-		list[i] = object(item)
-	}
-	return list
+	return lists.Each(items, object)
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -58,12 +59,7 @@ func writeHeld(ctx context.Context, session *engine.Session, file string, variab
 	if err != nil {
 		return err
 	}
-	held := []tfkit.Held{}
-	for _, instance := range state.Instances {
-		if engine.Serves(instance.Type) {
-			held = append(held, tfkit.Held{Type: instance.Type, Values: instance.Values})
-		}
-	}
+	held := lists.Each(state.Served(), func(i engine.Instance) tfkit.Held { return tfkit.Held{Type: i.Type, Values: i.Values} })
 	content, _ = json.Marshal(held) // It came from JSON.
 	return os.WriteFile(file, content, 0o600)
 }
@@ -101,7 +97,7 @@ func judge(plan *engine.Result) (Findings, error) {
 	var found Findings
 	for _, address := range slices.Sorted(maps.Keys(candidates)) {
 		match := Match{Address: address, Candidates: candidates[address]}
-		fitting := slices.DeleteFunc(slices.Clone(match.Candidates), func(c tfkit.Candidate) bool { return !c.Fits })
+		fitting := lists.Where(match.Candidates, func(c tfkit.Candidate) bool { return c.Fits })
 		if len(fitting) == 0 {
 			match.Doubt = "no live object fits: importing one of these would replace it"
 		} else if len(fitting) > 1 {

@@ -3,30 +3,13 @@
 package config
 
 import (
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/settle/settle/internal/engine"
 )
-
-// File is one parsed file.
-type File struct {
-	Path    string
-	Content []byte
-	Body    hcl.Body
-}
-
-// IsJSON reports whether the file has the JSON syntax.
-func (f File) IsJSON() bool { return strings.HasSuffix(f.Path, ".json") }
 
 // Module is the files of one directory.
 type Module struct {
@@ -34,49 +17,6 @@ type Module struct {
 	Files []File
 	// Sources maps the local names in required_providers to sources.
 	Sources map[string]string
-}
-
-// IsConfig reports whether an engine would read a file of this name as configuration.
-func IsConfig(name string, engineName string) bool { return hasExtension(name, engineName, "") }
-
-// IsTest reports whether an engine would read a file of this name as a test.
-func IsTest(name string, engineName string) bool { return hasExtension(name, engineName, "test") }
-
-func hasExtension(name, engineName, kind string) bool {
-	if strings.HasPrefix(name, ".") {
-		return false
-	}
-	native := ""
-	if kind != "" {
-		native = ".hcl"
-	}
-	for _, family := range []string{".tf", ".tofu"} {
-		if family == ".tofu" && engineName == engine.Terraform {
-			continue
-		}
-		if strings.HasSuffix(name, family+kind+native) || strings.HasSuffix(name, family+kind+".json") {
-			return true
-		}
-	}
-	return false
-}
-
-// ErrNoConfig is a directory with no configuration in it.
-var ErrNoConfig = errors.New("holds no configuration: there is no .tf file in it")
-
-// Require says what is wrong if dir is not the directory of a configuration.
-func Require(dir string) error {
-	switch info, err := os.Stat(dir); {
-	case os.IsNotExist(err):
-		return fmt.Errorf("the directory %s does not exist", dir)
-	case err == nil && !info.IsDir():
-		return fmt.Errorf("%s is a file: give its directory, %s", dir, filepath.Dir(dir))
-	}
-	entries, err := os.ReadDir(dir)
-	if err == nil && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && IsConfig(e.Name(), engine.OpenTofu) }) {
-		return fmt.Errorf("the directory %s %w", dir, ErrNoConfig)
-	}
-	return err
 }
 
 // Load parses the configuration in dir. Messages call the directory shown.
@@ -97,56 +37,30 @@ func Load(dir, shown, engineName string) (*Module, error) {
 	return module, nil
 }
 
-// inEngineOrder drops each .tf file that a .tofu file stands in for, and puts overrides last.
-func inEngineOrder(files []File) []File {
-	var plain, overrides []File
-	for _, file := range files {
-		stem := strings.TrimSuffix(file.Path, ".json")
-		twin := strings.TrimSuffix(stem, ".tf") + ".tofu" + file.Path[len(stem):]
-		name := strings.TrimSuffix(filepath.Base(stem), filepath.Ext(stem))
-		switch {
-		case slices.ContainsFunc(files, func(other File) bool { return other.Path == twin }):
-		case name == "override" || strings.HasSuffix(name, "_override"):
-			overrides = append(overrides, file)
-		default:
-			plain = append(plain, file)
-		}
-	}
-	return append(plain, overrides...)
-}
-
-// ParseFiles parses the files in dir whose names are wanted.
-func ParseFiles(dir, shown string, wanted func(name string) bool) ([]File, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	var files []File
-	for _, entry := range entries {
-		if entry.IsDir() || !wanted(entry.Name()) {
+// LoadTree parses the configuration in dir and the local modules that it calls.
+// It leaves out what it cannot read.
+func LoadTree(dir, engineName string) []*Module {
+	var modules []*Module
+	seen := map[string]bool{}
+	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
+		real, err := filepath.EvalSymlinks(queue[0])
+		if err != nil || seen[real] {
 			continue
 		}
-		file := File{Path: filepath.Join(dir, entry.Name())}
-		if file.Content, err = os.ReadFile(file.Path); err != nil {
-			return nil, err
+		seen[real] = true
+		module, err := Load(real, queue[0], engineName)
+		if err != nil {
+			continue
 		}
-		var parsed *hcl.File
-		var problems hcl.Diagnostics
-		if name := filepath.Join(shown, entry.Name()); file.IsJSON() {
-			parsed, problems = hcljson.Parse(file.Content, name)
-		} else {
-			parsed, problems = hclsyntax.ParseConfig(file.Content, name, hcl.InitialPos)
+		modules = append(modules, module)
+		for _, call := range module.Blocks("module", "name") {
+			if source := Attribute(call.Body, "source"); source != nil && strings.HasPrefix(literal(source.Expr), ".") {
+				queue = append(queue, filepath.Join(real, literal(source.Expr)))
+			}
 		}
-		if problems.HasErrors() {
-			return nil, errors.Join(problems.Errs()[:min(len(problems.Errs()), maxSyntaxErrors)]...)
-		}
-		file.Body = parsed.Body
-		files = append(files, file)
 	}
-	return files, nil
+	return modules
 }
-
-const maxSyntaxErrors = 3
 
 // Source is the source, such as "hetznercloud/hcloud", of a provider's local name.
 // The engines' default registries are left out of it.
@@ -185,14 +99,6 @@ func sourceOf(localName string, requirement hcl.Expression) string {
 	return impliedSource(localName)
 }
 
-func literal(expr hcl.Expression) string {
-	value, problems := expr.Value(nil)
-	if problems.HasErrors() || value.IsNull() || value.Type() != cty.String {
-		return ""
-	}
-	return value.AsString()
-}
-
 // Blocks returns the module's top-level blocks of a type that has these labels.
 func (m *Module) Blocks(kind string, labels ...string) hcl.Blocks {
 	var blocks hcl.Blocks
@@ -201,18 +107,3 @@ func (m *Module) Blocks(kind string, labels ...string) hcl.Blocks {
 	}
 	return blocks
 }
-
-// Blocks returns a body's blocks of a type. Malformed ones are left for the engine to refuse.
-func Blocks(body hcl.Body, kind string, labels ...string) hcl.Blocks {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: kind, LabelNames: labels}}})
-	return content.Blocks
-}
-
-// Attribute returns a body's attribute, or nil.
-func Attribute(body hcl.Body, name string) *hcl.Attribute {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
-	return content.Attributes[name]
-}
-
-// Place is a range's file and line.
-func Place(r hcl.Range) string { return fmt.Sprintf("%s:%d", r.Filename, r.Start.Line) }

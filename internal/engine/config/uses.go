@@ -1,7 +1,6 @@
 package config
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -41,48 +40,4 @@ func (m *Module) Uses() []Use {
 		uses[i] = Use{Block: block, Source: m.Source(localName)}
 	}
 	return uses
-}
-
-// References returns what an expression names, also where JSON writes a bare address as a string.
-func References(expr hcl.Expression) []hcl.Traversal {
-	if traversal, problems := hcl.AbsTraversalForExpr(expr); !problems.HasErrors() {
-		return []hcl.Traversal{traversal}
-	}
-	return expr.Variables()
-}
-
-// Path gives a reference's names and leaves out its indexes.
-func Path(traversal hcl.Traversal) string {
-	names := []string{traversal.RootName()}
-	for _, step := range traversal {
-		if attribute, isName := step.(hcl.TraverseAttr); isName {
-			names = append(names, attribute.Name)
-		}
-	}
-	return strings.Join(names, ".")
-}
-
-// LoadTree parses the configuration in dir and the local modules that it calls.
-// It leaves out what it cannot read.
-func LoadTree(dir, engineName string) []*Module {
-	var modules []*Module
-	seen := map[string]bool{}
-	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
-		real, err := filepath.EvalSymlinks(queue[0])
-		if err != nil || seen[real] {
-			continue
-		}
-		seen[real] = true
-		module, err := Load(real, queue[0], engineName)
-		if err != nil {
-			continue
-		}
-		modules = append(modules, module)
-		for _, call := range module.Blocks("module", "name") {
-			if source := Attribute(call.Body, "source"); source != nil && strings.HasPrefix(literal(source.Expr), ".") {
-				queue = append(queue, filepath.Join(real, literal(source.Expr)))
-			}
-		}
-	}
-	return modules
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
+	"github.com/settle/settle/internal/lists"
 )
 
 // The settings that say where the real state and the real clouds are.
@@ -73,7 +74,7 @@ func (b *Box) disarmProvider(module *config.Module, file config.File, provider *
 		return removals(provider.Body, names)
 	}
 	own := edit{token.Expr.Range(), fmt.Sprintf(`"%x"`, sha256.Sum256(spelling))}
-	return append(removals(provider.Body, slices.DeleteFunc(names, func(name string) bool { return name == "token" })), own)
+	return append(removals(provider.Body, lists.Without(names, "token")), own)
 }
 
 // mainToken is how the configuration spells the token of a provider with no alias.

@@ -1,0 +1,78 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/engine"
+)
+
+// guard is a resource that must not be deleted, and the setting that says so.
+type guard struct{ address, setting string }
+
+func reasons(guards []guard) string {
+	text := guards[0].address + " has " + guards[0].setting
+	if len(guards) > 1 {
+		text += fmt.Sprintf(", and %d more are protected", len(guards)-1)
+	}
+	return text
+}
+
+// unlessProtected applies, or returns what rules that out.
+func (l *life) unlessProtected(ctx context.Context, args []string) (*engine.Result, []guard, error) {
+	state, err := l.state()
+	if err != nil {
+		return nil, nil, err
+	}
+	// The engine knows of prevent_destroy, but not of the clouds' protections.
+	if slices.ContainsFunc(state.Instances, func(i engine.Instance) bool { return protection(i) != "" }) {
+		plan, err := l.stream(ctx, "plan", args...)
+		if err != nil {
+			return nil, nil, err
+		}
+		var guards []guard
+		for _, change := range plan.Changes {
+			instance, _ := state.Find(change.Resource.Address)
+			if setting := protection(instance); setting != "" && (change.Action == "delete" || change.Action == "replace") {
+				guards = append(guards, guard{instance.Address, setting})
+			}
+		}
+		if len(guards) > 0 {
+			return nil, guards, nil
+		}
+	}
+	result, err := l.stream(ctx, "apply", args...)
+	if err != nil {
+		return nil, nil, err
+	}
+	return result, prevented(result.Errors, state), nil
+}
+
+func protection(instance engine.Instance) string {
+	for _, setting := range []string{"delete_protection", "change_protection"} {
+		if engine.Serves(instance.Type) && instance.Values[setting] == true {
+			return setting
+		}
+	}
+	return ""
+}
+
+// prevented returns the resources that prevent_destroy keeps, if that is all that went wrong.
+func prevented(errs engine.Diagnostics, state *engine.State) []guard {
+	var guards []guard
+	for _, d := range errs {
+		if !strings.Contains(d.Summary, "cannot be destroyed") {
+			return nil
+		}
+		named := guard{d.Place(), "prevent_destroy"}
+		for _, instance := range state.Instances {
+			if strings.Contains(d.Detail, " "+instance.Address+" ") {
+				named.address = instance.Address
+			}
+		}
+		guards = append(guards, named)
+	}
+	return guards
+}

@@ -12,21 +12,30 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func writeFile(t *testing.T, path, content string) {
+func must(t *testing.T, err error) {
 	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o755); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func TestFindInstallsOnlyWhereThereIsNoEngine(t *testing.T) {
-	bin := t.TempDir()
+func writeFile(t *testing.T, path, content string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(t, os.WriteFile(path, []byte(content), 0o755))
+}
+
+// bareMachine has an empty cache, and on PATH only the empty folder that it returns.
+func bareMachine(t *testing.T) (bin string) {
+	bin = t.TempDir()
 	t.Setenv("PATH", bin)
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CACHE_HOME", "")
+	return bin
+}
+
+func TestFindInstallsOnlyWhereThereIsNoEngine(t *testing.T) {
+	bin := bareMachine(t)
 	find := func(path, want, wantSaid string) {
 		t.Helper()
 		var said strings.Builder

@@ -17,7 +17,11 @@ import (
 // PinnedVersion is the OpenTofu that Settle installs where there is no engine.
 const PinnedVersion = "1.11.5"
 
-const lockPoll = 200 * time.Millisecond
+const (
+	lockPoll = 200 * time.Millisecond
+	// installTimeout ends a download that stands still.
+	installTimeout = 15 * time.Minute
+)
 
 func pinnedDir() (string, error) {
 	cache, err := os.UserCacheDir()
@@ -25,8 +29,11 @@ func pinnedDir() (string, error) {
 }
 
 // installPinned returns the binary in the user's cache. It gets its name only once
-// it is whole, so an interrupted installation is simply done again.
-func installPinned(ctx context.Context, progress io.Writer) (string, error) {
+// it is whole, so an interrupted installation is simply done again. The release is
+// OpenTofu's own, checked with its key, unless options name another.
+func installPinned(ctx context.Context, progress io.Writer, release ...tofudl.ConfigOpt) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, installTimeout)
+	defer cancel()
 	dir, err := pinnedDir()
 	if err != nil {
 		return "", err
@@ -43,17 +50,17 @@ func installPinned(ctx context.Context, progress io.Writer) (string, error) {
 	if exists(binary) {
 		return binary, nil
 	}
-	content, err := fetchPinned(ctx, dir, progress)
+	content, err := fetchPinned(ctx, dir, progress, release)
 	if err != nil {
 		return "", errors.Join(ctx.Err(), err)
 	}
 	if err := os.WriteFile(binary+".new", content, 0o755); err != nil {
-		return "", err
+		return "", errors.Join(err, os.RemoveAll(binary+".new"))
 	}
 	return binary, os.Rename(binary+".new", binary)
 }
 
-func fetchPinned(ctx context.Context, dir string, progress io.Writer) ([]byte, error) {
+func fetchPinned(ctx context.Context, dir string, progress io.Writer, release []tofudl.ConfigOpt) ([]byte, error) {
 	const announcement = "No engine found. Installing OpenTofu %s in %s, from %s.\n"
 	for _, name := range []string{"micromamba", "conda"} {
 		if tool, err := exec.LookPath(name); err == nil {
@@ -62,7 +69,7 @@ func fetchPinned(ctx context.Context, dir string, progress io.Writer) ([]byte, e
 		}
 	}
 	fmt.Fprintf(progress, announcement, PinnedVersion, dir, "its signed release")
-	downloader, err := tofudl.New()
+	downloader, err := tofudl.New(release...)
 	if err != nil {
 		return nil, err
 	}

@@ -73,17 +73,25 @@ func (f *workplaceFlags) open(ctx context.Context, cmd *cobra.Command, enginePat
 	w.Wiring, err = engine.Wire(filepath.Join(w.scratch, "wiring"), w.Engine, binaries, w.Env)
 	if err == nil && f.simulated {
 		err = f.simulate(ctx, cmd, w)
+	} else if err == nil {
+		err = f.inspect(cmd, w)
 	}
 	if err != nil {
 		return nil, errors.Join(err, w.close())
 	}
-	if !f.simulated && f.providers == "" {
-		modules := config.LoadTree(engine.ParseArgs(args).Dir, w.Engine.Name)
+	return w, nil
+}
+
+// inspect looks at a command that is to run on the real clouds.
+func (f *workplaceFlags) inspect(cmd *cobra.Command, w *workplace) error {
+	args := engine.ParseArgs(w.args)
+	if f.providers == "" {
+		modules := config.LoadTree(args.Dir, w.Engine.Name)
 		if beyond := config.BeyondCloudAPI(modules, engine.Ionoscloud.Sources(f.ownAddress)); beyond != nil {
 			cmd.PrintErrf("Warning: %s.\n", beyond)
 		}
 	}
-	return w, nil
+	return sandbox.RefuseSimulatedPlan(args)
 }
 
 func (f *workplaceFlags) simulate(ctx context.Context, cmd *cobra.Command, w *workplace) error {

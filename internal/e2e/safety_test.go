@@ -97,6 +97,25 @@ func TestRunSimTouchesNothingRealAndLasts(t *testing.T) {
 	})
 }
 
+func TestASimulatedPlanStaysOnTheSimulator(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, u *user) {
+		u.realWorld()
+		u.write("main.tf", providers+network("a", "a"), "elsewhere/main.tf", providers, "real", "the user's own plan")
+		const sim = "--sim --speed " + fast
+		u.run(sim, "plan", "-out=saved").exits(0)
+		u.run(sim, "show", "-json", "saved").exits(0, `"address":"hcloud_network.a"`)
+		u.run("", "apply", "saved").exits(2, `saved is a plan made on the simulator: add --sim`)
+		u.start(u.engine.Path, "apply", "-no-color", "saved").exits(1, `Failed to load "saved" as a plan file`)
+		u.run(sim, "-chdir=elsewhere", "apply", "../saved").exits(2, `not a plan that .* saved here`)
+		// A command that saves nothing must not vouch for what the file held.
+		if u.run(sim, "plan", "-out=real", "-no-such-option").exits(1); u.read("real") != "the user's own plan" {
+			t.Errorf("the file became %q", u.read("real"))
+		}
+		u.run(sim+" --allow-side-effects", "plan", "-out=saved").exits(0)
+		u.run(sim, "apply", "saved").exits(2, `planned with --allow-side-effects`)
+	})
+}
+
 func TestSideEffectsNeedTheFlag(t *testing.T) {
 	u := newUser(t)
 	url, proof := u.realWorld(), filepath.Join(u.home, "ran")

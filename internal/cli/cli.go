@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/settle/settle/internal/engine"
 )
 
 // The exit codes. `run` passes on the engine's instead.
@@ -71,5 +72,5 @@ func newRoot() *cobra.Command {
 
 // interruptible returns a context that Ctrl-C, SIGTERM or a closed terminal ends.
 func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return signal.NotifyContext(cmd.Context(), engine.StopSignals()...)
 }

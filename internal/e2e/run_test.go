@@ -120,6 +120,14 @@ func TestInstallServesPlainEngines(t *testing.T) {
 	})
 }
 
+func TestNohupHoldsForTheEngine(t *testing.T) {
+	u := newUser(t)
+	u.write("engine", "#!/bin/sh\n[ $1 = version ] || kill -HUP 0\necho OpenTofu v1.11.5 survived\n")
+	must(t, os.Chmod(filepath.Join(u.dir, "engine"), 0o755))
+	// The script's signal goes to the process group, which is this command's own.
+	u.start("nohup", binary, "run", "--", "./engine", "apply").exits(0, `survived`)
+}
+
 func TestCompletion(t *testing.T) {
 	u := newUser(t)
 	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {

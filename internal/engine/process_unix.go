@@ -25,7 +25,7 @@ func killAsGroup(cmd *exec.Cmd) {
 // not. An idle process in the same group tells the two apart by dying or not.
 func relaySignals(started <-chan *os.Process, done <-chan struct{}) (finished <-chan struct{}) {
 	signals, over := make(chan os.Signal, 2), make(chan struct{})
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, StopSignals()...)
 	died, dismiss := startWitness()
 	go func() {
 		defer close(over)

@@ -14,9 +14,9 @@ func killAsGroup(cmd *exec.Cmd) {
 	}
 }
 
-// relaySignals only outlives Ctrl-C, which the console sends to the engine too.
+// relaySignals only outlives the signals, which the console sends to the engine too.
 func relaySignals(_ <-chan *os.Process, done <-chan struct{}) (finished <-chan struct{}) {
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	signal.Notify(make(chan os.Signal, 1), StopSignals()...)
 	return done
 }
 

@@ -54,7 +54,7 @@ module "outside" { source = "../modules/outside" }
 module "linked" { source = "./linked" }
 output "ok_file" { value = file("../name.txt") == "shared" }
 `, url)+network("a", "a")+network("b", "a", "provider = hcloud.other"),
-		"live/other.tf.json", fmt.Sprintf(`{"provider": {"hcloud": {"alias": "other", "token": "%s", "endpoint": %q}}}`, strings.Repeat("O", 64), url),
+		"live/other.tfstate.tf.json", fmt.Sprintf(`{"provider": {"hcloud": {"alias": "other", "token": "%s", "endpoint": %q}}}`, strings.Repeat("O", 64), url),
 		"live/zz_override.tf.json", fmt.Sprintf(`{"terraform": {"backend": {"http": {"address": %q}}}}`, url),
 		"live/terraform.tfstate", state,
 		"live/.terraform/terraform.tfstate", fmt.Sprintf(`{"version": 3, "backend": {"type": "http", "config": {"address": %q}}}`, url),

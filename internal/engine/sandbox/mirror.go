@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/engine/config"
 )
 
 // mirror is the whole file system again under root, so that every relative path
@@ -89,7 +92,7 @@ const largestCopy = 16 << 20
 // leftBehind reports whether an entry is the user's state, or belongs to an engine's run.
 func leftBehind(name string) bool {
 	return slices.Contains([]string{".terraform", HomeDir, "terraform.tfstate.d", "crash.log"}, name) ||
-		strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstate.")
+		strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstate.") && !config.IsConfig(name, engine.OpenTofu)
 }
 
 func copyFile(from, to string, mode fs.FileMode) error {

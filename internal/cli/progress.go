@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -40,8 +41,10 @@ func (a *activity) String() string {
 	return fmt.Sprintf("%s (%s)", text, time.Since(a.since).Round(time.Second))
 }
 
+// isTerminal reports whether escape sequences work. Windows' old console would print them.
 func isTerminal(file *os.File) bool {
-	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	oldConsole := runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == ""
+	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && !oldConsole
 }
 
 func (p *progress) update(run *check.Run, phase string, done, planned int) {

@@ -49,7 +49,11 @@ func (w *workplace) close() error {
 	if w.server != nil {
 		errs = append(errs, w.server.Close())
 	}
-	return errors.Join(append(errs, os.RemoveAll(w.scratch))...)
+	// Windows keeps a file that is still open, which must not hide how the engine ended.
+	if err := os.RemoveAll(w.scratch); err != nil {
+		fmt.Fprintln(os.Stderr, "Warning: temporary files are left:", err)
+	}
+	return errors.Join(errs...)
 }
 
 func (f *workplaceFlags) open(ctx context.Context, cmd *cobra.Command, enginePath string, args []string) (*workplace, error) {

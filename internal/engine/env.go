@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ func Without(env []string, prefixes ...string) []string {
 // Getenv reads a list of NAME=value pairs, in which the last of a name counts.
 func Getenv(env []string, name string) string {
 	for _, pair := range slices.Backward(env) {
-		if value, found := strings.CutPrefix(pair, name+"="); found {
+		if key, value, _ := strings.Cut(pair, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return value
 		}
 	}

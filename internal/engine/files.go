@@ -14,12 +14,13 @@ func Executable(name string) string {
 	return name
 }
 
-// LinkProgram gives a program a second name. Where links are not allowed it copies.
+// LinkProgram gives a program a second name. Where symbolic links are not allowed it
+// copies: Windows would refuse to delete a hard link to a program that runs.
 func LinkProgram(program, name string) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
 	}
-	if os.Symlink(program, name) == nil || os.Link(program, name) == nil {
+	if os.Symlink(program, name) == nil {
 		return nil
 	}
 	content, err := os.ReadFile(program)

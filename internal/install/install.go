@@ -36,19 +36,13 @@ type Options struct {
 	Pins       []Pin
 }
 
-// entry is a file to write: with content, or else as a second name of the file linkTo.
-type entry struct {
-	content []byte
-	linkTo  string
-}
-
 // Install replaces any earlier installation under root.
 func Install(root string, options Options) error {
 	binary, err := os.ReadFile(options.Binary)
 	if err != nil {
 		return err
 	}
-	files := layout(binary, options)
+	files := layout(runtime.GOOS, binary, options)
 	earlier, err := readRecord(root)
 	if err != nil {
 		return err
@@ -73,49 +67,6 @@ func Install(root string, options Options) error {
 		}
 	}
 	return nil
-}
-
-func (e entry) write(root, path string) error {
-	path = filepath.Join(root, path)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	if e.linkTo == "" {
-		return os.WriteFile(path, e.content, 0o755)
-	}
-	return os.Link(filepath.Join(root, e.linkTo), path)
-}
-
-// layout maps paths under the root to files.
-func layout(binary []byte, options Options) map[string]entry {
-	files := map[string]entry{}
-	program := filepath.Join(ownDir, engine.Executable(engine.Providers[0].Program()))
-	for _, provider := range engine.Providers {
-		files[filepath.Join(ownDir, engine.Executable(provider.Program()))] = entry{linkTo: program}
-		// A lock file pins this script's hash, which no upgrade and no other machine changes.
-		stand := entry{content: fmt.Appendf(nil, "#!/bin/sh\nexec \"$HOME/.terraform.d/%s/%s\" \"$@\"\n", ownDir, provider.Program())}
-		if runtime.GOOS == "windows" {
-			stand = entry{linkTo: program}
-		}
-		for _, dir := range mirrorDirs(provider, options) {
-			for _, version := range versionsOf(provider, options.Pins) {
-				name := engine.Executable(provider.Program() + "_v" + version)
-				files[filepath.Join(dir, version, runtime.GOOS+"_"+runtime.GOARCH, name)] = stand
-			}
-		}
-	}
-	files[program] = entry{content: binary}
-	return files
-}
-
-func mirrorDirs(provider engine.Provider, options Options) []string {
-	var dirs []string
-	for _, host := range engine.Hosts {
-		for _, source := range provider.Sources(options.OwnAddress) {
-			dirs = append(dirs, filepath.Join("plugins", host, filepath.FromSlash(source)))
-		}
-	}
-	return dirs
 }
 
 // refuseStrangers stops at a provider that somebody else put there: the engine might

@@ -46,6 +46,25 @@ func TestUninstallKeepsWhatIsNotItsOwn(t *testing.T) {
 	}
 }
 
+func TestWindowsGetsNoMoreLinksThanNTFSAllows(t *testing.T) {
+	const mostLinks = 1023
+	files, links := layout("windows", []byte("program"), Options{}), map[string]int{}
+	for path, file := range files {
+		if file.linkTo != "" {
+			links[file.linkTo]++
+			file = files[file.linkTo]
+		}
+		if string(file.content) != "program" {
+			t.Fatalf("%s holds %q", path, file.content)
+		}
+	}
+	for program, n := range links {
+		if n > mostLinks {
+			t.Errorf("%s has %d links", program, n)
+		}
+	}
+}
+
 func TestADamagedRecordRemovesNothing(t *testing.T) {
 	root := installed(t)
 	for _, content := range []string{"{", `{"version": 2}`, `{"version": 1, "dirs": ["../.."]}`} {

@@ -11,6 +11,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/settle/settle/internal/engine"
 )
 
 const (
@@ -89,7 +91,18 @@ func (r *record) owns(root, name string) bool {
 	if !recorded || path.Dir(name) == ownDir {
 		return recorded
 	}
+	// On Windows there are a thousand names of the program, too many to read each.
+	if info, err := os.Stat(filepath.Join(root, name)); err == nil && isProgram(root, info) {
+		return true
+	}
 	// An interrupted install may have left it empty.
 	content, err := os.ReadFile(filepath.Join(root, name))
 	return err == nil && (len(content) == 0 || checksum(content) == sum)
+}
+
+func isProgram(root string, file fs.FileInfo) bool {
+	return slices.ContainsFunc(engine.Providers, func(provider engine.Provider) bool {
+		program, err := os.Stat(filepath.Join(root, programOf(provider)))
+		return err == nil && os.SameFile(program, file)
+	})
 }

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"encoding/hex"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,10 +20,9 @@ type mirror struct{ root string }
 
 // open makes the image of a directory, given by an absolute path with no link in it.
 func (m mirror) open(original string) (string, error) {
-	image := filepath.Join(m.root, strings.ReplaceAll(original, ":", ""))
-	if filepath.VolumeName(original) == "" {
-		image = filepath.Join(m.root, original)
-	}
+	// On Windows each drive or network share gets a folder.
+	volume := filepath.VolumeName(original)
+	image := filepath.Join(m.root, hex.EncodeToString([]byte(volume)), original[len(volume):])
 	if parent := filepath.Dir(original); parent != original {
 		if _, err := m.open(parent); err != nil {
 			return "", err
@@ -50,10 +50,13 @@ func (m mirror) original(path string) string {
 	if !inside {
 		return path
 	}
-	if filepath.VolumeName(m.root) != "" {
-		return rest[:1] + ":" + rest[1:]
+	const separator = string(filepath.Separator)
+	if filepath.VolumeName(m.root) == "" {
+		return filepath.Join(separator, rest)
 	}
-	return filepath.Join(string(filepath.Separator), rest)
+	folder, rest, _ := strings.Cut(rest, separator)
+	volume, _ := hex.DecodeString(folder) // open named it.
+	return string(volume) + separator + rest
 }
 
 // copy opens a directory and replaces the links to its files by copies, and with deep

@@ -95,6 +95,7 @@ func TestRunNamesWhatIsOutsideCloudAPI(t *testing.T) {
 	u.write("main.tf", `module "db" { source = "./db" }`,
 		"db/main.tf", "terraform {\n required_providers {\n ionoscloud = { source = \"ionos-cloud/ionoscloud\" }\n }\n}\nresource \"ionoscloud_pg_cluster\" \"db\" {}")
 	u.run("", "init").exits(0, `(?s)Warning: .*ionoscloud_pg_cluster.db.*Keep the official provider`)
+	u.run("--sim", "plan").exits(2, `(?s)ionoscloud_pg_cluster.db.*Keep the official provider`)
 }
 
 func TestInstallServesPlainEngines(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"github.com/settle/settle/internal/engine"
 )
 
-// CloudAPIResources are the ionoscloud resources that Settle serves: those of Cloud API v6.
-var CloudAPIResources = []string{
+// cloudAPIResources are the ionoscloud resources that Settle serves: those of Cloud API v6.
+var cloudAPIResources = []string{
 	"application_loadbalancer", "application_loadbalancer_forwardingrule", "backup_unit", "cube_server", "datacenter",
 	"datacenter_nsg_selection", "firewall", "gpu_server", "group", "ipblock", "ipfailover", "k8s_cluster", "k8s_node_pool",
 	"lan", "loadbalancer", "natgateway", "natgateway_rule", "networkloadbalancer", "networkloadbalancer_forwardingrule",
@@ -29,7 +29,7 @@ func BeyondCloudAPI(modules []*Module, sources []string) error {
 	for _, module := range modules {
 		for _, use := range module.Uses() {
 			name := strings.TrimPrefix(use.Labels[0], engine.Ionoscloud.Type+"_")
-			served := slices.Contains(CloudAPIResources, name) || use.Type == "data" && slices.Contains(cloudAPILookups, name)
+			served := slices.Contains(cloudAPIResources, name) || use.Type == "data" && slices.Contains(cloudAPILookups, name)
 			if slices.Contains(sources, use.Source) && !served {
 				beyond = append(beyond, use.String())
 			}
@@ -45,5 +45,5 @@ Keep the official provider for them. Declare both in required_providers:
   official   = { source = %q }
 set provider = official on the blocks above, and use "settle run --own-address" or
 "settle install --own-address". To check the rest, put them in a configuration of their own`,
-		len(CloudAPIResources), strings.Join(beyond, "\n  "), engine.Ionoscloud.Own(), engine.Ionoscloud.Official())
+		len(cloudAPIResources), strings.Join(beyond, "\n  "), engine.Ionoscloud.Own(), engine.Ionoscloud.Official())
 }

@@ -1,6 +1,7 @@
 package ionos
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,10 @@ import (
 // View implements [kernel.World].
 func (w *world) View(env *kernel.Env) kernel.View {
 	s := scope{w, env}
-	view := kernel.View{Buckets: []kernel.Level{w.Reads.Level(env, s.readLimit()), w.Writes.Level(env, writeLimit)}}
+	view := kernel.View{
+		Objects: []kernel.Object{}, Jobs: []kernel.Job{},
+		Buckets: []kernel.Level{w.Reads.Level(env, s.readLimit()), w.Writes.Level(env, writeLimit)},
+	}
 	names := s.namesOfPicks()
 	var walk func(owner *entity)
 	walk = func(owner *entity) {
@@ -28,10 +32,7 @@ func (w *world) View(env *kernel.Env) kernel.View {
 	walk(root)
 	for i, id := range w.Log {
 		if r := w.Requests[id]; r.Finished.IsZero() || i >= len(w.Log)-kernel.RecentJobs {
-			command := string(r.Work.Verb) + "_" + r.Targets[0].Kind
-			if r.Work.Action != "" {
-				command = r.Work.Action + "_" + r.Targets[0].Kind
-			}
+			command := cmp.Or(r.Work.Action, string(r.Work.Verb)) + "_" + r.Targets[0].Kind
 			view.Jobs = append(view.Jobs, kernel.Job{
 				ID: r.ID, Command: command, Target: r.Targets[0].ref(), Status: strings.ToLower(r.Status),
 				Accepted: r.Accepted, Started: r.Started, Finished: r.Finished,
@@ -95,7 +96,8 @@ func (s scope) describe(e *entity, names map[string]string) kernel.Object {
 	return o
 }
 
-// namesOfPicks maps ids and addresses, which differ from run to run, to names.
+// namesOfPicks maps ids and addresses, which differ from run to run, to names. Private
+// addresses repeat, so each is also listed after its data center's path.
 func (s scope) namesOfPicks() map[string]string {
 	names := map[string]string{}
 	for _, e := range s.Entities {
@@ -104,7 +106,10 @@ func (s scope) namesOfPicks() map[string]string {
 		}
 		for i, ip := range e.Props.strs("ips") {
 			if e.Kind == "ipblock" || slices.Contains(e.Picked, "ips") {
-				names[ip] = fmt.Sprintf("%s:%s[%d]", e.Kind, e.name(), i)
+				name := fmt.Sprintf("%s:%s[%d]", e.Kind, e.name(), i)
+				for _, key := range []string{ip, e.datacenterPath() + ip} {
+					names[key] = min(cmp.Or(names[key], name), name) // The order of a map must not decide.
+				}
 			}
 		}
 	}
@@ -132,10 +137,7 @@ func (s scope) neutral(e *entity, f field, value any, names map[string]string) a
 		}
 		return shown
 	case string:
-		if name, picked := names[value]; picked {
-			return name
-		}
-		return withinDatacenterRange(value)
+		return cmp.Or(names[e.datacenterPath()+value], names[value], withinDatacenterRange(value))
 	}
 	if f.is(lanNumber) {
 		if lan := s.lan(e, value); lan != nil {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,15 +28,16 @@ func (s sheet) card(o kernel.Object, place kernel.Ref) card {
 	for i, part := range s.withParts(o) {
 		c.Chips = append(c.Chips, part.Addresses...)
 		if i > 0 {
-			c.Facts = append(c.Facts, fact{words(part.Kind), title(part)})
+			c.Facts = append(c.Facts, fact{words(part.Kind), summary(part)})
 		}
 	}
 	linked := map[string][]string{}
 	for _, other := range s.neighbours[refOf(o)] {
-		linked[other.Kind] = append(linked[other.Kind], title(other))
 		if !isAccessory(other.Kind) {
+			linked[other.Kind] = append(linked[other.Kind], title(other))
 			continue
 		}
+		linked[other.Kind] = append(linked[other.Kind], summary(other))
 		c.Chips = append(c.Chips, lists.Without(other.Addresses, c.Chips...)...)
 		if len(other.Addresses) == 0 {
 			c.Chips = append(c.Chips, words(other.Kind)+" "+title(other))
@@ -44,15 +46,28 @@ func (s sheet) card(o kernel.Object, place kernel.Ref) card {
 	for _, kind := range slices.Sorted(maps.Keys(linked)) {
 		c.Facts = append(c.Facts, fact{words(kind), strings.Join(linked[kind], ", ")})
 	}
-	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
-		if name != "name" && linked[strings.TrimSuffix(name, "s")] == nil {
-			c.Facts = append(c.Facts, fact{name, o.Settings[name]})
-		}
+	c.Facts = append(c.Facts, lists.Where(settingsOf(o), func(f fact) bool { return linked[strings.TrimSuffix(f.Name, "s")] == nil })...)
+	return c
+}
+
+// settingsOf lists an object's settings and labels. Its name is in sight already.
+func settingsOf(o kernel.Object) (facts []fact) {
+	for _, name := range lists.Without(slices.Sorted(maps.Keys(o.Settings)), "name") {
+		facts = append(facts, fact{name, o.Settings[name]})
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Labels)) {
-		c.Facts = append(c.Facts, fact{"label " + name, o.Labels[name]})
+		facts = append(facts, fact{"label " + name, o.Labels[name]})
 	}
-	return c
+	return facts
+}
+
+// summary is one line for an object that has no card of its own.
+func summary(o kernel.Object) string {
+	settings := lists.Each(settingsOf(o), func(f fact) string { return f.Name + ": " + f.Value })
+	if len(settings) == 0 {
+		return title(o)
+	}
+	return title(o) + " (" + strings.Join(settings, "; ") + ")"
 }
 
 // toneOf groups the clouds' statuses for the eye.
@@ -60,9 +75,9 @@ func toneOf(o kernel.Object) string {
 	switch {
 	case o.Status == "":
 		return "plain"
-	case o.Status == "off" || o.Status == "inactive" || o.Status == "available" && o.Settings["vmState"] == "SHUTOFF":
+	case o.Status == "off" || o.Status == "inactive" || o.Status == "available" && cmp.Or(o.Settings["vmState"], "RUNNING") != "RUNNING":
 		return "off"
-	case slices.Contains([]string{"running", "available", "active", "ok"}, o.Status):
+	case slices.Contains([]string{"running", "available", "active", "ok", "completed"}, o.Status):
 		return "good"
 	case strings.Contains(o.Status, "fail"):
 		return "bad"

@@ -64,8 +64,8 @@ function dropSpacing(root) {
 
 function applyFilter() {
   const wanted = filter.value.trim().toLowerCase();
-  for (const card of scene.querySelectorAll("details")) {
-    card.hidden = !card.textContent?.toLowerCase().includes(wanted);
+  for (const card of scene.querySelectorAll(".card")) {
+    card.toggleAttribute("hidden", !card.textContent?.toLowerCase().includes(wanted));
   }
 }
 

@@ -24,8 +24,10 @@ const denseFrom = 40
 // area is a network, a subnet, a data center or a LAN.
 type area struct {
 	Kind, Name, Range string
-	Cards             []card
-	Areas             []*area
+	// Facts are in sight once the heading is opened.
+	Facts []fact
+	Cards []card
+	Areas []*area
 }
 
 type drawing struct {
@@ -71,7 +73,10 @@ func (s sheet) draw(objects []kernel.Object) drawing {
 	areas := map[kernel.Ref]*area{}
 	for _, o := range objects {
 		if isArea(o.Kind) {
-			areas[refOf(o)] = &area{Kind: words(o.Kind), Name: title(o), Range: strings.Join(lists.Without(o.Addresses, o.Name), " ")}
+			areas[refOf(o)] = &area{
+				Kind: words(o.Kind), Name: title(o), Range: strings.Join(lists.Without(o.Addresses, o.Name), " "),
+				Facts: append([]fact{{"id", o.ID}}, settingsOf(o)...),
+			}
 		}
 	}
 	outside, cards := &area{Name: "In no network"}, 0

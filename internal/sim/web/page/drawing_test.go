@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -43,5 +44,25 @@ func TestEachObjectIsDrawnWhereItIsAttached(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, outline("", newSheet("", objects).draw(objects).Areas)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestTones(t *testing.T) {
+	for _, c := range []struct{ status, power, want string }{
+		{"", "", "plain"}, {"running", "", "good"}, {"completed", "", "good"}, {"available", "RUNNING", "good"},
+		{"off", "", "off"}, {"inactive", "SHUTOFF", "off"}, {"available", "SUSPENDED", "off"}, {"available", "PAUSED", "off"},
+		{"starting", "", "busy"}, {"busy", "SHUTOFF", "busy"}, {"failed_updating", "", "bad"},
+	} {
+		if got := toneOf(kernel.Object{Status: c.status, Settings: map[string]string{"vmState": c.power}}); got != c.want {
+			t.Errorf("%+v is %s", c, got)
+		}
+	}
+}
+
+func TestCounts(t *testing.T) {
+	objects := []kernel.Object{{Kind: "primary_ip"}, {Kind: "storage_box"}, {Kind: "storage_box_snapshot"}}
+	want := "2 primary IPs · 1 server · 2 storage boxes · 2 storage box snapshots"
+	if got := counts(slices.Concat(objects, objects, []kernel.Object{{Kind: "server"}})); got != want {
+		t.Errorf("got %s", got)
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 func title(o kernel.Object) string { return cmp.Or(o.Name, o.ID) }
 
-var initialism = regexp.MustCompile(`\b(ip|ssh|dns|ptr|lan|nic|nsg|iso)\b`)
+var initialism = regexp.MustCompile(`\b(ip|ssh|dns|ptr|iso|lan|nic|nat)\b`)
 
 func words(kind string) string {
 	return initialism.ReplaceAllStringFunc(strings.ReplaceAll(kind, "_", " "), strings.ToUpper)
@@ -27,10 +27,17 @@ func counts(objects []kernel.Object) string {
 	var parts []string
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		part := fmt.Sprintf("%d %s", byKind[kind], kind)
-		if byKind[kind] > 1 && !strings.HasSuffix(kind, "s") {
-			part = strings.Replace(part, "box", "boxe", 1) + "s"
+		if byKind[kind] > 1 {
+			part = plural(part)
 		}
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, " · ")
+}
+
+func plural(noun string) string {
+	if strings.HasSuffix(noun, "x") {
+		return noun + "es"
+	}
+	return noun + "s"
 }

@@ -84,8 +84,10 @@ func (s *Sim) SetFaults(faults Faults) error { return s.server.Sim.SetFaults(fau
 // Advance moves the simulator's clock forward, so that running work finishes.
 func (s *Sim) Advance(d time.Duration) { inMemory(s.server.Sim.Advance(d)) }
 
-// SetConditions replaces the conditions.
-func (s *Sim) SetConditions(conditions Conditions) { inMemory(s.server.Sim.SetConditions(conditions)) }
+// SetConditions replaces the conditions. It fails for a name that neither cloud knows.
+func (s *Sim) SetConditions(conditions Conditions) error {
+	return s.server.Sim.SetConditions(conditions)
+}
 
 // Reset empties every project, the conditions and the trace.
 func (s *Sim) Reset() { inMemory(s.server.Sim.Reset()) }

@@ -11,7 +11,12 @@ import (
 func TestConditionsAndReset(t *testing.T) {
 	sim := simtest.New(t, simtest.Strict(), simtest.Seed(7))
 	client := hcloud.NewClient(hcloud.WithEndpoint(sim.HcloudEndpoint), hcloud.WithToken(sim.Token))
-	sim.SetConditions(simtest.Conditions{Quotas: map[string]int{"server": 0}})
+	if err := sim.SetConditions(simtest.Conditions{Quotas: map[string]int{"server": 0}}); err != nil {
+		t.Fatal(err)
+	}
+	if sim.SetConditions(simtest.Conditions{Quotas: map[string]int{"servers": 5}}) == nil {
+		t.Error("a quota for an unknown kind was accepted")
+	}
 	if _, _, err := client.Server.Create(t.Context(), web); !hcloud.IsError(err, hcloud.ErrorCodeResourceLimitExceeded) {
 		t.Fatalf("got %v, want a used-up quota", err)
 	}

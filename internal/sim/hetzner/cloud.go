@@ -31,6 +31,18 @@ func (Cloud) Name() string { return "hetzner" }
 // Prefixes implements [kernel.Cloud].
 func (h Cloud) Prefixes() []string { return h.prefixes }
 
+// Names implements [kernel.Cloud].
+func (Cloud) Names() kernel.Names {
+	return kernel.Names{
+		Kinds: []string{
+			servers.noun, primaryIPs.noun, floatingIPs.noun, networks.noun, firewalls.noun, volumes.noun, images.noun,
+			sshKeys.noun, placementGroups.noun, balancers.noun, certificates.noun, zones.noun, storageBoxes.noun,
+		},
+		ServerTypes: sortedKeys(catalog.ServerTypes.byName), Images: sortedKeys(catalog.Images.byName),
+		Locations: sortedKeys(catalog.Locations.byName), Switches: switches,
+	}
+}
+
 // NewWorld implements [kernel.Cloud].
 func (Cloud) NewWorld() kernel.World { return &world{} }
 

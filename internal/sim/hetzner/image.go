@@ -165,7 +165,7 @@ func protectImage(c *call, i *image, body protectionBody) (reply, error) {
 
 func createImage(c *call, s *server, body imageBody) (reply, error) {
 	imageType := cmp.Or(body.Type, "snapshot")
-	if err := cmp.Or(oneOf("type", imageType, "snapshot", "backup"), c.quota("image", len(c.Images.rows))); err != nil {
+	if err := cmp.Or(oneOf("type", imageType, "snapshot", "backup"), c.quota(images.noun, len(c.Images.rows))); err != nil {
 		return failed(err)
 	}
 	if imageType == "backup" && !s.Backups {

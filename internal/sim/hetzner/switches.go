@@ -21,6 +21,11 @@ const (
 	switchDeafGuests = "hetzner-deaf-guests"
 )
 
+var switches = []string{
+	strictServerLocks, strictConflicts, strictLateRelease, strictTrimKeys, strictShuffle,
+	strictHighestSubnet, strictRewrite, strictSpec, switchDeafGuests,
+}
+
 // unordered copies a list whose order the API does not promise [assumed].
 func unordered[T any](c *call, items []T) []T { return kernel.Unordered(c.env, strictShuffle, items) }
 

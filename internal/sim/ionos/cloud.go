@@ -10,9 +10,12 @@
 package ionos
 
 import (
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -27,6 +30,12 @@ func (Cloud) Name() string { return "ionos" }
 
 // Prefixes implements [kernel.Cloud].
 func (Cloud) Prefixes() []string { return []string{Prefix} }
+
+// Names implements [kernel.Cloud]. Whatever a client can create takes a quota.
+func (Cloud) Names() kernel.Names {
+	creatable := lists.Where(slices.Sorted(maps.Keys(kinds)), func(name string) bool { return kinds[name].methods != "" })
+	return kernel.Names{Kinds: creatable, Switches: switches}
+}
 
 // NewWorld implements [kernel.Cloud].
 func (Cloud) NewWorld() kernel.World {

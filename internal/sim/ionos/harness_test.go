@@ -24,9 +24,9 @@ type rig struct {
 
 type reply struct {
 	props
-	method, path, raw string
-	status            int
-	header            http.Header
+	method, path, sent, raw string
+	status                  int
+	header                  http.Header
 }
 
 func withRig(t *testing.T, options kernel.Options, test func(*rig)) {
@@ -63,7 +63,7 @@ func (r *rig) do(method, path, body string) reply {
 	}
 	defer response.Body.Close()
 	raw, _ := io.ReadAll(response.Body)
-	got := reply{method: method, path: path, raw: string(raw), status: response.StatusCode, header: response.Header}
+	got := reply{method: method, path: path, sent: body, raw: string(raw), status: response.StatusCode, header: response.Header}
 	_ = json.Unmarshal(raw, &got.props) // Not every answer is an object.
 	r.seen = append(r.seen, got)
 	return got

@@ -1,7 +1,9 @@
 package ionos
 
 import (
+	"errors"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -34,7 +36,6 @@ func TestAStalledQueueMovesWhenReleased(t *testing.T) {
 			r.Fatalf("a stalled request is %s", status)
 		}
 		r.set(kernel.Conditions{})
-		r.statusOf(held)
 		time.Sleep(time.Minute)
 		if status := r.statusOf(held); status != statusDone {
 			r.Fatalf("a released request is %s", status)
@@ -142,6 +143,24 @@ func TestAStoredWorldGoesOn(t *testing.T) {
 		time.Sleep(time.Minute)
 		if diff := cmp.Diff(before, r.get(dc+"/servers?depth=5").raw); diff != "" || r.statusOf(pending) != statusDone {
 			r.Errorf("after a restart the request is %s and servers differ by %q", r.statusOf(pending), diff)
+		}
+	})
+}
+
+// A cluster's maintenance window is drawn when its work ends, which only a read notices.
+func TestWhatAReadSawSurvivesAKill(t *testing.T) {
+	options, killed := kernel.Options{DataDir: t.TempDir()}, t.TempDir()
+	withRig(t, options, func(r *rig) {
+		pending := r.want(202, "POST", "/k8s", `{"properties":{"name":"a"}}`).at()
+		r.get(pending)
+		time.Sleep(time.Hour)
+		before := r.get(pending).raw
+		if err := errors.Join(os.CopyFS(killed, os.DirFS(options.DataDir)), r.sim.Close()); err != nil {
+			r.Fatal(err)
+		}
+		r.start(kernel.Options{DataDir: killed})
+		if after := r.get(pending).raw; after != before {
+			r.Errorf("before the kill: %s\nafter it: %s", before, after)
 		}
 	})
 }

@@ -116,3 +116,13 @@ func TestSwitchesFlipGuesses(t *testing.T) {
 		}
 	}
 }
+
+func TestTheContractShowsAQuotaOfZero(t *testing.T) {
+	withRig(t, kernel.Options{}, func(r *rig) {
+		r.set(kernel.Conditions{Quotas: map[string]int{"nat_gateway": 0}})
+		limits := r.get("/contracts").children("items")[0].child("properties").child("resourceLimits")
+		if limits["natGatewayLimitTotal"] != 0.0 || limits.num("nlbLimitTotal") < 1000 {
+			r.Errorf("the limits are %v", limits)
+		}
+	})
+}

@@ -1,7 +1,6 @@
 package ionos
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -45,7 +44,12 @@ func (c call) contracts() object {
 		}
 		return sum
 	}
-	quota := func(kind string) int { return cmp.Or(c.Conditions.Quotas[kind], ample) }
+	quota := func(kind string) int {
+		if most, capped := c.Conditions.Quotas[kind]; capped {
+			return most
+		}
+		return ample
+	}
 	inUse := lists.Where(c.consumers(), func(use consumer) bool { return c.blockOf(use.ip) != nil })
 	body := c.collection(root, "contracts")
 	body["items"] = []any{object{"type": "contract", "properties": object{

@@ -25,11 +25,8 @@ const (
 	firstVolumeNotBoot = "ionos-no-boot-volume"
 )
 
-// Switches lists the names that [kernel.Conditions.Switches] takes for this cloud.
-func Switches() []string {
-	return []string{
-		hiddenUntilDone, lateNIC, lateRelease, lateRefusals, latePrivileges, shuffled, sharedQueue,
-		lowReadLimit, noRetryAfter, terseLog, lanDeleteUnplugs, ssdIsPremium, backupAddsNIC,
-		backupUnitBusy, frozenCubes, staleActive, oneShareAtATime, goneKeyIsInvalid, detachFirst, firstVolumeNotBoot,
-	}
+var switches = []string{
+	hiddenUntilDone, lateNIC, lateRelease, lateRefusals, latePrivileges, shuffled, sharedQueue,
+	lowReadLimit, noRetryAfter, terseLog, lanDeleteUnplugs, ssdIsPremium, backupAddsNIC,
+	backupUnitBusy, frozenCubes, staleActive, oneShareAtATime, goneKeyIsInvalid, detachFirst, firstVolumeNotBoot,
 }

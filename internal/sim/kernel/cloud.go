@@ -13,6 +13,8 @@ type Cloud interface {
 	Prefixes() []string
 	// NewWorld returns an empty project. Stored data is unmarshalled into one.
 	NewWorld() World
+	// Names are what [Conditions] can name in this cloud.
+	Names() Names
 	// Refusal words an error that the kernel raises (400, 413, 500, 503) in the
 	// cloud's own format.
 	Refusal(status int, message string) Response

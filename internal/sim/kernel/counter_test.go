@@ -14,6 +14,7 @@ type counterCloud struct{}
 
 func (counterCloud) Name() string       { return "counter" }
 func (counterCloud) Prefixes() []string { return []string{"/counter"} }
+func (counterCloud) Names() Names       { return Names{} }
 func (counterCloud) NewWorld() World    { return &counter{} }
 
 func (counterCloud) Refusal(status int, message string) Response {

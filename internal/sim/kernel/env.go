@@ -18,6 +18,8 @@ type Env struct {
 	faultRand *rand.Rand
 	injected  Fault
 	fired     []Fault
+	// happened is set once an effect has run.
+	happened bool
 }
 
 // Scale turns a duration at speed 1 into one at the simulator's speed.

@@ -25,7 +25,7 @@ func (q *Queue[E]) Run(env *Env, apply func(E)) {
 	defer func() { env.Now = now }()
 	for len(q.Events) > 0 && !q.Events[0].At.After(now) {
 		due, _ := heap.Pop(&q.Events).(event[E])
-		env.Now = due.At
+		env.Now, env.happened = due.At, true
 		apply(due.Effect)
 	}
 }

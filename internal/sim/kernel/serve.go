@@ -36,10 +36,9 @@ func (s *Sim) handle(r *http.Request) outcome {
 	}
 	refusal := readBody(cloud, r, req)
 	result := s.dispatch(cloud, req, credential(r.Header), refusal)
-	if req.IsWrite() {
-		if err := s.save(); err != nil {
-			result.Response = cloud.Refusal(http.StatusInternalServerError, err.Error())
-		}
+	// A read waits too: work that is done again after a kill could pick other ids than it showed.
+	if err := s.save(); err != nil {
+		result.Response = cloud.Refusal(http.StatusInternalServerError, err.Error())
 	}
 	if result.Header == nil {
 		result.Header = http.Header{}
@@ -94,6 +93,9 @@ func (s *Sim) dispatch(cloud Cloud, req *Request, token string, refusal *Respons
 		result.Response = page(http.StatusBadGateway)
 	default:
 		result.Response = serve(cloud, p, env, req)
+	}
+	if req.IsWrite() || env.happened {
+		s.changes++
 	}
 	s.trace.add(Entry{
 		Time: env.Now, Project: id, Cloud: cloud.Name(), Method: req.Method,

@@ -3,6 +3,7 @@ package kernel
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"sync"
@@ -20,6 +21,8 @@ type Sim struct {
 	ahead      time.Duration
 	projects   map[string]*project
 	trace      trace
+	// changes counts the writes, and the looks at a project that made effects happen.
+	changes uint64
 }
 
 // project is what one token owns.
@@ -57,7 +60,8 @@ func (s *Sim) Close() error {
 	if s.store == nil {
 		return nil
 	}
-	if err := s.save(); err != nil {
+	// Reads have moved the rate buckets and the randomness on.
+	if err := s.change(func() {}); err != nil {
 		_ = s.store.close() // The failed save matters more.
 		return err
 	}
@@ -85,7 +89,7 @@ func (s *Sim) Now() time.Time {
 
 // Advance moves the simulator's clock forward.
 func (s *Sim) Advance(d time.Duration) error {
-	return s.change(func() { s.ahead += max(d, 0) })
+	return s.change(func() { s.ahead += min(max(d, 0), math.MaxInt64-s.ahead) })
 }
 
 // SetFaults replaces the fault rates.
@@ -132,11 +136,29 @@ func (s *Sim) Trace(seq uint64) []Entry {
 	return s.trace.after(seq)
 }
 
+// change returns once what apply did is on disk.
 func (s *Sim) change(apply func()) error {
-	s.mu.Lock()
-	apply()
-	s.mu.Unlock()
+	func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.changes++
+		apply()
+	}()
 	return s.save()
+}
+
+// advanceAll runs what is due in every project.
+func (s *Sim) advanceAll() {
+	for _, p := range s.projects {
+		for _, cloud := range s.clouds {
+			if world := p.worlds[cloud.Name()]; world != nil {
+				env := s.env(p)
+				if world.Advance(env); env.happened {
+					s.changes++
+				}
+			}
+		}
+	}
 }
 
 func (s *Sim) now() time.Time { return time.Now().Add(s.ahead).UTC() }

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -107,5 +108,16 @@ func TestTraceKeepsTheLatest(t *testing.T) {
 	}
 	if last := tr.after(2*TraceLimit - 1); len(last) != 1 || len(tr.after(3*TraceLimit)) != 0 {
 		t.Errorf("after the last but one: %v", last)
+	}
+}
+
+func TestTheClockNeverRunsBackwards(t *testing.T) {
+	sim := start(t, Options{})
+	for range 3 {
+		before := sim.Now()
+		must(t, sim.Advance(math.MaxInt64/3*2))
+		if sim.Now().Before(before) {
+			t.Fatalf("from %v to %v", before, sim.Now())
+		}
 	}
 }

@@ -27,10 +27,14 @@ func (s *Sim) save() error {
 	if s.store == nil {
 		return nil
 	}
-	return s.store.write(s.snapshot)
+	s.mu.Lock()
+	changes := s.changes
+	s.mu.Unlock()
+	return s.store.write(changes, s.snapshot)
 }
 
-func (s *Sim) snapshot() ([]byte, error) {
+// snapshot returns the stored form, and how many changes it holds.
+func (s *Sim) snapshot() (data []byte, changes uint64, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	saved := snapshot{Ahead: s.ahead, Conditions: s.conditions, Projects: map[string]projectSnapshot{}}
@@ -41,18 +45,19 @@ func (s *Sim) snapshot() ([]byte, error) {
 		for name, world := range p.worlds {
 			data, err := json.Marshal(world)
 			if err != nil {
-				return nil, fmt.Errorf("encoding %s: %w", name, err)
+				return nil, 0, fmt.Errorf("encoding %s: %w", name, err)
 			}
 			stored.Worlds[name] = data
 		}
 		saved.Projects[id] = stored
 	}
-	return json.Marshal(saved)
+	data, err = json.Marshal(saved)
+	return data, s.changes, err
 }
 
 // Fork returns a simulator in memory with a copy of this one's contents, and other options.
 func (s *Sim) Fork(options Options) (*Sim, error) {
-	data, err := s.snapshot()
+	data, _, err := s.snapshot()
 	if err != nil {
 		return nil, err
 	}

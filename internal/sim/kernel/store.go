@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 
 	"github.com/gofrs/flock"
 )
@@ -36,8 +35,8 @@ type store struct {
 	path string
 	lock *flock.Flock
 
-	asked   atomic.Uint64
-	mu      sync.Mutex
+	mu sync.Mutex
+	// written is how many of the simulator's changes the file holds.
 	written uint64
 	closed  bool
 }
@@ -90,20 +89,18 @@ func (s *store) damaged(cause error) error {
 	return fmt.Errorf("%s is damaged (%w) and was left untouched: restore it, or move it away to start empty", s.path, cause)
 }
 
-// write stores a snapshot taken after the call began. Callers that queue behind
-// one write share the next.
-func (s *store) write(snapshot func() ([]byte, error)) error {
-	ticket := s.asked.Add(1)
+// write stores a snapshot, unless the file holds that many changes already. So callers
+// that queue behind one write share the next.
+func (s *store) write(changes uint64, snapshot func() ([]byte, uint64, error)) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.written >= changes {
+		return nil
+	}
 	if s.closed {
 		return errors.New("the simulator is shutting down")
 	}
-	if s.written >= ticket {
-		return nil
-	}
-	covered := s.asked.Load()
-	data, err := snapshot()
+	data, covered, err := snapshot()
 	if err == nil {
 		err = s.replace(fmt.Appendf(nil, `{"format":%q,"version":%d,"sha256":%q,"data":%s}`+"\n", dataFormat, DataVersion, checksum(data), data))
 	}

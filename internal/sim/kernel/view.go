@@ -78,15 +78,14 @@ func Objects(projects []Project) []Object {
 func (s *Sim) Projects() []Project {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.advanceAll()
 	views := make([]Project, 0, len(s.projects))
 	for _, id := range slices.Sorted(maps.Keys(s.projects)) {
 		p := s.projects[id]
 		view := Project{ID: id, Access: p.access, Clouds: map[string]View{}}
 		for _, cloud := range s.clouds {
 			if world := p.worlds[cloud.Name()]; world != nil {
-				env := s.env(p)
-				world.Advance(env)
-				view.Clouds[cloud.Name()] = world.View(env)
+				view.Clouds[cloud.Name()] = world.View(s.env(p))
 			}
 		}
 		views = append(views, view)

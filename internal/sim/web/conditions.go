@@ -53,10 +53,8 @@ func (c *control) edit(change func(*kernel.Conditions)) error {
 	defer c.editing.Unlock()
 	conditions := c.sim.Conditions()
 	change(&conditions)
-	for kind, quota := range conditions.Quotas {
-		if quota < 0 {
-			return invalid("the quota of %q must be 0 or more", kind)
-		}
+	if err := c.sim.CheckConditions(conditions); err != nil {
+		return badRequest{err}
 	}
 	return c.sim.SetConditions(conditions)
 }

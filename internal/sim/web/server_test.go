@@ -81,11 +81,29 @@ func TestWrongControlCallsChangeNothing(t *testing.T) {
 	c.want("PUT /_settle/faults", strings.Repeat(" ", MaxControlBytes+1), 413, "larger than")
 	c.want("PUT /_settle/faults", `{"refuse": 1}`, 403, "cross-origin", "Origin", "http://elsewhere.test")
 	c.want("PUT /_settle/quotas", `{"server": -1}`, 400, "0 or more")
+	c.want("PUT /_settle/quotas", `{"servers": 1}`, 400, "ssh_key")
+	c.want("PUT /_settle/stock", `{"out_of_stock": ["cx32x"]}`, 400, "cx23")
+	c.want("PUT /_settle/stock", `{"out_of_stock": ["cx23@fsn"]}`, 400, "hel1")
+	c.want("PUT /_settle/stock", `{"offered": ["ubuntu-18.04"]}`, 400, "ubuntu-20.04")
+	c.want("PUT /_settle/conditions", `{"switches": {"ionos-shuffle": true}}`, 400, "ionos-shuffled")
 	c.want("POST /_settle/advance", `{"by": "-1h"}`, 400, "duration")
 	c.want("GET /_settle/reset", "", 405, "takes POST")
 	c.want("GET /_settle/nope", "", 404, "quotas")
 	c.want("GET /_settle/faults", "", 200, `"refuse":0,`)
-	c.want("GET /_settle/quotas", "", 200, `{}`)
+	c.want("GET /_settle/conditions", "", 200, `{}`)
+}
+
+func TestEachCloudRefusesWhatIsBeyondTheLimits(t *testing.T) {
+	c := newClient(t)
+	for path, format := range map[string]string{"/hcloud/v1/networks": `"code":"json_error"`, "/cloudapi/v6/datacenters": `"httpStatus"`} {
+		c.want("POST "+path, strings.Repeat(" ", kernel.MaxBodyBytes+1), 413, format)
+		c.want("POST "+path, strings.Repeat(`{"a":`, kernel.MaxBodyDepth+1), 400, "nests deeper")
+		c.want("GET "+path, "", 200, "", "Padding", strings.Repeat("a", maxHeaderBytes-1024))
+		c.want("GET "+path, "", 431, "", "Padding", strings.Repeat("a", maxHeaderBytes+8192))
+	}
+	if projects := c.want("GET /_settle/projects", "", 200, ""); strings.Contains(projects, "null") {
+		t.Errorf("an empty list is null: %s", projects)
+	}
 }
 
 func TestOnlyKnownHostsAndOwnPagesAreServed(t *testing.T) {

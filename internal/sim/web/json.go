@@ -68,6 +68,9 @@ func decode(r *http.Request, into any) error {
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if wrong.Field == "" { // The decoder does not name a map's key.
+			return invalid("a value in the body cannot be this %s", wrong.Value)
+		}
 		return invalid("%q cannot be this %s", wrong.Field, wrong.Value)
 	}
 	if err != nil {

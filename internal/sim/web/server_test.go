@@ -81,6 +81,7 @@ func TestWrongControlCallsChangeNothing(t *testing.T) {
 	c.want("PUT /_settle/faults", strings.Repeat(" ", MaxControlBytes+1), 413, "larger than")
 	c.want("PUT /_settle/faults", `{"refuse": 1}`, 403, "cross-origin", "Origin", "http://elsewhere.test")
 	c.want("PUT /_settle/quotas", `{"server": -1}`, 400, "0 or more")
+	c.want("PUT /_settle/quotas", `{"server": "5"}`, 400, "a value in the body cannot be this string")
 	c.want("PUT /_settle/quotas", `{"servers": 1}`, 400, "ssh_key")
 	c.want("PUT /_settle/stock", `{"out_of_stock": ["cx32x"]}`, 400, "cx23")
 	c.want("PUT /_settle/stock", `{"out_of_stock": ["cx23@fsn"]}`, 400, "hel1")

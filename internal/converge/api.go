@@ -5,6 +5,7 @@ package converge
 
 import (
 	"net/http"
+	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -86,13 +87,6 @@ func (a *API) Tick() time.Duration {
 	return min(max(4*a.roundTrip, leastTick), mostTick)
 }
 
-// ServerTime is the earliest that the API's clock can have shown at a local time.
-func (a *API) ServerTime(local time.Time) time.Time {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return local.Add(a.clock.least())
-}
-
 // answered learns from an answer that came from the API itself.
 func (a *API) answered(sent time.Time, header http.Header) {
 	a.mu.Lock()
@@ -119,26 +113,9 @@ func (a *API) failed() time.Duration {
 	return time.Since(a.downSince)
 }
 
-// clockOffset bounds how far the API's clock is ahead of ours. A Date header has
-// whole seconds, so each answer gives a range, and the ranges intersect.
-type clockOffset struct {
-	known     bool
-	low, high time.Duration
-}
-
-func (c *clockOffset) narrow(low, high time.Duration) {
-	if !c.known || low > c.high || high < c.low {
-		*c = clockOffset{known: true, low: low, high: high}
-		return
-	}
-	c.low, c.high = max(c.low, low), min(c.high, high)
-}
-
-func (c *clockOffset) least() time.Duration {
-	const inSync = 100 * time.Millisecond
-	if c.high >= 0 {
-		// Nothing says that we are ahead, and most clocks are synchronised.
-		return max(c.low, -inSync)
-	}
-	return c.low
+// ValidEndpoint reports whether a text is an http or https URL that paths can be added
+// to. One with a user in it is refused, since errors show URLs.
+func ValidEndpoint(endpoint string) bool {
+	parsed, err := url.Parse(endpoint)
+	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != "" && parsed.User == nil && parsed.RawQuery == ""
 }

@@ -40,22 +40,3 @@ func (m *Memo[K, V]) Peek(key K) (V, bool) {
 
 // Put keeps a value that came by another way.
 func (m *Memo[K, V]) Put(key K, value V) { m.values.Store(key, value) }
-
-// Claims records which objects the resources of this process have taken as
-// theirs. The zero value is ready.
-type Claims struct{ taken sync.Map }
-
-// Take claims an object, and reports whether it was free.
-func (c *Claims) Take(object string) bool {
-	_, was := c.taken.LoadOrStore(object, true)
-	return !was
-}
-
-// Taken reports whether an object is claimed.
-func (c *Claims) Taken(object string) bool {
-	_, taken := c.taken.Load(object)
-	return taken
-}
-
-// Release gives up a claim.
-func (c *Claims) Release(object string) { c.taken.Delete(object) }

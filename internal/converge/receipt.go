@@ -2,6 +2,7 @@ package converge
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 )
@@ -58,10 +59,21 @@ func Ended(ctx context.Context, work ...string) {
 	})
 }
 
-// Sent reports whether a write of this operation was accepted or got no answer.
-func Sent(ctx context.Context) (sent bool) {
-	record(ctx, func(r *Receipt) { sent = r.sent })
-	return sent
+// Rejection is an error by which the API says that a write has had no effect.
+type Rejection interface {
+	error
+	Rejected()
+}
+
+// MayExist reports whether a resource with no id of its own, such as a link, belongs in
+// the state after an operation: it succeeded, or stopped after a write that may have
+// taken effect. The next refresh tells.
+func MayExist(ctx context.Context, err error) (may bool) {
+	if err == nil {
+		return true
+	}
+	record(ctx, func(r *Receipt) { may = r.sent && !errors.As(err, new(Rejection)) })
+	return may
 }
 
 // Warn passes a warning to the user.
@@ -75,12 +87,3 @@ func (r *Receipt) Contents() (id string, pending []string, warnings []Warning) {
 	defer r.mu.Unlock()
 	return r.id, slices.Clone(r.pending), slices.Clone(r.warnings)
 }
-
-// Stranger is the error of a create that finds its place taken by an object that
-// it cannot prove to be its own.
-type Stranger struct {
-	Description string
-	ImportID    string
-}
-
-func (e *Stranger) Error() string { return e.Description }

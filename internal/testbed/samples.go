@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/settle/settle/internal/tfkit"
+	"github.com/settle/settle/internal/lists"
 )
 
 // Samples is one configuration with every resource of a provider, from the .hcl
@@ -133,7 +133,7 @@ func (s *Samples) support(t testing.TB, versions ...string) string {
 }
 
 func (s *Samples) join(addresses []string) string {
-	return strings.Join(tfkit.Each(addresses, func(address string) string { return s.blocks[address] }), "\n")
+	return strings.Join(lists.Each(addresses, func(address string) string { return s.blocks[address] }), "\n")
 }
 
 // Whole returns all declarations. Updated gives each subject the first step of its first variation that is an update.

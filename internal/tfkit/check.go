@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // Check is a rule for one known, non-null value. Its error completes a sentence
@@ -38,7 +41,7 @@ func oneOf(choices []string, equal func(a, b string) bool) Check {
 		if slices.ContainsFunc(choices, func(choice string) bool { return equal(choice, text) }) {
 			return nil
 		}
-		return fmt.Errorf("must be one of: %s", strings.Join(Each(choices, strconv.Quote), ", "))
+		return fmt.Errorf("must be one of: %s", strings.Join(lists.Each(choices, strconv.Quote), ", "))
 	})
 }
 
@@ -74,8 +77,10 @@ func Length(least, most int) Check {
 
 // Matching allows texts that match a pattern, which the rule describes: "must be ...".
 func Matching(pattern, rule string) Check {
+	// Lazily, since every command of the binary would otherwise pay for all patterns.
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 	return Text(func(text string) error {
-		if matched, _ := regexp.MatchString(pattern, text); !matched { // A bad pattern matches nothing, and tests see that.
+		if !compiled().MatchString(text) {
 			return errors.New(rule)
 		}
 		return nil

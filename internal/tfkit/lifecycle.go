@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // leftovers is what an operation had begun when it stopped.
@@ -110,7 +111,7 @@ func (r *resourceAdapter[C]) apply(ctx context.Context, client C, change *Change
 	if len(broken) == 0 {
 		return live, nil
 	}
-	differences := Each(broken, func(name string) string {
+	differences := lists.Each(broken, func(name string) string {
 		return fmt.Sprintf("%s is %s, not %s", name, s[name].show(live[name]), s[name].show(change.Object[name]))
 	})
 	return live, fmt.Errorf("the API accepted the change, but the object reads back different from the plan: %s", strings.Join(differences, "; "))
@@ -131,7 +132,7 @@ func (r *resourceAdapter[C]) Read(ctx context.Context, req resource.ReadRequest,
 			return err
 		}
 		live, err = r.read(ctx, client, state)
-		gone = errors.Is(err, converge.ErrNotFound)
+		gone = converge.Gone(err)
 		return err
 	})
 	switch {
@@ -201,7 +202,7 @@ func (r *resourceAdapter[C]) Delete(ctx context.Context, req resource.DeleteRequ
 		if err != nil {
 			return err
 		}
-		if err := r.Resource.Delete(ctx, client, state); !errors.Is(err, converge.ErrNotFound) {
+		if err := r.Resource.Delete(ctx, client, state); !converge.Gone(err) {
 			return err
 		}
 		return nil

@@ -1,12 +1,10 @@
 package tfkit
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strconv"
-	"time"
 )
 
 // Object is a configuration, plan or state, or one block of it.
@@ -58,13 +56,13 @@ func (o Object) Float(name string) float64 { value, _ := o.Get(name).(float64); 
 func (o Object) Bool(name string) bool { value, _ := o.Get(name).(bool); return value }
 
 // Strings returns the known members of a collection, never nil.
-func (o Object) Strings(name string) []string { return members(o.Get(name), toString) }
+func (o Object) Strings(name string) []string { return Strings(o.Get(name)) }
 
 // Ints returns the known members of a collection, never nil.
 func (o Object) Ints(name string) []int64 { return members(o.Get(name), toInt) }
 
 // Objects returns the known members of a collection of objects or blocks.
-func (o Object) Objects(name string) []Object { return members(o.Get(name), toObject) }
+func (o Object) Objects(name string) []Object { return Objects(o.Get(name)) }
 
 // Object returns a nested object or the first of a collection of them, or nil.
 // A nil Object answers every getter with the zero value.
@@ -104,14 +102,14 @@ func (o Object) Without(names ...string) Object {
 	return out
 }
 
-// Each maps a slice, for instance of API objects to [Object] values. The result is never nil.
-func Each[T, U any](items []T, convert func(T) U) []U {
-	out := make([]U, len(items))
-	for i, item := range items {
-		out[i] = convert(item)
-	}
-	return out
-}
+// Strings is [Object.Strings] for a bare value, such as one that a schema may lack.
+func Strings(value any) []string { return members(value, toString) }
+
+// Objects is [Object.Objects] for a bare value.
+func Objects(value any) []Object { return members(value, toObject) }
+
+// Given reports whether a value is known, and other than null, 0, false and empty.
+func Given(value any) bool { return value != Unknown && !isEmpty(value) }
 
 func members[T any](value any, convert func(any) T) []T {
 	items, _ := value.([]any)
@@ -169,77 +167,4 @@ func isEmpty(value any) bool {
 	default:
 		return value == nil || reflect.ValueOf(value).IsZero()
 	}
-}
-
-// coerce brings a resource's Go values into the forms that [Object] lists.
-// Names that the schema lacks are dropped, so one mapping serves a resource and
-// its data sources.
-func (s Schema) coerce(object Object) Object {
-	out := make(Object, len(object))
-	for name, value := range object {
-		if attr, found := s[name]; found {
-			out[name] = attr.coerce(value)
-		}
-	}
-	return out
-}
-
-func (a Attr) coerce(value any) any {
-	if value == nil || value == Unknown {
-		return value
-	}
-	v := reflect.ValueOf(value)
-	if v.Kind() == reflect.Pointer && v.IsNil() {
-		return nil
-	}
-	if a.kind == stringKind {
-		return coerceString(v)
-	}
-	v = reflect.Indirect(v)
-	switch a.kind {
-	case intKind:
-		if v.Kind() == reflect.String {
-			return toInt(v.String())
-		}
-		return v.Convert(reflect.TypeFor[int64]()).Int()
-	case floatKind:
-		// Through the shortest text, so that a float32 gains no digits.
-		number, _ := strconv.ParseFloat(fmt.Sprint(v.Interface()), 64)
-		return number
-	case boolKind:
-		return v.Bool()
-	case mapKind:
-		out := make(map[string]any, v.Len())
-		for key, entry := range v.Seq2() {
-			out[key.String()] = a.elem.coerce(entry.Interface())
-		}
-		return out
-	case objectKind:
-		if v.IsNil() {
-			return nil
-		}
-		return a.fields.coerce(toObject(v.Interface()))
-	default:
-		out := make([]any, v.Len())
-		for i := range out {
-			out[i] = a.elem.coerce(v.Index(i).Interface())
-		}
-		return out
-	}
-}
-
-func coerceString(v reflect.Value) string {
-	if moment, ok := reflect.Indirect(v).Interface().(time.Time); ok {
-		if moment.IsZero() {
-			return ""
-		}
-		return moment.Format(time.RFC3339)
-	}
-	if v.Kind() == reflect.Slice && v.Len() == 0 {
-		return "" // A net.IP that is not there.
-	}
-	if stringer, ok := v.Interface().(fmt.Stringer); ok {
-		return stringer.String()
-	}
-	return fmt.Sprint(reflect.Indirect(v).Interface())
 }

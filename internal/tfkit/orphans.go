@@ -3,7 +3,6 @@ package tfkit
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -101,14 +100,14 @@ func (r *resourceAdapter[C]) seekOrphan(ctx context.Context, client C, change *C
 		return nil
 	}
 	ids, err := r.Orphans(ctx, client, change.Object)
-	if err != nil && !errors.Is(err, converge.ErrNotFound) {
+	if err != nil && !converge.Gone(err) {
 		return err
 	}
 	var candidates []Candidate
 	var fitting []Object
 	for _, id := range ids {
 		live, err := r.readCandidate(ctx, client, id)
-		if errors.Is(err, converge.ErrNotFound) {
+		if converge.Gone(err) {
 			continue
 		} else if err != nil {
 			return err

@@ -14,6 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 const timeoutsBlock = "timeouts"
@@ -116,7 +118,7 @@ func (h *host[C]) Resources(context.Context) []func() resource.Resource {
 		"create": limit("the creation"), "read": limit("a refresh"), "update": limit("an update"),
 		"delete": limit("the deletion"), "default": limit("any other operation"),
 	}).Local().Unreadable()}
-	return Each(h.Provider.Resources, func(r Resource[C]) func() resource.Resource {
+	return lists.Each(h.Provider.Resources, func(r Resource[C]) func() resource.Resource {
 		r.Schema = r.Schema.With(timeouts)
 		adapter := &resourceAdapter[C]{Resource: r, host: h, typeName: h.Name + "_" + r.Name}
 		if len(r.Identity) > 0 {
@@ -127,14 +129,14 @@ func (h *host[C]) Resources(context.Context) []func() resource.Resource {
 }
 
 func (h *host[C]) DataSources(context.Context) []func() datasource.DataSource {
-	return Each(h.Provider.DataSources, func(d DataSource[C]) func() datasource.DataSource {
+	return lists.Each(h.Provider.DataSources, func(d DataSource[C]) func() datasource.DataSource {
 		adapter := &dataSourceAdapter[C]{DataSource: d, host: h, typeName: h.Name + "_" + d.Name}
 		return func() datasource.DataSource { return adapter }
 	})
 }
 
 func (h *host[C]) Actions(context.Context) []func() action.Action {
-	return Each(h.Provider.Actions, func(a Action[C]) func() action.Action {
+	return lists.Each(h.Provider.Actions, func(a Action[C]) func() action.Action {
 		adapter := &actionAdapter[C]{Action: a, host: h, typeName: h.Name + "_" + a.Name}
 		return func() action.Action { return adapter }
 	})

@@ -67,8 +67,10 @@ func (r Report) failure(summary, resourceType string, err error, outcome string)
 		summary += ": " + headed.Headline
 		detail = Explain(headed.Cause)
 	case errors.As(err, &stranger):
-		detail += fmt.Sprintf("\n\nNothing was adopted. If it is meant to be this resource, add this block with the resource's address:\n\n"+
-			"  import {\n    to = %s.NAME\n    id = %s\n  }", resourceType, hcltext.Quote(stranger.ImportID))
+		// Engines leave indented lines unwrapped.
+		block := strings.TrimSpace(hcltext.ImportBlock(resourceType+".NAME", stranger.ImportID))
+		detail += "\n\nNothing was adopted. If it is meant to be this resource, add this block with the resource's address:\n\n  " +
+			strings.ReplaceAll(block, "\n", "\n  ")
 	case errors.Is(err, context.DeadlineExceeded):
 		detail += "\n\nThe resource's timeouts block sets how long to wait."
 	}

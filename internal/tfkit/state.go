@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // refresh merges what was read into the prior state. Where both mean the same,
@@ -158,7 +160,7 @@ func (a Attr) masked(value any) any {
 		}
 		return out
 	case a.isSequence():
-		return Each(items(value), a.elem.masked)
+		return lists.Each(items(value), a.elem.masked)
 	default:
 		return value
 	}

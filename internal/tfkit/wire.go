@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // decode turns the engine's value into an [Object], or nil if it is null.
@@ -54,7 +56,7 @@ func (a Attr) decode(value tftypes.Value) any {
 		}
 		return out
 	default:
-		return Each(as[[]tftypes.Value](value), a.elem.decode)
+		return lists.Each(as[[]tftypes.Value](value), a.elem.decode)
 	}
 }
 

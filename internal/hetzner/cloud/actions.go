@@ -14,6 +14,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // actionsPerPoll fits the API's default page.
@@ -148,4 +149,20 @@ func (c *Client) settle(ctx context.Context, about schema.ActionResourceReferenc
 		}
 	}
 	return nil
+}
+
+func (k *Collection[T]) reference(id int64) schema.ActionResourceReference {
+	return schema.ActionResourceReference{ID: id, Type: k.key}
+}
+
+// settle waits for the running actions of an object.
+func (k *Collection[T]) settle(ctx context.Context, id int64) error {
+	return k.settleUnder(ctx, id, "")
+}
+
+func (k *Collection[T]) settleUnder(ctx context.Context, id int64, list string) error {
+	if k.owner != nil {
+		return k.owner(ctx)
+	}
+	return k.client.settle(ctx, k.reference(id), lists.Without([]string{k.path, list}, "")...)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // Attachment is a place in a network, as wanted.
@@ -90,7 +91,7 @@ func (a Attachment) setAliases() step[schema.Server] {
 		action: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, alsoUnder: "/networks", hindrance: addressHindrance,
 		done: func(live *schema.Server) bool {
 			link := ServerLink(live, a.Network)
-			return link != nil && SameMembers(link.AliasIPs, a.Aliases)
+			return link != nil && lists.SameMembers(link.AliasIPs, a.Aliases)
 		},
 	}.when(a.Aliases != nil)
 }
@@ -108,8 +109,8 @@ func (c *Client) agree(live *schema.Server, want Attachment) error {
 	if link == nil {
 		return nil
 	}
-	_, declared := c.declared.Load("aliases " + LinkID(live.ID, want.Network))
-	otherAliases := want.Aliases != nil && (declared || len(link.AliasIPs) > 0) && !SameMembers(link.AliasIPs, want.Aliases)
+	declared := c.aliasesDeclared.Taken(LinkID(live.ID, want.Network))
+	otherAliases := want.Aliases != nil && (declared || len(link.AliasIPs) > 0) && !lists.SameMembers(link.AliasIPs, want.Aliases)
 	if want.Accepts(link.IP) && !otherAliases {
 		return nil
 	}
@@ -130,10 +131,10 @@ func (c *Client) joinNetworks(ctx context.Context, live *schema.Server, before [
 			leave = append(leave, detach(want.Network))
 		}
 		if want.Aliases != nil {
-			c.declared.Store("aliases "+LinkID(live.ID, want.Network), true)
+			c.aliasesDeclared.Take(LinkID(live.ID, want.Network))
 		}
 		join = append(join, want.attach(), want.setAliases())
-		before = Without(before, []int64{want.Network})
+		before = lists.Without(before, want.Network)
 	}
 	for _, network := range before {
 		leave = append(leave, detach(network))
@@ -157,13 +158,12 @@ func (c *Client) AttachServer(ctx context.Context, id int64, want Attachment) (l
 		live, err = c.firstStart(ctx, live)
 		return err
 	})
-	return live, needed(err)
+	return live, converge.Needed(err)
 }
 
 // firstStart starts a server that was created with no interface, now that it has one.
 func (c *Client) firstStart(ctx context.Context, live *schema.Server) (*schema.Server, error) {
-	_, declaredOff := c.declared.Load("off " + text(live.ID))
-	if declaredOff || live.Status != Off || hasPublicIP(live) || len(live.PrivateNet) != 1 {
+	if c.keptOff.Taken(text(live.ID)) || live.Status != Off || hasPublicIP(live) || len(live.PrivateNet) != 1 {
 		return live, nil
 	}
 	never, err := c.NeverStarted(ctx, live.ID)

@@ -74,7 +74,7 @@ func (c *Client) AttachBalancer(ctx context.Context, id int64, want Attachment, 
 		return err
 	})
 	if err != nil {
-		return nil, needed(err)
+		return nil, converge.Needed(err)
 	}
 	if link := BalancerLink(live, want.Network); !want.Accepts(link.IP) {
 		converge.Created(ctx, "")

@@ -11,6 +11,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // Certificate is a certificate as wanted: managed if it has domains, else uploaded.
@@ -52,14 +53,14 @@ func (c *Client) RenewCertificate(ctx context.Context, want Certificate) (*schem
 	if err == nil && Value(renewed.Status).Issuance == "failed" {
 		err = errors.Join(c.Certificates.Delete(ctx, renewed.ID), converge.ErrNotFound)
 	}
-	if Gone(err) {
+	if converge.Gone(err) {
 		renewed, err = c.SaveCertificate(ctx, next)
 	}
 	if err == nil {
 		err = c.swapCertificate(ctx, old, renewed.ID)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w. The old certificate is still there, and the next apply picks up %q if that exists", needed(err), next.Name)
+		return nil, fmt.Errorf("%w. The old certificate is still there, and the next apply picks up %q if that exists", converge.Needed(err), next.Name)
 	}
 	// From the delete on, only finishing gets the new id into the state.
 	ctx, cancel := converge.Linger(ctx)
@@ -76,13 +77,13 @@ func (c *Client) swapCertificate(ctx context.Context, old *schema.Certificate, r
 			var steps []step[schema.LoadBalancer]
 			for _, service := range live.Services {
 				if ids := Value(service.HTTP).Certificates; slices.Contains(ids, old.ID) {
-					ids = append(Without(ids, []int64{old.ID, renewed}), renewed)
+					ids = append(lists.Without(ids, old.ID, renewed), renewed)
 					steps = append(steps, updateService(fields{"listen_port": service.ListenPort, "http": fields{"certificates": ids}}, service.ListenPort))
 				}
 			}
 			return c.LoadBalancers.ensure(ctx, live, steps...)
 		}})
-		if unlessGone(err) != nil {
+		if converge.UnlessGone(err) != nil {
 			return err
 		}
 	}
@@ -95,7 +96,7 @@ func (c *Client) DeleteCertificate(ctx context.Context, id int64) error {
 	return c.Certificates.removeWhenFree(ctx, id, inUse, func(ctx context.Context, live *schema.Certificate) (users []string, _ error) {
 		for _, user := range live.UsedBy {
 			balancer, err := c.LoadBalancers.Live(ctx, user.ID)
-			if unlessGone(err) != nil {
+			if converge.UnlessGone(err) != nil {
 				return nil, err
 			}
 			for _, service := range Value(balancer).Services {

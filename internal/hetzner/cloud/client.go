@@ -55,8 +55,12 @@ type Client struct {
 	poller         *converge.Poller[int64, schema.Action]
 	claims         converge.Claims
 	keys           converge.Memo[string, int64]
-	// declared holds what this run's resources asked for, where two could disagree.
-	declared sync.Map
+	// What this run's resources asked for, where another could disagree: the links
+	// with aliases, the servers that are to stay off, and the server of each floating IP.
+	aliasesDeclared, keptOff converge.Claims
+	floated                  sync.Map
+	// stranded holds the servers that should run, but lost their last interface in this run.
+	stranded converge.Claims
 	// nested holds the collections that live within another object, by path.
 	nested sync.Map
 }

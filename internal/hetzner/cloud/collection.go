@@ -92,7 +92,7 @@ func (k *Collection[T]) Describe(ctx context.Context, id int64) string {
 // Live reads an object as it is now.
 func (k *Collection[T]) Live(ctx context.Context, id int64) (*T, error) {
 	object, err := k.read(ctx, k.at(id), k.line(id))
-	if Gone(err) && k.absent != nil {
+	if converge.Gone(err) && k.absent != nil {
 		k.seen.Put(id, k.absent)
 		return k.absent, nil
 	}
@@ -196,7 +196,7 @@ func (k *Collection[T]) Named(ctx context.Context, name string) (*T, error) {
 // Resolve reads the object with an id or a name.
 func (k *Collection[T]) Resolve(ctx context.Context, reference string) (*T, error) {
 	if id, err := strconv.ParseInt(reference, 10, 64); err == nil {
-		if object, err := k.Recall(ctx, id); !Gone(err) {
+		if object, err := k.Recall(ctx, id); !converge.Gone(err) {
 			return object, err
 		}
 	}
@@ -220,4 +220,11 @@ func Is[T any](object *T, reference string) bool {
 	}
 	header := HeaderOf(object)
 	return strings.EqualFold(header.Name, reference) || text(header.ID) == reference
+}
+
+func idOrName(reference string) any {
+	if id, err := strconv.ParseInt(reference, 10, 64); err == nil {
+		return id
+	}
+	return reference
 }

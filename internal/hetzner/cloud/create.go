@@ -73,7 +73,7 @@ func (k *Collection[T]) create(ctx context.Context, how creation[T]) (live *T, e
 		live, err = attempt.finish(ctx)
 		return err
 	})
-	return live, needed(err)
+	return live, converge.Needed(err)
 }
 
 // attempt is one try at a creation.
@@ -112,7 +112,7 @@ func (a *attempt[T]) send(ctx context.Context) error {
 		},
 		Look: func(ctx context.Context) (bool, error) {
 			holder, err := a.holder(ctx)
-			return err == nil && a.adopt(holder), unlessGone(err)
+			return err == nil && a.adopt(holder), converge.UnlessGone(err)
 		},
 		Patient: a.how.name == "",
 	})
@@ -145,8 +145,8 @@ func (a *attempt[T]) adopt(object *T) bool {
 	header := HeaderOf(object)
 	proven := !a.firstLost.IsZero() && maps.Equal(header.Labels, a.how.labels)
 	if a.how.name != "" {
-		// The API's times have whole seconds.
-		proven = proven && !header.Created.Before(a.client.api.ServerTime(a.firstLost).Truncate(time.Second)) &&
+
+		proven = proven && a.client.api.DatedSince(header.Created, a.firstLost) &&
 			a.how.shows.heldBy(object) && (a.how.equal == nil || a.how.equal(object))
 	}
 	if proven && a.client.claims.Take(a.at(header.ID)) {
@@ -158,10 +158,10 @@ func (a *attempt[T]) adopt(object *T) bool {
 // nameTaken finds out whose name it is. It may be ours, from a request that was slow to show.
 func (a *attempt[T]) nameTaken(ctx context.Context, refusal error) error {
 	holder, err := a.holder(ctx)
-	if Gone(err) && !a.firstLost.IsZero() {
+	if converge.Gone(err) && !a.firstLost.IsZero() {
 		err = a.client.api.Until(ctx, "the name to show in the list", nameLimit, func(ctx context.Context) (bool, error) {
 			holder, err = a.holder(ctx)
-			return err == nil, unlessGone(err)
+			return err == nil, converge.UnlessGone(err)
 		})
 	}
 	if err != nil {
@@ -198,7 +198,7 @@ func (a *attempt[T]) finish(ctx context.Context) (*T, error) {
 		return a.visible(ctx, id)
 	}
 	live, err := a.Live(ctx, id)
-	if !Gone(err) {
+	if !converge.Gone(err) {
 		return live, err
 	}
 	converge.Created(ctx, "")

@@ -46,14 +46,14 @@ func (k *Collection[T]) remove(ctx context.Context, id int64) error {
 			return err
 		}
 		_, err = k.until(ctx, id, "be gone", func(*T) bool { return false })
-		return unlessGone(err)
+		return converge.UnlessGone(err)
 	})
 }
 
 // removeWhenFree deletes an object that may be in use. After a refusal it reads the
 // object, and free ends the object's own links or names the others that block it.
 func (k *Collection[T]) removeWhenFree(ctx context.Context, id int64, inUse func(error) bool, free func(context.Context, *T) ([]string, error)) error {
-	return unlessGone(k.client.api.Unblock(ctx, createFirst, func(ctx context.Context) ([]string, error) {
+	return converge.UnlessGone(k.client.api.Unblock(ctx, createFirst, func(ctx context.Context) ([]string, error) {
 		refusal := k.remove(ctx, id)
 		if !inUse(refusal) {
 			return nil, refusal

@@ -119,6 +119,9 @@ func (r *refusal) Error() string {
 
 func (r *refusal) Unwrap() error { return r.cause }
 
+// Rejected makes it a [converge.Rejection].
+func (*refusal) Rejected() {}
+
 // refused reports whether the API refused with one of the codes.
 func refused(err error, codes ...hcloud.ErrorCode) bool { return hcloud.IsError(err, codes...) }
 
@@ -131,23 +134,3 @@ func says(err error, words string) bool {
 
 // missing reports a true 404, which a wrong endpoint's unknown route is not.
 func missing(err error) bool { return refused(err, "not_found") && !says(err, "route not found") }
-
-// Gone reports whether an object that was read by its id does not exist.
-func Gone(err error) bool { return errors.Is(err, converge.ErrNotFound) }
-
-// needed turns the absence of an object that an operation depends on into an error
-// that no longer counts as the absence of the operation's own object.
-func needed(err error) error {
-	if Gone(err) {
-		return errors.New(err.Error())
-	}
-	return err
-}
-
-// unlessGone counts an object's absence as success.
-func unlessGone(err error) error {
-	if Gone(err) {
-		return nil
-	}
-	return err
-}

@@ -83,3 +83,19 @@ func Value[T any](optional *T) (value T) {
 	}
 	return value
 }
+
+func first[T any](items []T, wanted func(T) bool) *T {
+	if i := slices.IndexFunc(items, wanted); i >= 0 {
+		return &items[i]
+	}
+	return nil
+}
+
+// Named is what a user gives most objects. An ID of 0 asks for a new one.
+type Named struct {
+	ID     int64
+	Name   string
+	Labels map[string]string
+}
+
+func (n Named) fields() fields { return fields{"labels": n.Labels}.with("name", n.Name) }

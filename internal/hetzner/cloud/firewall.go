@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // Target is what a firewall is applied to: a server or a label selector.
@@ -57,7 +59,7 @@ func (c *Client) SaveFirewall(ctx context.Context, want Firewall) (*schema.Firew
 // TargetFirewall adds and removes targets of a firewall, as a resource with the firewall's id.
 func (c *Client) TargetFirewall(ctx context.Context, id int64, apply, remove []Target) (*schema.Firewall, error) {
 	live, err := c.Firewalls.edit(ctx, id, c.retarget(apply, remove))
-	return live, made(ctx, text(id), needed(err))
+	return live, made(ctx, text(id), converge.Needed(err))
 }
 
 // UntargetFirewall removes targets of a firewall.
@@ -115,8 +117,8 @@ func (c *Client) setServerFirewalls(ctx context.Context, live *schema.Server, re
 		if err == nil {
 			_, err = c.changeTargets(ctx, firewall, []Target{{Server: live.ID}}, applied)
 		}
-		if err != nil && (applied || !Gone(err)) {
-			return nil, needed(err)
+		if err != nil && (applied || !converge.Gone(err)) {
+			return nil, converge.Needed(err)
 		}
 	}
 	return c.Servers.until(ctx, live.ID, "show its firewalls", func(live *schema.Server) bool {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // FloatingIP is a floating IP as wanted. Its name may be empty.
@@ -53,12 +55,12 @@ func (c *Client) float(server int64) step[schema.FloatingIP] {
 
 // AssignFloatingIP moves a floating IP to a server, from wherever it is.
 func (c *Client) AssignFloatingIP(ctx context.Context, id, server int64) (*schema.FloatingIP, error) {
-	if other, twice := c.declared.LoadOrStore(c.FloatingIPs.line(id), server); twice && other != server {
+	if other, twice := c.floated.LoadOrStore(id, server); twice && other != server {
 		return nil, fmt.Errorf("two hcloud_floating_ip_assignment resources claim %s, one for server %v and one for server %d: keep only one",
 			c.FloatingIPs.Describe(ctx, id), other, server)
 	}
 	live, err := c.FloatingIPs.edit(ctx, id, c.float(server))
-	return live, made(ctx, text(id), needed(err))
+	return live, made(ctx, text(id), converge.Needed(err))
 }
 
 // UnassignFloatingIP frees a floating IP if it is still on the server.

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // Network is a network as wanted.
@@ -45,7 +47,7 @@ func (c *Client) DeleteNetwork(ctx context.Context, id int64) error {
 func (c *Client) members(ctx context.Context, network *schema.Network, in netip.Prefix) (names []string, err error) {
 	for _, id := range network.Servers {
 		server, err := c.Servers.Recall(ctx, id)
-		if Gone(err) {
+		if converge.Gone(err) {
 			continue
 		} else if err != nil {
 			return nil, err
@@ -57,7 +59,7 @@ func (c *Client) members(ctx context.Context, network *schema.Network, in netip.
 	}
 	for _, id := range network.LoadBalancers {
 		balancer, err := c.LoadBalancers.Recall(ctx, id)
-		if Gone(err) {
+		if converge.Gone(err) {
 			continue
 		} else if err != nil {
 			return nil, err

@@ -2,7 +2,6 @@ package cloud
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/settle/settle/internal/converge"
@@ -24,7 +23,7 @@ func (k *Collection[T]) add(ctx context.Context, id int64, p piece, s step[T]) (
 		live, err = k.claim(ctx, id, p.id, s)
 		return err
 	})
-	return live, needed(err)
+	return live, converge.Needed(err)
 }
 
 // claim takes the step that makes a resource.
@@ -33,9 +32,9 @@ func (k *Collection[T]) claim(ctx context.Context, id int64, resourceID string, 
 	return live, made(ctx, resourceID, err)
 }
 
-// made records a resource whose step succeeded, or was cut short and yet may. The next refresh tells.
+// made records the id of a resource that its step may have made.
 func made(ctx context.Context, resourceID string, err error) error {
-	if err == nil || converge.Sent(ctx) && !errors.As(err, new(*refusal)) {
+	if converge.MayExist(ctx, err) {
 		converge.Created(ctx, resourceID)
 	}
 	return err

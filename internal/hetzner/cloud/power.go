@@ -100,7 +100,7 @@ func (c *Client) stop(grace time.Duration) step[schema.Server] {
 // power state, also after a failure or an interrupt. One with no interface stays off.
 func (c *Client) thenPower(ctx context.Context, id int64, state string, grace time.Duration, work func(context.Context) (*schema.Server, error)) (*schema.Server, error) {
 	live, failure := work(ctx)
-	if Gone(failure) {
+	if converge.Gone(failure) {
 		return nil, failure
 	}
 	var err error
@@ -131,7 +131,7 @@ func (c *Client) whileOff(ctx context.Context, id int64, work func(context.Conte
 			return err
 		}
 		state := Power(live.Status)
-		if _, stranded := c.declared.LoadAndDelete("stranded " + text(id)); stranded {
+		if c.stranded.Release(text(id)) {
 			state = Running
 		}
 		live, err = c.thenPower(ctx, id, state, DefaultGrace, func(ctx context.Context) (*schema.Server, error) {
@@ -144,7 +144,7 @@ func (c *Client) whileOff(ctx context.Context, id int64, work func(context.Conte
 			return c.Servers.Live(ctx, id)
 		})
 		if err == nil && state == Running && !CanStart(live) {
-			c.declared.Store("stranded "+text(id), true)
+			c.stranded.Take(text(id))
 		}
 		return err
 	})

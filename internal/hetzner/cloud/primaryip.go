@@ -7,6 +7,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // PrimaryIP is a primary IP as wanted.
@@ -24,7 +25,7 @@ func (c *Client) SavePrimaryIP(ctx context.Context, want PrimaryIP) (*schema.Pri
 	if want.ID == 0 && want.Location == "" {
 		holder, err := c.Servers.Recall(ctx, server)
 		if err != nil {
-			return nil, needed(err)
+			return nil, converge.Needed(err)
 		}
 		want.Location = holder.Location.Name
 	}
@@ -61,7 +62,7 @@ func (c *Client) assignPrimaryIP(ctx context.Context, id, server int64) error {
 			return ""
 		},
 	})
-	return needed(err)
+	return converge.Needed(err)
 }
 
 func (c *Client) unassignPrimaryIP(ctx context.Context, id int64) error {
@@ -84,11 +85,11 @@ func (c *Client) freePrimaryIP(ctx context.Context, id, holder int64) error {
 	err := c.whileOff(ctx, holder, func(ctx context.Context) error {
 		// The holder's own update may have come first in the line.
 		if live, err := c.PrimaryIPs.Live(ctx, id); err != nil || !heldBy(holder)(live) {
-			return unlessGone(err)
+			return converge.UnlessGone(err)
 		}
 		return c.unassignPrimaryIP(ctx, id)
 	})
-	if Gone(err) {
+	if converge.Gone(err) {
 		err = c.released(ctx, holder, id)
 	}
 	return err
@@ -96,10 +97,10 @@ func (c *Client) freePrimaryIP(ctx context.Context, id, holder int64) error {
 
 // released waits until a deleted holder has let go of its addresses, or has taken them along.
 func (c *Client) released(ctx context.Context, holder int64, ids ...int64) error {
-	for _, id := range Without(ids, []int64{0}) {
+	for _, id := range lists.Without(ids, 0) {
 		c.claims.Release(c.PrimaryIPs.at(id))
 		_, err := c.PrimaryIPs.until(ctx, id, "be released by its deleted holder", func(live *schema.PrimaryIP) bool { return !heldBy(holder)(live) })
-		if unlessGone(err) != nil {
+		if converge.UnlessGone(err) != nil {
 			return err
 		}
 	}
@@ -114,7 +115,7 @@ func (c *Client) movePrimaryIP(ctx context.Context, live *schema.PrimaryIP, serv
 	}
 	if server != 0 {
 		if err := c.whileOff(ctx, server, func(ctx context.Context) error { return c.assignPrimaryIP(ctx, live.ID, server) }); err != nil {
-			return nil, needed(err)
+			return nil, converge.Needed(err)
 		}
 	}
 	return c.PrimaryIPs.Live(ctx, live.ID)
@@ -133,7 +134,7 @@ func (c *Client) DeletePrimaryIP(ctx context.Context, id, expected int64) error 
 			case live.AssigneeType == "load_balancer":
 				return []string{c.LoadBalancers.Describe(ctx, holder)}, nil
 			case expected != 0 && holder != expected:
-				if _, err := c.Servers.Live(ctx, holder); !Gone(err) {
+				if _, err := c.Servers.Live(ctx, holder); !converge.Gone(err) {
 					return nil, fmt.Errorf("the address is now assigned to %s, not to server %d as the plan showed, and deleting it would stop that server: plan again",
 						c.Servers.Describe(ctx, holder), expected)
 				}
@@ -150,26 +151,26 @@ func (c *Client) outlive(ctx context.Context, server int64, named []int64, remov
 	}
 	id := named[0]
 	live, err := c.PrimaryIPs.Live(ctx, id)
-	if Gone(err) || err == nil && !heldBy(server)(live) {
+	if converge.Gone(err) || err == nil && !heldBy(server)(live) {
 		return c.outlive(ctx, server, named[1:], remove)
 	} else if err != nil {
 		return err
 	}
 	if _, err := c.PrimaryIPs.ensure(ctx, live, put[schema.PrimaryIP](fields{"auto_delete": false})); err != nil {
-		return needed(err)
+		return converge.Needed(err)
 	}
 	if err = c.outlive(ctx, server, named[1:], remove); err == nil {
 		err = c.released(ctx, server, id)
 	}
 	if !live.AutoDelete {
-		return unlessGone(err)
+		return converge.UnlessGone(err)
 	}
 	converge.Warn(ctx, "A primary IP outlives its server", fmt.Sprintf(
 		"Primary IP %q has auto_delete on, but the server's public_net block names it, so it was kept. Destroy its own resource to delete it.", live.Name))
 	if errRestore := c.restoreAutoDelete(ctx, id); err == nil {
 		err = errRestore
 	}
-	return unlessGone(err)
+	return converge.UnlessGone(err)
 }
 
 // restoreAutoDelete switches a flag back on that belongs to another resource.

@@ -8,6 +8,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // automaticName starts the name of a primary IP that was made for one server.
@@ -31,7 +32,7 @@ func PublicIPs(server *schema.Server) [2]int64 {
 	return [2]int64{server.PublicNet.IPv4.ID, server.PublicNet.IPv6.ID}
 }
 
-func (p PublicNet) named() []int64 { return Without([]int64{p[0].IP, p[1].IP}, []int64{0}) }
+func (p PublicNet) named() []int64 { return lists.Without([]int64{p[0].IP, p[1].IP}, 0) }
 
 // Moves reports whether going from one declaration to another changes the
 // address of a server that holds the given primary IP.
@@ -59,7 +60,7 @@ func (c *Client) UnnameAutomatic(ctx context.Context, public *PublicNet) error {
 			continue
 		}
 		ip, err := c.PrimaryIPs.Live(ctx, family.IP)
-		if unlessGone(err) != nil {
+		if converge.UnlessGone(err) != nil {
 			return err
 		}
 		if err == nil && isAutomatic(ip) {
@@ -75,7 +76,7 @@ func (c *Client) movePublicIP(ctx context.Context, live *schema.Server, family i
 	ctx, cancel := converge.Linger(ctx)
 	defer cancel()
 	if held := PublicIPs(live)[family]; held != 0 {
-		if err := c.releasePublicIP(ctx, held, was.Enabled && was.IP == 0); unlessGone(err) != nil {
+		if err := c.releasePublicIP(ctx, held, was.Enabled && was.IP == 0); converge.UnlessGone(err) != nil {
 			return nil, err
 		}
 	}

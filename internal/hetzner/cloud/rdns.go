@@ -94,7 +94,7 @@ func (p pointers[T]) Set(ctx context.Context, id int64, ip netip.Addr, name, res
 		}
 		return err
 	})
-	return got, needed(err)
+	return got, converge.Needed(err)
 }
 
 func (p pointers[T]) Reset(ctx context.Context, id int64, ip netip.Addr, name string) error {

@@ -36,7 +36,7 @@ func (c *Client) rrset(key RRSetKey) *Collection[schema.ZoneRRSet] {
 	k.owner = func(ctx context.Context) error {
 		zone, err := c.Zones.read(ctx, c.Zones.path+"/"+url.PathEscape(key.Zone), "zone "+key.Zone)
 		if err != nil {
-			return unlessGone(err)
+			return converge.UnlessGone(err)
 		}
 		return c.Zones.settle(ctx, zone.ID)
 	}

@@ -2,12 +2,12 @@ package cloud
 
 import (
 	"context"
-	"net/url"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // Server is a server as declared.
@@ -48,7 +48,7 @@ func (c *Client) CreateServer(ctx context.Context, want Server) (live *schema.Se
 		}.with("location", want.Location).with("ssh_keys", keys).with("user_data", want.UserData).with("placement_group", want.PlacementGroup),
 		equal: func(live *schema.Server) bool {
 			return Is(&live.ServerType, want.Type) && Is(live.Image, want.Image) && (want.Location == "" || Is(&live.Location, want.Location)) &&
-				len(Without(public.named(), []int64{live.PublicNet.IPv4.ID, live.PublicNet.IPv6.ID})) == 0
+				lists.ContainsAll([]int64{live.PublicNet.IPv4.ID, live.PublicNet.IPv6.ID}, public.named())
 		},
 		settle: func(ctx context.Context, id int64) error {
 			return c.settle(ctx, c.Servers.reference(id), c.Servers.path, c.Firewalls.path)
@@ -78,7 +78,7 @@ func (c *Client) CreateServer(ctx context.Context, want Server) (live *schema.Se
 
 func (c *Client) notePower(id int64, declared string) {
 	if declared == Off {
-		c.declared.Store("off "+text(id), true)
+		c.keptOff.Take(text(id))
 	}
 }
 
@@ -90,7 +90,7 @@ func (c *Client) UpdateServer(ctx context.Context, was, want Server) (live *sche
 			return err
 		}
 		c.notePower(want.ID, want.Power)
-		_, stranded := c.declared.LoadAndDelete("stranded " + text(want.ID))
+		stranded := c.stranded.Release(text(want.ID))
 		switch {
 		case want.Power != "":
 		case stranded:
@@ -134,7 +134,7 @@ func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want 
 		}
 	}
 	steps = append(steps, serverStep{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
-		return c.setServerFirewalls(ctx, live, Without(was.Firewalls, want.Firewalls), Without(want.Firewalls, was.Firewalls), was.ID == 0)
+		return c.setServerFirewalls(ctx, live, lists.Without(was.Firewalls, want.Firewalls...), lists.Without(want.Firewalls, was.Firewalls...), was.ID == 0)
 	}})
 	if group := want.PlacementGroup; group != was.PlacementGroup && group != Value(live.PlacementGroup).ID {
 		steps = append(steps, stop.when(group != 0), action[schema.Server]("remove_from_placement_group", nil, fields{"placement_group": nil}),
@@ -188,47 +188,6 @@ func backups(on bool) step[schema.Server] {
 	return s
 }
 
-func idOrName(reference string) any {
-	if id, err := strconv.ParseInt(reference, 10, 64); err == nil {
-		return id
-	}
-	return reference
-}
-
-// keyIDs turns names and ids of SSH keys into ids.
-func (c *Client) keyIDs(ctx context.Context, references []string) (ids []int64, err error) {
-	for _, reference := range references {
-		id, err := c.KeyID(ctx, reference)
-		if err != nil {
-			return nil, needed(err)
-		}
-		if !slices.Contains(ids, id) {
-			ids = append(ids, id)
-		}
-	}
-	return ids, nil
-}
-
-// KeyID returns the id of the SSH key with a name or an id. Many servers share one look-up.
-func (c *Client) KeyID(ctx context.Context, reference string) (int64, error) {
-	return c.keys.Get(ctx, reference, func(ctx context.Context) (int64, error) {
-		key, err := c.SSHKeys.Resolve(ctx, reference)
-		return Value(key).ID, err
-	})
-}
-
-// FindImage returns the image with an id, or with a name and an architecture.
-func (c *Client) FindImage(ctx context.Context, reference, architecture string) (*schema.Image, error) {
-	if id, isID := idOrName(reference).(int64); isID {
-		return c.Images.Recall(ctx, id)
-	}
-	images, err := c.Images.Catalogue(ctx, url.Values{"name": {reference}, "architecture": {architecture}, "include_deprecated": {"true"}})
-	if err != nil {
-		return nil, err
-	}
-	return c.Images.Pick(images, reference)
-}
-
 // DeleteServer deletes a server, and returns once its primary IPs are free or gone.
 // A grace of more than 0 asks the guest to shut down first.
 func (c *Client) DeleteServer(ctx context.Context, id int64, public PublicNet, grace time.Duration) error {
@@ -250,7 +209,7 @@ func (c *Client) DeleteServer(ctx context.Context, id int64, public PublicNet, g
 			if err := c.Servers.remove(ctx, id); err != nil {
 				return err
 			}
-			return c.released(ctx, id, Without(held[:], public.named())...)
+			return c.released(ctx, id, lists.Without(held[:], public.named()...)...)
 		})
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // Service is a load balancer's service as wanted. Its nil parts, and the zero values
@@ -67,7 +69,7 @@ func (c *Client) UpdateService(ctx context.Context, id int64, want Service) (*sc
 func (c *Client) nameCertificate(ctx context.Context, want Service, err error) error {
 	if says(err, "not found") {
 		for _, id := range Value(want.HTTP).Certificates {
-			if _, errRead := c.Certificates.Live(ctx, id); Gone(errRead) {
+			if _, errRead := c.Certificates.Live(ctx, id); converge.Gone(errRead) {
 				return fmt.Errorf("certificate %d does not exist: %w", id, err)
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // Volume is a volume as wanted.
@@ -27,7 +29,7 @@ func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volu
 	} else {
 		// The API answers 500 for an unknown server, which would look like an outage.
 		if _, err := c.Servers.Recall(ctx, server); err != nil {
-			return nil, needed(err)
+			return nil, converge.Needed(err)
 		}
 		body["server"], body["automount"], lines = server, want.Automount, []string{c.disksOf(server)}
 	}
@@ -74,7 +76,7 @@ func (c *Client) AttachVolume(ctx context.Context, id, server int64, automount b
 		live, err = c.Volumes.claim(ctx, id, text(id), c.attachVolume(id, server, automount))
 		return err
 	}, c.disksOf(server), c.Volumes.line(id))
-	return live, needed(err)
+	return live, converge.Needed(err)
 }
 
 // DetachVolume detaches a volume if it is still on the server.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
-	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -24,8 +24,8 @@ var balancers = kind[schema.LoadBalancer]{
 			"load_balancer_type": balancer.LoadBalancerType.Name, "location": balancer.Location.Name, "network_zone": balancer.Location.NetworkZone,
 			"ipv4": balancer.PublicNet.IPv4.IP, "ipv6": balancer.PublicNet.IPv6.IP, "network_id": link.Network, "network_ip": link.IP,
 			"algorithm": []object{{"type": balancer.Algorithm.Type}}, "delete_protection": balancer.Protection.Delete,
-			"service": tfkit.Each(balancer.Services, showService),
-			"target": tfkit.Each(balancer.Targets, func(target schema.LoadBalancerTarget) object {
+			"service": lists.Each(balancer.Services, showService),
+			"target": lists.Each(balancer.Targets, func(target schema.LoadBalancerTarget) object {
 				return object{"type": target.Type, "server_id": cloud.Value(target.Server).ID, "label_selector": cloud.Value(target.LabelSelector).Selector}
 			}),
 		}
@@ -74,7 +74,7 @@ func balancerResource() resource {
 		live, err := c.SaveLoadBalancer(ctx, cloud.LoadBalancer{
 			Named: named(change.Object), Type: strings.ToLower(change.String("load_balancer_type")), Location: strings.ToLower(change.String("location")),
 			Zone: change.String("network_zone"), Algorithm: change.Object.Object("algorithm").String("type"), Protected: change.Bool("delete_protection"),
-			Add: cloud.Without(want, was), Remove: cloud.Without(was, want),
+			Add: lists.Without(want, was...), Remove: lists.Without(was, want...),
 		})
 		return shown(change.Object, live, err)
 	}
@@ -126,7 +126,7 @@ func balancerSources() []dataSource {
 	})
 	return lookups[schema.LoadBalancer]{
 		kind: kind[schema.LoadBalancer]{of: balancers.of, more: func(balancer *schema.LoadBalancer) object {
-			return balancers.more(balancer).With(object{"service": tfkit.Each(balancer.Services, showServiceWithNumbers)})
+			return balancers.more(balancer).With(object{"service": lists.Each(balancer.Services, showServiceWithNumbers)})
 		}},
 		name: "load_balancer", plural: "load_balancers", plain: true,
 		item: balancerSchema.With(tfkit.Schema{
@@ -140,62 +140,4 @@ func balancerSources() []dataSource {
 
 func plainList(doc string, fields tfkit.Schema) tfkit.Attr {
 	return tfkit.List(doc, tfkit.Nested("", fields)).Plain()
-}
-
-func balancerTypeSources() []dataSource {
-	return lookups[schema.LoadBalancerType]{
-		name: "load_balancer_type", plural: "load_balancer_types", static: true,
-		kind: kind[schema.LoadBalancerType]{
-			of: func(c *cloud.Client) *cloud.Collection[schema.LoadBalancerType] { return c.LoadBalancerTypes },
-			more: func(t *schema.LoadBalancerType) object {
-				notice := showDeprecation(t.Deprecation)
-				if t.Deprecation == nil { // The official provider has null here, and "" for the other types.
-					notice = object{"is_deprecated": false}
-				}
-				return notice.With(object{
-					"description": t.Description, "max_connections": t.MaxConnections, "max_services": t.MaxServices,
-					"max_targets": t.MaxTargets, "max_assigned_certificates": t.MaxAssignedCertificates,
-				})
-			},
-		},
-		item: entrySchema.With(deprecationSchema).With(tfkit.Schema{
-			"max_connections": tfkit.Int("The most connections at once."), "max_services": tfkit.Int("The most services."),
-			"max_targets": tfkit.Int("The most targets."), "max_assigned_certificates": tfkit.Int("The most certificates."),
-		}),
-	}.sources()
-}
-
-func balancerNetworkResource() resource {
-	shown := func(place object, balancer *schema.LoadBalancer, err error) (object, error) {
-		if err != nil {
-			return nil, err
-		}
-		link := cloud.BalancerLink(balancer, attachment(place).Network)
-		if link == nil {
-			return nil, converge.ErrNotFound
-		}
-		return object{"id": cloud.LinkID(balancer.ID, link.Network), "network_id": link.Network, "ip": link.IP, "enable_public_interface": balancer.PublicNet.Enabled}, nil
-	}
-	return placeResource(resource{
-		Name: "load_balancer_network", Doc: "A load balancer's place in a network. Its private targets go with it.",
-		Schema: placeSchema.With(tfkit.Schema{
-			"load_balancer_id":        parent("The load balancer's id."),
-			"enable_public_interface": tfkit.Bool("Whether it still answers on its public addresses.").Default(true),
-		}),
-		Create: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
-			live, err := c.AttachBalancer(ctx, change.Int("load_balancer_id"), attachment(change.Object), change.Bool("enable_public_interface"))
-			return shown(change.Object, live, err)
-		},
-		Read: func(ctx context.Context, c *cloud.Client, state *tfkit.State) (object, error) {
-			live, err := c.LoadBalancers.Find(ctx, state.Int("load_balancer_id"))
-			return shown(state.Object, live, err)
-		},
-		Update: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
-			live, err := c.SetPublicInterface(ctx, change.Int("load_balancer_id"), change.Bool("enable_public_interface"))
-			return shown(change.Object, live, err)
-		},
-		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
-			return c.DetachBalancer(ctx, state.Int("load_balancer_id"), attachment(state.Object).Network)
-		},
-	}, "load_balancer_id")
 }

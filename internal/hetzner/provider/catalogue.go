@@ -9,6 +9,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -89,4 +90,17 @@ var deprecationSchema = tfkit.Schema{
 func showDeprecation(deprecation *schema.DeprecationInfo) object {
 	dates := cloud.Value(deprecation)
 	return object{"is_deprecated": deprecation != nil, "deprecation_announced": dates.Announced, "unavailable_after": dates.UnavailableAfter}
+}
+
+func checkZone(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	zone := change.String("network_zone")
+	if zone == "" {
+		return nil
+	}
+	all, err := c.Locations.Catalogue(ctx, nil)
+	zones := lists.Each(all, func(location *schema.Location) string { return location.NetworkZone })
+	if err == nil && !slices.Contains(zones, zone) {
+		failUnknown(change, "network_zone", "network zone", zone, zones)
+	}
+	return err
 }

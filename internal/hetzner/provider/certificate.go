@@ -13,6 +13,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -44,7 +45,7 @@ func pemBlocks(text string) (blocks [][]byte) {
 }
 
 func cleanPEM(text string) string {
-	return strings.Join(tfkit.Each(strings.Split(tfkit.Clean(text), "\n"), strings.TrimSpace), "\n") + "\n"
+	return strings.Join(lists.Each(strings.Split(tfkit.Clean(text), "\n"), strings.TrimSpace), "\n") + "\n"
 }
 
 func samePEM(a, b string) bool {
@@ -74,7 +75,7 @@ func managedCertificateResource() resource {
 	return certificateResource("managed_certificate", "A TLS certificate that Hetzner issues and renews, for names in its DNS.", "domain_names", tfkit.Schema{
 		"domain_names": tfkit.Set("The names to cover."+renewal, tfkit.String("").Same(strings.EqualFold).Check(tfkit.NotBlank)).Required().Items(1, 0),
 	}, func(planned object, want *cloud.Certificate) {
-		want.Domains = slices.Sorted(slices.Values(tfkit.Each(planned.Strings("domain_names"), strings.ToLower)))
+		want.Domains = slices.Sorted(slices.Values(lists.Each(planned.Strings("domain_names"), strings.ToLower)))
 	})
 }
 

@@ -2,11 +2,7 @@ package provider
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
 	"github.com/settle/settle/internal/tfkit"
@@ -66,17 +62,6 @@ func (k kind[T]) resource(r resource, save func(context.Context, *cloud.Client, 
 	return r
 }
 
-func (k kind[T]) orphans(ctx context.Context, c *cloud.Client, planned object) ([]string, error) {
-	if planned.String("name") == "" {
-		return nil, nil
-	}
-	live, err := k.of(c).Named(ctx, planned.String("name"))
-	if err != nil {
-		return nil, err
-	}
-	return []string{text(cloud.HeaderOf(live).ID)}, nil
-}
-
 func text(id int64) string { return strconv.FormatInt(id, 10) }
 
 func named(planned object) cloud.Named {
@@ -89,67 +74,4 @@ func linked(change *tfkit.Change, name string) *int64 {
 		return nil
 	}
 	return new(change.Int(name))
-}
-
-// splitID reads an import id that is a number, a separator and a rest. Form shows it to the user.
-func splitID(id, separator, form string) (int64, string, error) {
-	head, rest, _ := strings.Cut(id, separator)
-	number, err := strconv.ParseInt(head, 10, 64)
-	if err != nil || number <= 0 || rest == "" {
-		return 0, "", badID(id, form)
-	}
-	return number, rest, nil
-}
-
-// splitIDs reads an import id of two numbers.
-func splitIDs(id, separator, form string) (int64, int64, error) {
-	first, rest, err := splitID(id, separator, form)
-	if err != nil {
-		return 0, 0, err
-	}
-	second, err := parseID(rest, form)
-	if err != nil {
-		return 0, 0, badID(id, form)
-	}
-	return first, second, nil
-}
-
-func parseID(id, form string) (int64, error) {
-	number, err := strconv.ParseInt(id, 10, 64)
-	if err != nil || number <= 0 {
-		return 0, badID(id, form)
-	}
-	return number, nil
-}
-
-func badID(id, form string) error { return fmt.Errorf("the id %q does not have the form %s", id, form) }
-
-// ownedBy imports a link whose id is that of the object in an argument.
-func ownedBy(argument string) func(context.Context, *cloud.Client, string) (object, error) {
-	return func(_ context.Context, _ *cloud.Client, id string) (object, error) {
-		number, err := parseID(id, strings.ToUpper(argument))
-		return object{"id": number, argument: number}, err
-	}
-}
-
-// candidate offers one import id as an orphan, if the plan knows its parts.
-func candidate(planned object, id string, parts ...string) ([]string, error) {
-	if !planned.Known(parts...) {
-		return nil, nil
-	}
-	return []string{id}, nil
-}
-
-// lookalikes offers as orphans the objects with no unique name that have the planned labels and resemble the plan.
-func lookalikes[T any](ctx context.Context, in *cloud.Collection[T], filter url.Values, planned object, prefix string, resembles func(*T) bool) (ids []string, err error) {
-	all, err := in.Catalogue(ctx, filter) // The search changes nothing, so one list serves it all.
-	for _, live := range all {
-		header := cloud.HeaderOf(live)
-		labels := maps.Clone(header.Labels)
-		delete(labels, cloud.NonceLabel)
-		if resembles(live) && maps.Equal(labels, planned.StringMap("labels")) {
-			ids = append(ids, prefix+text(header.ID))
-		}
-	}
-	return ids, err
 }

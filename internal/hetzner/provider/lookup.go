@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -157,7 +158,7 @@ func (l lookups[T]) readMany(ctx context.Context, c *cloud.Client, config object
 	if err != nil {
 		return nil, err
 	}
-	result := object{l.listed: tfkit.Each(all, l.show), "id": digest(idsOf(all))}
+	result := object{l.listed: lists.Each(all, l.show), "id": digest(idsOf(all))}
 	if l.extend != nil {
 		result = result.With(l.extend(all))
 	}
@@ -168,11 +169,11 @@ func (l lookups[T]) readMany(ctx context.Context, c *cloud.Client, config object
 }
 
 func idsOf[T any](all []*T) []string {
-	return tfkit.Each(all, func(live *T) string { return text(cloud.HeaderOf(live).ID) })
+	return lists.Each(all, func(live *T) string { return text(cloud.HeaderOf(live).ID) })
 }
 
 func namesOf[T any](all []*T) []string {
-	return tfkit.Each(all, func(live *T) string { return cloud.HeaderOf(live).Name })
+	return lists.Each(all, func(live *T) string { return cloud.HeaderOf(live).Name })
 }
 
 // digest is a list's id, as the official provider forms it.

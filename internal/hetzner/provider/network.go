@@ -93,3 +93,13 @@ func networkSources() []dataSource {
 		one: tfkit.Schema{"most_recent": mostRecent.Deprecated("Narrow the selector instead."), "labels": labels.Computed().OptionalComputed()},
 	}.sources()
 }
+
+// networkRange returns a network's range for a check, or the zero range if it cannot be had.
+func networkRange(ctx context.Context, c *cloud.Client, id int64) (prefix netip.Prefix) {
+	if id != 0 {
+		if network, err := c.Networks.Recall(ctx, id); err == nil {
+			prefix, _ = tfkit.ParseRange(network.IPRange)
+		}
+	}
+	return prefix
+}

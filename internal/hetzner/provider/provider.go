@@ -6,11 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/hetzner/cloud"
 	"github.com/settle/settle/internal/tfkit"
 )
@@ -73,8 +72,8 @@ func configure(environment tfkit.Environment, config object) (*cloud.Client, err
 		return nil, fmt.Errorf("the token is invalid: it must be exactly %d characters long, not %d", tokenLength, length)
 	}
 	for _, endpoint := range []string{settings.Endpoint, settings.StorageEndpoint} {
-		if parsed, err := url.Parse(endpoint); endpoint != "" && (err != nil || !strings.HasPrefix(parsed.Scheme, "http") || parsed.Host == "") {
-			return nil, errors.New("an endpoint is not an http or https URL: check endpoint, endpoint_hetzner, HCLOUD_ENDPOINT and HETZNER_ENDPOINT")
+		if endpoint != "" && !converge.ValidEndpoint(endpoint) {
+			return nil, errors.New("an endpoint is not an http or https URL with no user and no query: check endpoint, endpoint_hetzner, HCLOUD_ENDPOINT and HETZNER_ENDPOINT")
 		}
 	}
 	return cloud.New(settings), nil

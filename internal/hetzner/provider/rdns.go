@@ -48,7 +48,10 @@ func rdnsResource() resource {
 	set := func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
 		p := pointerOf(change.Object)
 		name, err := p.in(c).Set(ctx, p.owner, p.ip, change.String("dns_ptr"), p.id())
-		return object{"id": p.id(), "dns_ptr": name}, err
+		if err != nil {
+			return nil, err
+		}
+		return object{"id": p.id(), "dns_ptr": name}, nil
 	}
 	return resource{
 		Name: "rdns", Doc: "The reverse DNS name of a public address.", Schema: s, Create: set, Update: set, Import: importPointer,

@@ -1,18 +1,15 @@
 package provider
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net/netip"
-	"net/url"
 	"strings"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -47,7 +44,7 @@ func record(o object) schema.ZoneRRSetRecord {
 func showRRSet(set *schema.ZoneRRSet) object {
 	return object{
 		"id": set.ID, "name": set.Name, "type": set.Type, "ttl": set.TTL, "labels": set.Labels, "change_protection": set.Protection.Change,
-		"records": tfkit.Each(set.Records, func(record schema.ZoneRRSetRecord) object {
+		"records": lists.Each(set.Records, func(record schema.ZoneRRSetRecord) object {
 			return object{"value": record.Value, "comment": orNull(record.Comment)}
 		}),
 	}
@@ -74,7 +71,7 @@ func planZoneReference(ctx context.Context, c *cloud.Client, change *tfkit.Chang
 	if err == nil && cloud.Is(zone, change.String("zone")) {
 		change.Keep("zone")
 	}
-	if cloud.Gone(err) {
+	if converge.Gone(err) {
 		return nil
 	}
 	return err
@@ -100,7 +97,7 @@ func planRRSet(ctx context.Context, c *cloud.Client, change *tfkit.Change) error
 	}
 	if change.Changed("records", "type") {
 		var seen schema.ZoneRRSet
-		for _, entry := range tfkit.Each(change.Objects("records"), record) {
+		for _, entry := range lists.Each(change.Objects("records"), record) {
 			if checkRecord(change, "records", entry.Value); entry.Value != "" && cloud.Record(&seen, entry.Value) != nil {
 				change.Fail("records", "A record is given twice", "%q can be in an RRSet only once.", entry.Value)
 			}
@@ -120,7 +117,7 @@ func rrsetResource() resource {
 	save := func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
 		want := cloud.RRSet{
 			RRSetKey: rrsetKey(change.Object), Labels: change.StringMap("labels"), Protected: change.Bool("change_protection"),
-			Records: tfkit.Each(change.Objects("records"), record),
+			Records: lists.Each(change.Objects("records"), record),
 		}
 		if change.Has("ttl") {
 			want.TTL = new(change.Int("ttl"))
@@ -140,98 +137,4 @@ func rrsetResource() resource {
 			return candidate(planned, rrsetKey(planned).String(), "zone", "name", "type")
 		},
 	}
-}
-
-// importParts reads an id that is some arguments joined by slashes.
-func importParts(names ...string) func(context.Context, *cloud.Client, string) (object, error) {
-	return func(_ context.Context, _ *cloud.Client, id string) (object, error) {
-		identity, parts := object{}, strings.SplitN(id, "/", len(names))
-		for i, name := range names {
-			if len(parts) < len(names) || parts[i] == "" {
-				return nil, badID(id, strings.ToUpper(strings.Join(names, "/")))
-			}
-			identity[name] = parts[i]
-		}
-		return identity, nil
-	}
-}
-
-func recordResource() resource {
-	shown := func(own object, set *schema.ZoneRRSet, err error) (object, error) {
-		if err != nil {
-			return nil, err
-		}
-		if live := cloud.Record(set, own.String("value")); live != nil {
-			return object{"comment": live.Comment}, nil
-		}
-		return nil, converge.ErrNotFound
-	}
-	identity := []string{"zone", "name", "type", "value"}
-	return resource{
-		Name: "zone_record", Doc: "One record of an RRSet whose other records are managed elsewhere.", Identity: identity, Import: importParts(identity...),
-		Schema: rrsetKeySchema.With(tfkit.Schema{"value": recordValue.Replaces(), "comment": recordComment.Reverts("")}),
-		Plan: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
-			if change.Changed("value") {
-				checkRecord(change, "value", change.String("value"))
-			}
-			return planZoneReference(ctx, c, change)
-		},
-		Create: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
-			set, err := c.AddRecord(ctx, rrsetKey(change.Object), record(change.Object))
-			return shown(change.Object, set, err)
-		},
-		Read: func(ctx context.Context, c *cloud.Client, state *tfkit.State) (object, error) {
-			set, err := c.FindRRSet(ctx, rrsetKey(state.Object))
-			return shown(state.Object, set, err)
-		},
-		Update: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
-			set, err := c.CommentRecord(ctx, rrsetKey(change.Object), record(change.Object))
-			return shown(change.Object, set, err)
-		},
-		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
-			return c.RemoveRecord(ctx, rrsetKey(state.Object), state.String("value"))
-		},
-		Orphans: func(_ context.Context, _ *cloud.Client, planned object) ([]string, error) {
-			return candidate(planned, rrsetKey(planned).String()+"/"+planned.String("value"), identity...)
-		},
-	}
-}
-
-func rrsetSources() []dataSource {
-	item, zone := rrsetSchema.Computed(), tfkit.Schema{"zone": tfkit.String("The zone's name or id.").Required(), "with_selector": withSelector}
-	list := func(ctx context.Context, c *cloud.Client, config object, query url.Values) ([]object, error) {
-		sets, err := c.RRSets(config.String("zone")).List(ctx, query)
-		return tfkit.Each(sets, func(set *schema.ZoneRRSet) object { return showRRSet(set).With(object{"zone": config.String("zone")}) }), err
-	}
-	return []dataSource{{
-		Name: "zone_rrset", Doc: "Finds one RRSet, by id, by name and type, or by selector.", Schema: item.Searchable("id", "name", "type").With(zone),
-		Read: func(ctx context.Context, c *cloud.Client, config object) (object, error) {
-			key := rrsetKey(config)
-			if config.Has("id") {
-				key.Name, key.Type, _ = strings.Cut(config.String("id"), "/")
-			}
-			if key.Name != "" && key.Type != "" {
-				set, err := c.FindRRSet(ctx, key)
-				return showRRSet(cmp.Or(set, &schema.ZoneRRSet{})), err
-			}
-			if !config.Has("with_selector") {
-				return nil, errors.New("nothing says which RRSet to find: set id, name and type, or with_selector")
-			}
-			found, err := list(ctx, c, config, queryOf(config))
-			if err == nil && len(found) != 1 {
-				err = fmt.Errorf("%d RRSets found with label selector %q, not one", len(found), config.String("with_selector"))
-			}
-			if err != nil {
-				return nil, err
-			}
-			return found[0], nil
-		},
-	}, {
-		Name: "zone_rrsets", Doc: "Lists each RRSet of a zone that matches.",
-		Schema: zone.With(tfkit.Schema{"id": tfkit.String("A digest of the ids found."), "rrsets": tfkit.List("The RRSets found.", tfkit.Nested("", item.Searchable("zone")))}),
-		Read: func(ctx context.Context, c *cloud.Client, config object) (object, error) {
-			found, err := list(ctx, c, config, queryOf(config))
-			return object{"rrsets": found, "id": digest(tfkit.Each(found, func(set object) string { return set.String("id") }))}, err
-		},
-	}}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -24,7 +25,7 @@ var servers = kind[schema.Server]{
 			"backups": cloud.Value(server.BackupWindow) != "", "backup_window": cloud.Value(server.BackupWindow),
 			"delete_protection": server.Protection.Delete, "rebuild_protection": server.Protection.Rebuild,
 			"placement_group_id": cloud.Value(server.PlacementGroup).ID, "firewall_ids": firewallsOf(server),
-			"network": tfkit.Each(server.PrivateNet, showLink),
+			"network": lists.Each(server.PrivateNet, showLink),
 		}
 		if prefix, err := netip.ParsePrefix(public.IPv6.IP); err == nil {
 			shown["ipv6_address"] = prefix.Addr().Next()
@@ -40,7 +41,7 @@ var servers = kind[schema.Server]{
 }
 
 func firewallsOf(server *schema.Server) []int64 {
-	return sorted(tfkit.Each(server.PublicNet.Firewalls, func(firewall schema.ServerFirewall) int64 { return firewall.ID }))
+	return sorted(lists.Each(server.PublicNet.Firewalls, func(firewall schema.ServerFirewall) int64 { return firewall.ID }))
 }
 
 func serverResource() resource {
@@ -84,7 +85,7 @@ func updateServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) (o
 	for i, place := range want.Networks {
 		// Aliases that the plan does not change may have moved since, as a cluster's do.
 		if j := slices.IndexFunc(was.Networks, func(old cloud.Attachment) bool { return old.Network == place.Network }); j >= 0 &&
-			place.Accepts(was.Networks[j].IP) && cloud.SameMembers(was.Networks[j].Aliases, place.Aliases) {
+			place.Accepts(was.Networks[j].IP) && lists.SameMembers(was.Networks[j].Aliases, place.Aliases) {
 			want.Networks[i].Aliases = nil
 		}
 	}
@@ -96,14 +97,14 @@ func updateServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) (o
 func ownFirewalls(change *tfkit.Change) []int64 {
 	prior := change.Prior.Ints("firewall_ids")
 	if _, known := change.Linked("firewall_ids"); !known && change.Bool("ignore_remote_firewall_ids") {
-		return cloud.Among(prior, change.Ints("firewall_ids"))
+		return lists.Among(prior, change.Ints("firewall_ids"))
 	}
 	return prior
 }
 
 func declaredServer(o object) cloud.Server {
 	grace, _ := time.ParseDuration(strings.TrimSpace(o.String("shutdown_timeout"))) // The schema has checked it.
-	places := tfkit.Each(o.Objects("network"), attachment)
+	places := lists.Each(o.Objects("network"), attachment)
 	slices.SortFunc(places, func(a, b cloud.Attachment) int { return cmp.Compare(a.Network, b.Network) })
 	return cloud.Server{
 		Named: named(o), Type: strings.ToLower(o.String("server_type")), Image: o.String("image"), Location: strings.ToLower(o.String("location")),
@@ -144,9 +145,9 @@ func showServer(own object, imported bool, live *schema.Server, err error) (obje
 		shown["firewall_ids"] = append(firewallsOf(live), own.Ints("firewall_ids")...)
 	}
 	if !imported {
-		declared := tfkit.Each(own.Objects("network"), func(place object) int64 { return attachment(place).Network })
+		declared := lists.Each(own.Objects("network"), func(place object) int64 { return attachment(place).Network })
 		links := slices.DeleteFunc(slices.Clone(live.PrivateNet), func(link schema.ServerPrivateNet) bool { return !slices.Contains(declared, link.Network) })
-		shown["network"] = tfkit.Each(links, showLink)
+		shown["network"] = lists.Each(links, showLink)
 	}
 	if own.Has("public_net") || imported {
 		shown["public_net"] = []object{showPublicNet(own, imported, live)}
@@ -188,40 +189,11 @@ func adoptServer(imported, config object) object {
 		}
 		adopted["public_net"] = []object{block}
 	}
-	adopted["network"] = tfkit.Each(imported.Objects("network"), func(place object) object {
+	adopted["network"] = lists.Each(imported.Objects("network"), func(place object) object {
 		for _, wanted := range config.Objects("network") {
 			place = adoptSubnet(place, wanted)
 		}
 		return place
 	})
 	return adopted
-}
-
-func serverSources() []dataSource {
-	links := serverPlaceSchema.Without("subnet_id").Computed()
-	item := serverSchema.Without("ssh_keys", "user_data", "keep_disk", "public_net", "ignore_remote_firewall_ids", "allow_deprecated_images",
-		"shutdown_before_deletion", "rebuild_on_image_change", "shutdown_timeout", "power_state").
-		With(tfkit.Schema{"firewall_ids": tfkit.List("The ids of its firewalls.", tfkit.Int("")), "network": tfkit.Set("Its places in networks.", tfkit.Nested("", links))})
-	return lookups[schema.Server]{
-		kind: servers, name: "server", plural: "servers", item: item, plain: true,
-		one: tfkit.Schema{
-			"selector": oldSelector, "with_status": withStatus, "network": item["network"].Block(),
-			"placement_group_id": item["placement_group_id"].Computed().OptionalComputed(),
-		},
-		many: tfkit.Schema{"with_status": withStatus},
-	}.sources()
-}
-
-func serverActions() []tfkit.Action[*cloud.Client] {
-	return tfkit.Each([][2]string{
-		{"poweron", "Starts a server."}, {"poweroff", "Cuts a server's power."},
-		{"reboot", "Asks a server to restart."}, {"reset", "Cuts a server's power and starts it again."},
-	}, func(action [2]string) tfkit.Action[*cloud.Client] {
-		return tfkit.Action[*cloud.Client]{
-			Name: "server_" + action[0], Doc: action[1], Schema: tfkit.Schema{"server_id": tfkit.Int("The server's id.").Required()},
-			Invoke: func(ctx context.Context, c *cloud.Client, config object) error {
-				return c.SwitchServer(ctx, config.Int("server_id"), action[0])
-			},
-		}
-	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -92,7 +93,7 @@ func storageBoxResource() resource {
 			want := cloud.StorageBox{
 				Named: named(change.Object), Type: strings.ToLower(change.String("storage_box_type")), Location: strings.ToLower(change.String("location")),
 				Password: change.String("password"), NewPassword: !change.Creating() && change.Changed("password"), Protected: change.Bool("delete_protection"),
-				SSHKeys: tfkit.Each(change.Strings("ssh_keys"), tfkit.Clean), Access: access(change.Object),
+				SSHKeys: lists.Each(change.Strings("ssh_keys"), tfkit.Clean), Access: access(change.Object),
 			}
 			if plan := change.Object.Object("snapshot_plan"); plan != nil {
 				want.Plan = &schema.StorageBoxSnapshotPlan{

@@ -5,12 +5,10 @@ import (
 	"math"
 	"net/netip"
 
-	"github.com/hashicorp/terraform-plugin-framework/function"
-	"github.com/hetznercloud/hcloud-go/v2/hcloud/exp/zoneutil"
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
-	"golang.org/x/net/idna"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -20,7 +18,7 @@ var zones = kind[schema.Zone]{
 		return object{
 			"mode": zone.Mode, "ttl": zone.TTL, "delete_protection": zone.Protection.Delete, "registrar": zone.Registrar,
 			"authoritative_nameservers": object{"assigned": zone.AuthoritativeNameservers.Assigned},
-			"primary_nameservers": tfkit.Each(zone.PrimaryNameservers, func(server schema.ZonePrimaryNameserver) object {
+			"primary_nameservers": lists.Each(zone.PrimaryNameservers, func(server schema.ZonePrimaryNameserver) object {
 				return object{"address": server.Address, "port": server.Port, "tsig_algorithm": orNull(server.TSIGAlgorithm), "tsig_key": orNull(server.TSIGKey)}
 			}),
 		}
@@ -72,7 +70,7 @@ func zoneResource() resource {
 	}, func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*schema.Zone, error) {
 		return c.SaveZone(ctx, cloud.Zone{
 			Named: named(change.Object), Mode: change.String("mode"), TTL: change.Int("ttl"), Protected: change.Bool("delete_protection"),
-			Nameservers: tfkit.Each(change.Objects("primary_nameservers"), func(server object) schema.ZonePrimaryNameserver {
+			Nameservers: lists.Each(change.Objects("primary_nameservers"), func(server object) schema.ZonePrimaryNameserver {
 				ip, _ := netip.ParseAddr(server.String("address")) // The schema has checked it.
 				return schema.ZonePrimaryNameserver{Address: ip.String(), Port: int(server.Int("port")), TSIGAlgorithm: server.String("tsig_algorithm"), TSIGKey: server.String("tsig_key")}
 			}),
@@ -82,13 +80,4 @@ func zoneResource() resource {
 
 func zoneSources() []dataSource {
 	return lookups[schema.Zone]{kind: zones, name: "zone", plural: "zones", item: zoneSchema}.sources()
-}
-
-func functions() []func() function.Function {
-	return []func() function.Function{
-		tfkit.TextFunction("idna", "domain", "Spells a domain in ASCII, with Punycode.", idna.ToASCII),
-		tfkit.TextFunction("txt_record", "record", "Quotes a TXT value, in strings of at most 255 characters.", func(value string) (string, error) {
-			return zoneutil.FormatTXTRecord(value), nil
-		}),
-	}
 }

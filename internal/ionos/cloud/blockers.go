@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // guard is what can stand in the way of deleting the members of one collection.
@@ -28,13 +30,13 @@ var guards = map[string]guard{
 	"ipblocks": {
 		advice: "Its addresses have to be unused." + inOneApply,
 		blockers: func(_ context.Context, _ *Client, _ string, block Entity) ([]string, error) {
-			return each(block.Properties.Objects("ipConsumers"), describeConsumer), nil
+			return lists.Each(block.Properties.Objects("ipConsumers"), describeConsumer), nil
 		},
 	},
 	"pccs": {
 		advice: "Take the LANs off the cross connect first." + inOneApply,
 		blockers: func(_ context.Context, _ *Client, _ string, pcc Entity) ([]string, error) {
-			return each(pcc.Properties.Objects("peers"), func(peer Props) string {
+			return lists.Each(pcc.Properties.Objects("peers"), func(peer Props) string {
 				return fmt.Sprintf("LAN %s of data center %q", peer.String("id"), peer.String("datacenterName"))
 			}), nil
 		},
@@ -49,7 +51,7 @@ var guards = map[string]guard{
 }
 
 func describeAll(entities []Entity, noun string) []string {
-	return each(entities, func(e Entity) string { return e.describe(noun) })
+	return lists.Each(entities, func(e Entity) string { return e.describe(noun) })
 }
 
 // datacenterBlockers leaves out LANs and security groups: they hold no data, and
@@ -68,7 +70,7 @@ func lanBlockers(ctx context.Context, c *Client, path string, _ Entity) ([]strin
 		return nil, err
 	}
 	servers, err := c.List(ctx, Ref{DatacenterOf(path) + "/servers", 1}, nil)
-	return each(nics, func(nic Entity) string {
+	return lists.Each(nics, func(nic Entity) string {
 		for _, server := range servers {
 			if _, owns := server.Child("nics", nic.ID); owns {
 				return nic.describe("NIC") + " of " + server.describe("server")

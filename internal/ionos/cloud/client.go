@@ -48,8 +48,9 @@ type Client struct {
 	claims converge.Claims
 	// accepted holds when each request of this process was accepted, and born which request last made each path.
 	accepted, born sync.Map
-	readers        sync.Map
-	catalogues     converge.Memo[string, []Entity]
+	// readers holds a reader for each collection, and misses what those of one kind have missed between them.
+	readers, misses sync.Map
+	catalogues      converge.Memo[string, []Entity]
 	// resumed is set once work of an earlier run has ended, which outdates kept reads.
 	resumed atomic.Bool
 }
@@ -60,8 +61,7 @@ func New(s Settings) (*Client, error) {
 	if !strings.Contains(base, "://") {
 		base = "https://" + base
 	}
-	parsed, err := url.Parse(base)
-	if err != nil || parsed.Host == "" || parsed.User != nil || parsed.RawQuery != "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	if !converge.ValidEndpoint(base) {
 		return nil, fmt.Errorf("the endpoint must be a URL such as %s%s, with no user and no query", defaultEndpoint, basePath)
 	}
 	if s.Transport == nil {

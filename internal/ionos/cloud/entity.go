@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // Props are an object's properties, as encoding/json decodes them.
@@ -34,10 +36,10 @@ func (p Props) Number(name string) float64 {
 func (p Props) Nested(name string) Props { return AsProps(p[name]) }
 
 // Strings returns a list of texts.
-func (p Props) Strings(name string) []string { return each(p.list(name), text) }
+func (p Props) Strings(name string) []string { return lists.Each(p.list(name), text) }
 
 // Objects returns a list of objects.
-func (p Props) Objects(name string) []Props { return each(p.list(name), AsProps) }
+func (p Props) Objects(name string) []Props { return lists.Each(p.list(name), AsProps) }
 
 // With returns a copy with values added or replaced.
 func (p Props) With(more Props) Props {
@@ -93,7 +95,7 @@ func (e Entity) Child(collection, id string) (Entity, bool) {
 
 // ChildIDs returns the ids in one of the entity's collections.
 func (e Entity) ChildIDs(collection string) []string {
-	return each(e.Children(collection), func(child Entity) string { return child.ID })
+	return lists.Each(e.Children(collection), func(child Entity) string { return child.ID })
 }
 
 // BornWith reports whether one request seems to have made both entities. A
@@ -111,14 +113,6 @@ func oldestFirst(entities []Entity) []Entity {
 	return slices.SortedFunc(slices.Values(entities), func(a, b Entity) int { return strings.Compare(order(a), order(b)) })
 }
 
-func each[T, U any](items []T, convert func(T) U) []U {
-	out := make([]U, len(items))
-	for i, item := range items {
-		out[i] = convert(item)
-	}
-	return out
-}
-
 // Draft is an object to be created, with the children that come in the same request.
 type Draft struct {
 	Properties Props
@@ -129,7 +123,7 @@ func (d Draft) body() Props {
 	body, entities := Props{"properties": d.Properties.With(nil)}, Props{}
 	for collection, children := range d.Children {
 		if len(children) > 0 {
-			entities[collection] = Props{"items": each(children, Draft.body)}
+			entities[collection] = Props{"items": lists.Each(children, Draft.body)}
 		}
 	}
 	if len(entities) > 0 {

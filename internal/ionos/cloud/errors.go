@@ -56,6 +56,9 @@ func newRefusal(request string, status int, body []byte) *refusal {
 	return r
 }
 
+// Rejected makes it a [converge.Rejection].
+func (*refusal) Rejected() {}
+
 func (r *refusal) fromAPI() bool { return len(r.Messages) > 0 }
 
 func (r *refusal) reason() string {
@@ -83,26 +86,18 @@ func (r *refusal) Is(target error) bool {
 		(r.status == http.StatusNotFound || strings.Contains(r.reason(), "The access key cannot be found"))
 }
 
-// Gone reports whether the error says that the object does not exist.
-func Gone(err error) bool { return errors.Is(err, converge.ErrNotFound) }
-
-// UnlessGone drops an error that says that the object does not exist.
-func UnlessGone(err error) error {
-	if Gone(err) {
-		return nil
-	}
-	return err
-}
-
 // requestFailed is a request that ended FAILED as often as it was tried.
 type requestFailed struct{ error }
+
+// Rejected makes it a [converge.Rejection].
+func (requestFailed) Rejected() {}
 
 // objected reports whether the API turned a write down on its merits, at once or
 // in its queue. It has no codes for the causes, so callers look for those themselves.
 func objected(err error) bool {
 	var r *refusal
 	if errors.As(err, &r) {
-		return !Gone(err) && (r.status == http.StatusUnprocessableEntity || says(err, "(code 451)"))
+		return !converge.Gone(err) && (r.status == http.StatusUnprocessableEntity || says(err, "(code 451)"))
 	}
 	return errors.As(err, new(requestFailed))
 }

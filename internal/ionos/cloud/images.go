@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // Image is what a volume is made from.
@@ -94,10 +96,10 @@ func (c *Client) imageByID(ctx context.Context, id string) (Image, error) {
 	if err == nil && !isDisk(e) {
 		return Image{}, notADisk(e)
 	}
-	if Gone(err) {
+	if converge.Gone(err) {
 		e, err = c.Live(ctx, Ref{Path: Join("/snapshots", id)})
 	}
-	if Gone(err) {
+	if converge.Gone(err) {
 		return Image{}, fmt.Errorf("there is no image and no snapshot with the id %s", id)
 	}
 	return asImage(e), err

@@ -32,7 +32,7 @@ func (c *Client) watch(ctx context.Context, j job, test func(live Entity, gone b
 	converge.Began(ctx, c.note(j))
 	began, state := time.Now(), "not visible"
 	waited := c.api.Until(ctx, j.path, 0, func(ctx context.Context) (bool, error) {
-		if live, err = c.Live(ctx, Ref{Path: j.path}); UnlessGone(err) != nil {
+		if live, err = c.Live(ctx, Ref{Path: j.path}); converge.UnlessGone(err) != nil {
 			return false, err
 		}
 		if err == nil {
@@ -104,7 +104,7 @@ func (c *Client) postStateful(ctx context.Context, how Creation, w write) (id st
 	look := func(ctx context.Context) (bool, error) {
 		all, err := c.List(ctx, Ref{Path: how.In.Path}, nil)
 		for _, e := range all {
-			if c.claims.Taken(e.ID) || e.Metadata.CreatedDate.Before(c.api.ServerTime(first).Truncate(time.Second)) || !how.Properties.heldBy(e) {
+			if c.claims.Taken(e.ID) || !c.api.DatedSince(e.Metadata.CreatedDate, first) || !how.Properties.heldBy(e) {
 				continue
 			}
 			if id != "" {
@@ -156,7 +156,7 @@ func (c *Client) deleteStateful(ctx context.Context, path string) error {
 		return err
 	}})
 	if err != nil && !says(err, "already marked for deletion") {
-		return UnlessGone(err)
+		return converge.UnlessGone(err)
 	}
 	lastHope := time.Now()
 	live, err := c.watch(ctx, job{byState, http.MethodDelete, path}, func(live Entity, gone bool) bool {
@@ -168,5 +168,5 @@ func (c *Client) deleteStateful(ctx context.Context, path string) error {
 	if err == nil {
 		return errors.New(failedState(path, live).Error() + ", and the API takes no second delete. Ask IONOS support to remove it")
 	}
-	return UnlessGone(err)
+	return converge.UnlessGone(err)
 }

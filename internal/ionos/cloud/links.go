@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // SetLink adds an object to one of the owner's collections of references, or takes
@@ -31,7 +32,7 @@ func (c *Client) SetLink(ctx context.Context, owner Ref, collection, id string, 
 		return err
 	}, owner.Below(collection, id).Path)
 	if !linked {
-		return UnlessGone(err)
+		return converge.UnlessGone(err)
 	}
 	return err
 }
@@ -42,13 +43,8 @@ func (c *Client) SetSecurityGroups(ctx context.Context, member Ref, ids []string
 	if err := c.send(ctx, http.MethodPut, member.Path+"/securitygroups", Props{"ids": ids}, member.Path); err != nil {
 		return err
 	}
-	_, err := c.until(ctx, member, func(live Entity) bool { return SameIDs(live.ChildIDs("securitygroups"), ids) })
+	_, err := c.until(ctx, member, func(live Entity) bool { return lists.SameMembers(live.ChildIDs("securitygroups"), ids) })
 	return err
-}
-
-// SameIDs reports whether two lists have the same members.
-func SameIDs(a, b []string) bool {
-	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
 
 // Labels reads an object's labels.

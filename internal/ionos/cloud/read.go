@@ -49,7 +49,7 @@ func (c *Client) Find(ctx context.Context, ref Ref) (Entity, error) {
 
 func (c *Client) source(collection Ref) converge.Source[string, Entity] {
 	offset := 0
-	stored, _ := c.readers.LoadOrStore(lastSegment(collection.Path), new(atomic.Int64))
+	stored, _ := c.misses.LoadOrStore(lastSegment(collection.Path), new(atomic.Int64))
 	siblings, _ := stored.(*atomic.Int64)
 	return converge.Source[string, Entity]{
 		Siblings: siblings,
@@ -125,7 +125,7 @@ func (c *Client) untilChanged(ctx context.Context, ref Ref, test func(Entity) bo
 // until reads an object until it exists and passes the test. The API's word that
 // the work is done stands: at the limit, the last read is returned as it is.
 func (c *Client) until(ctx context.Context, ref Ref, test func(Entity) bool) (Entity, error) {
-	return c.readBack(ctx, ref, test, UnlessGone)
+	return c.readBack(ctx, ref, test, converge.UnlessGone)
 }
 
 func (c *Client) readBack(ctx context.Context, ref Ref, test func(Entity) bool, fatal func(error) error) (live Entity, err error) {

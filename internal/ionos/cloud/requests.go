@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 const (
@@ -77,7 +78,7 @@ func (c *Client) acceptedAt(id string) time.Time {
 // reads for what that leaves out.
 func (c *Client) fetchStatuses(ctx context.Context, ids []string) (map[string]status, error) {
 	statuses := map[string]status{}
-	recent := slices.DeleteFunc(each(ids, c.acceptedAt), func(at time.Time) bool { return time.Since(at) > listWindow })
+	recent := slices.DeleteFunc(lists.Each(ids, c.acceptedAt), func(at time.Time) bool { return time.Since(at) > listWindow })
 	if len(recent) > singlePolls {
 		entries, err := c.log(ctx, slices.MinFunc(recent, time.Time.Compare), url.Values{})
 		if err != nil && !errors.As(err, new(*refusal)) { // Not every user may read the log.
@@ -93,9 +94,9 @@ func (c *Client) fetchStatuses(ctx context.Context, ids []string) (map[string]st
 		}
 		var answer struct{ Metadata status }
 		_, err := c.call(ctx, request{method: http.MethodGet, path: Join("/requests", id, "status")}, &answer)
-		if Gone(err) && time.Since(c.acceptedAt(id)) > converge.VisibleLimit {
+		if converge.Gone(err) && time.Since(c.acceptedAt(id)) > converge.VisibleLimit {
 			answer.Metadata.Status = forgotten
-		} else if UnlessGone(err) != nil {
+		} else if converge.UnlessGone(err) != nil {
 			return statuses, err
 		}
 		statuses[id] = answer.Metadata
@@ -169,7 +170,7 @@ func (c *Client) ahead(ctx context.Context, j job) string {
 		return "Nothing is ahead of it: the queue of " + scope + " stands still, which only IONOS can mend"
 	}
 	slices.SortStableFunc(open, func(a, b logged) int { return a.Metadata.CreatedDate.Compare(b.Metadata.CreatedDate) })
-	names := each(open[:min(len(open), mostNamed)], func(l logged) string {
+	names := lists.Each(open[:min(len(open), mostNamed)], func(l logged) string {
 		return fmt.Sprintf("%s (%s %s, %s)", l.ID, l.Properties.Method, strings.TrimPrefix(l.path(), scope), l.status().Status)
 	})
 	return fmt.Sprintf("Ahead of it in the queue of %s: %d, starting with %s", scope, len(open), strings.Join(names, ", "))

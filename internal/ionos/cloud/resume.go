@@ -33,7 +33,7 @@ func (c *Client) Resume(ctx context.Context, note string) error {
 	j := job{parts[0], parts[1], parts[2]}
 	if j.id == byState {
 		_, err := c.steady(ctx, j)
-		return UnlessGone(err)
+		return converge.UnlessGone(err)
 	}
 	if err := c.await(ctx, j); errors.As(err, new(*converge.WorkFailed)) {
 		return nil
@@ -42,7 +42,7 @@ func (c *Client) Resume(ctx context.Context, note string) error {
 	}
 	err := c.api.Until(ctx, "the outcome of request "+j.id+" to show", resumeLimit, func(ctx context.Context) (bool, error) {
 		_, err := c.Live(ctx, Ref{Path: j.path})
-		return Gone(err) == (j.method == http.MethodDelete), UnlessGone(err)
+		return converge.Gone(err) == (j.method == http.MethodDelete), converge.UnlessGone(err)
 	})
 	if ranOut(err) {
 		return nil

@@ -86,7 +86,7 @@ func UpdatedWhole(path string) bool { return isStateful(path) || strings.HasPref
 // Delete removes an object once nothing stands in its way. One that is gone counts as deleted.
 func (c *Client) Delete(ctx context.Context, path string) error {
 	guard := guards[lastSegment(parent(path))]
-	return UnlessGone(c.api.Unblock(ctx, guard.advice, func(ctx context.Context) ([]string, error) {
+	return converge.UnlessGone(c.api.Unblock(ctx, guard.advice, func(ctx context.Context) ([]string, error) {
 		live, err := c.Live(ctx, Ref{path, guard.depth})
 		if err != nil {
 			return nil, err
@@ -111,7 +111,7 @@ func (c *Client) remove(ctx context.Context, path string, was Entity) error {
 	birth, _ := c.born.Load(path)
 	err := c.send(ctx, http.MethodDelete, path, nil, path)
 	if objected(err) {
-		if _, now := c.Live(ctx, Ref{Path: path}); Gone(now) { // Somebody else's delete came first.
+		if _, now := c.Live(ctx, Ref{Path: path}); converge.Gone(now) { // Somebody else's delete came first.
 			return nil
 		}
 	}
@@ -122,7 +122,7 @@ func (c *Client) remove(ctx context.Context, path string, was Entity) error {
 		live, err := c.Live(ctx, Ref{Path: path})
 		// The number of a LAN is used again.
 		rebirth, _ := c.born.Load(path)
-		return err != nil || rebirth != birth || !live.Metadata.CreatedDate.Equal(was.Metadata.CreatedDate), UnlessGone(err)
+		return err != nil || rebirth != birth || !live.Metadata.CreatedDate.Equal(was.Metadata.CreatedDate), converge.UnlessGone(err)
 	})
 	if ranOut(err) {
 		return nil

@@ -3,6 +3,8 @@ package cloud
 import (
 	"context"
 	"strings"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // Running is the state of a server that is on.
@@ -94,7 +96,7 @@ func (c *Client) chooseBootDevice(ctx context.Context, server Ref, live Entity, 
 		}
 		ref := Ref{Path: DatacenterOf(server.Path)}.Below("volumes", volume.ID)
 		if _, err := c.Update(ctx, ref, Props{"bootOrder": order}); err != nil {
-			if _, now := c.Live(ctx, ref); !Gone(now) { // Another resource may be deleting it.
+			if _, now := c.Live(ctx, ref); !converge.Gone(now) { // Another resource may be deleting it.
 				return err
 			}
 		}
@@ -106,7 +108,7 @@ func (c *Client) chooseBootDevice(ctx context.Context, server Ref, live Entity, 
 	if _, attached := live.Child("volumes", id); !attached {
 		if _, err := c.Live(ctx, Ref{Path: Join("/images", id)}); err == nil {
 			property, collection = "bootCdrom", "cdroms"
-		} else if !Gone(err) {
+		} else if !converge.Gone(err) {
 			return err
 		}
 		if err := c.SetLink(ctx, server, collection, id, true); err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 const markerPrefix = "write/"
@@ -108,7 +109,7 @@ func (c *Client) recognise(ctx context.Context, w write, sent time.Time) (id, ma
 		case entry.path() != w.path || c.claims.Taken(entry.ID):
 		case strings.Contains(agent, w.marker):
 			return entry.ID, entry.made(w), nil
-		case !kept && fingerprint(body) == fingerprint(w.body) && !entry.Metadata.CreatedDate.Before(c.api.ServerTime(sent).Truncate(time.Second)):
+		case !kept && fingerprint(body) == fingerprint(w.body) && c.api.DatedSince(entry.Metadata.CreatedDate, sent):
 			alike = append(alike, entry)
 		}
 	}
@@ -116,7 +117,7 @@ func (c *Client) recognise(ctx context.Context, w write, sent time.Time) (id, ma
 	case len(alike) == 1:
 		return alike[0].ID, alike[0].made(w), nil
 	case len(alike) > 1 && w.creates:
-		ids := each(alike, func(l logged) string { return l.made(w) })
+		ids := lists.Each(alike, func(l logged) string { return l.made(w) })
 		return "", "", &converge.Stranger{
 			ImportID:    ImportID(Join(w.subject, ids[0])),
 			Description: "several equal requests made " + strings.Join(ids, " and ") + ", and nothing proves which was this run's",

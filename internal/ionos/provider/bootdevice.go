@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/ionos/cloud"
 	"github.com/settle/settle/internal/tfkit"
 )
@@ -25,7 +26,7 @@ func bootDeviceResource() resource {
 			return nil, err
 		}
 		err = here.SetBootDevice(ctx, here.Ref, change.String("boot_device_id"), true)
-		if err != nil && !mayYetFinish(ctx, err) {
+		if !converge.MayExist(ctx, err) {
 			return nil, err
 		}
 		return object{"id": uuid.NewString(), "default_boot_volume_id": cmp.Or(server.Properties.Nested("bootVolume").String("id"), cmp.Or(server.ChildIDs("volumes")...))}, err
@@ -61,7 +62,7 @@ func bootDeviceResource() resource {
 			if _, attached := server.Child("volumes", state.String("default_boot_volume_id")); err != nil || !attached {
 				return err
 			}
-			return notTheObject(here.SetBootDevice(ctx, here.Ref, state.String("default_boot_volume_id"), false))
+			return converge.Needed(here.SetBootDevice(ctx, here.Ref, state.String("default_boot_volume_id"), false))
 		},
 	}
 }

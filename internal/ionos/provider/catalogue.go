@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -30,7 +31,7 @@ func lookUp(ctx context.Context, c *cloud.Client, path string, config object, te
 	all, err := c.Catalogue(ctx, path)
 	for name, test := range tests {
 		if config.Has(name) {
-			all = where(all, func(e cloud.Entity) bool { return test(e, fmt.Sprint(config.Get(name))) })
+			all = lists.Where(all, func(e cloud.Entity) bool { return test(e, fmt.Sprint(config.Get(name))) })
 		}
 	}
 	return preferExact(all, given(config, "name")), err

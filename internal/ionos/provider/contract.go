@@ -2,10 +2,10 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -31,38 +31,9 @@ func contractsSource() dataSource {
 				return nil, err
 			}
 			all, err := c.Catalogue(ctx, "/contracts")
-			return object{"contracts": tfkit.Each(all, func(e cloud.Entity) object {
+			return object{"contracts": lists.Each(all, func(e cloud.Entity) object {
 				return contract.entity(e).With(object{"resource_limits": limits.decode(e.Properties.Nested("resourceLimits"), nil)})
 			})}, err
-		},
-	}
-}
-
-func resourceSource() dataSource {
-	return dataSource{
-		Name: "resource", Doc: "Finds something that can be shared with a group. Of several that match, it is the oldest.",
-		Schema: sourceSchema("", true).With(tfkit.Schema{
-			"resource_type": tfkit.String("Its type, such as `datacenter`.").OptionalComputed(),
-			"resource_id":   tfkit.String("Its id.").OptionalComputed(),
-		}),
-		Read: func(ctx context.Context, account *Account, config object) (object, error) {
-			c, err := account.of(config)
-			if err != nil {
-				return nil, err
-			}
-			collection := cloud.Ref{Path: "/um/resources"}
-			if config.Has("resource_type") {
-				collection.Path = cloud.Join(collection.Path, config.String("resource_type"))
-			}
-			all, err := c.List(ctx, collection, nil)
-			if err != nil {
-				return nil, err
-			}
-			found := where(all, func(e cloud.Entity) bool { return !config.Has("resource_id") || e.ID == config.String("resource_id") })
-			if len(found) == 0 {
-				return nil, errors.New("nothing that can be shared matches: check resource_type and resource_id")
-			}
-			return object{"id": found[0].ID, "resource_id": found[0].ID, "resource_type": found[0].Type}, nil
 		},
 	}
 }

@@ -55,7 +55,7 @@ func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, imag
 	}
 	switch {
 	case image == tfkit.Unknown:
-	case name == "" && !isGiven(volume["licence_type"]) && !slices.ContainsFunc(holders, func(o object) bool { return o["licence_type"] == tfkit.Unknown }):
+	case name == "" && !tfkit.Given(volume["licence_type"]) && !slices.ContainsFunc(holders, func(o object) bool { return o["licence_type"] == tfkit.Unknown }):
 		change.Fail("", "A volume needs an image or a licence type", "Set image_name, or set licence_type for an empty disk.")
 	case strings.Contains(name, ":") && !strings.Contains(name, " "): // Only aliases look like this; a snapshot may be yet to come.
 		known, err := c.KnowsAlias(ctx, name)
@@ -72,7 +72,7 @@ func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, imag
 }
 
 func hasCredentials(o object) bool {
-	return slices.ContainsFunc(credentialNames, func(name string) bool { return o[name] == tfkit.Unknown || isGiven(o[name]) })
+	return slices.ContainsFunc(credentialNames, func(name string) bool { return o[name] == tfkit.Unknown || tfkit.Given(o[name]) })
 }
 
 func warnOfLateCredentials(change *tfkit.Change) {
@@ -96,7 +96,7 @@ func addImage(ctx context.Context, here at, volume cloud.Props, name string, hol
 	for _, holder := range holders {
 		password = cmp.Or(password, given(holder, "image_password"))
 		for _, attribute := range []string{"ssh_keys", "ssh_key_path"} {
-			for i, entry := range (object{"": holder[attribute]}).Strings("") {
+			for i, entry := range tfkit.Strings(holder[attribute]) {
 				key, err := publicKey(entry)
 				if err != nil {
 					return fmt.Errorf("entry %d of %s %w", i+1, attribute, err)

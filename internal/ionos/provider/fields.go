@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -70,7 +71,7 @@ func (f field) keyed(names ...string) field {
 		if !o.Known(names...) {
 			return ""
 		}
-		return strings.Join(tfkit.Each(names, o.String), " ")
+		return strings.Join(lists.Each(names, o.String), " ")
 	})
 	return f
 }

@@ -64,7 +64,7 @@ func ipFailoverResource() resource {
 					Description: fmt.Sprintf("the LAN already has a failover group for %s, led by NIC %s; this resource names NIC %s", change.String("ip"), nic, change.String("nicuuid")),
 				}
 			})
-			if err != nil && !mayYetFinish(ctx, err) {
+			if !converge.MayExist(ctx, err) {
 				return nil, err
 			}
 			return object{"id": failoverID(change.Object)}, err
@@ -88,11 +88,6 @@ func ipFailoverResource() resource {
 	}
 }
 
-// mayYetFinish reports whether a wait stopped after a write, so that the resource belongs in the state.
-func mayYetFinish(ctx context.Context, err error) bool {
-	return converge.Sent(ctx) && errors.As(err, new(*converge.Timeout))
-}
-
 func ipFailoverSource() dataSource {
 	return dataSource{
 		Name: "ipfailover", Doc: "Finds the failover group of an address.",
@@ -102,7 +97,7 @@ func ipFailoverSource() dataSource {
 			switch {
 			case errors.Is(err, errNoFailover):
 				return nil, headed(fmt.Sprintf("IP Failover Group with IP: %s does not exist in the LAN with ID %s", config.String("ip"), config.String("lan_id")), "Check the address")
-			case cloud.Gone(err):
+			case converge.Gone(err):
 				return nil, &tfkit.Headed{Headline: "unable to find the LAN with ID " + config.String("lan_id"), Cause: err}
 			}
 			return found, err

@@ -3,8 +3,10 @@ package provider
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/ionos/cloud"
 	"github.com/settle/settle/internal/tfkit"
 )
@@ -198,7 +200,7 @@ func (k kind) describe(ctx context.Context, here at, live cloud.Entity, known ob
 		}
 		more, err := p.read(ctx, here, live, known)
 		if err != nil {
-			return nil, notTheObject(err)
+			return nil, converge.Needed(err)
 		}
 		o = o.With(more)
 	}
@@ -220,4 +222,25 @@ func (k kind) orphans(ctx context.Context, account *Account, planned object) ([]
 		}
 	}
 	return ids, err
+}
+
+func (here at) createPart(ctx context.Context, collection string, p cloud.Props) (cloud.Entity, error) {
+	return here.Create(ctx, cloud.Creation{Draft: cloud.Draft{Properties: p}, In: cloud.Ref{Path: here.Path + "/" + collection}, Part: true})
+}
+
+// relink adds the wanted members that are missing, and takes out only those that the plan drops.
+func relink(live, prior, wanted []string, set func(id string, linked bool) error) (wrote bool, err error) {
+	for _, id := range slices.Concat(wanted, prior) {
+		linked := slices.Contains(wanted, id)
+		if linked == slices.Contains(live, id) {
+			continue
+		}
+		if err := set(id, linked); err != nil {
+			return true, err
+		}
+		if wrote = true; linked {
+			live = append(live, id)
+		}
+	}
+	return wrote, nil
 }

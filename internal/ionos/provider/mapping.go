@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -11,7 +12,7 @@ import (
 func (fs fields) decode(p cloud.Props, known object) object {
 	o := object{}
 	for name, f := range fs {
-		if f.phases&inRead == 0 || f.sticky && isGiven(known[name]) {
+		if f.phases&inRead == 0 || f.sticky && tfkit.Given(known[name]) {
 			continue
 		}
 		property := f.propertyOf(name)
@@ -23,7 +24,7 @@ func (fs fields) decode(p cloud.Props, known object) object {
 		case f.single && len(p.Nested(property)) > 0:
 			o[name] = []object{f.nested.decode(p.Nested(property), nil)}
 		default:
-			o[name] = tfkit.Each(p.Objects(property), func(item cloud.Props) object { return f.nested.decode(item, nil) })
+			o[name] = lists.Each(p.Objects(property), func(item cloud.Props) object { return f.nested.decode(item, nil) })
 		}
 	}
 	return o
@@ -75,7 +76,7 @@ func (fs fields) changes(prior, planned object) cloud.Props {
 
 // value is an attribute as the API takes it, or nil if there is nothing to send.
 func (f field) value(value any) any {
-	if value == nil || value == tfkit.Unknown || f.nullable && !isGiven(value) {
+	if value == nil || value == tfkit.Unknown || f.nullable && !tfkit.Given(value) {
 		return nil
 	}
 	if f.send != nil {
@@ -84,7 +85,7 @@ func (f field) value(value any) any {
 	if f.nested == nil {
 		return value
 	}
-	items := tfkit.Each(object{"": value}.Objects(""), func(item object) cloud.Props { return f.nested.encode(item, inCreate) })
+	items := lists.Each(tfkit.Objects(value), func(item object) cloud.Props { return f.nested.encode(item, inCreate) })
 	if f.single {
 		return items[0]
 	}
@@ -103,9 +104,6 @@ func emptyLike(value any) any {
 		return nil
 	}
 }
-
-// isGiven reports whether a value is known and not empty.
-func isGiven(value any) bool { return value != tfkit.Unknown && object{"": value}.Has("") }
 
 // given is a text attribute that the schema may not have.
 func given(o object, name string) string {

@@ -41,7 +41,7 @@ func natRuleKind() kind {
 			if !sameFold(change.String("protocol"), "ICMP") {
 				return nil
 			}
-			if isGiven(change.Config.Get("target_port_range")) {
+			if tfkit.Given(change.Config.Get("target_port_range")) {
 				change.Fail("target_port_range", "ICMP has no ports", "Remove the target_port_range block, or use another protocol.")
 			} else if change.Changed("protocol") {
 				change.Set("target_port_range", []object{})

@@ -9,20 +9,6 @@ import (
 	"github.com/settle/settle/internal/tfkit"
 )
 
-var (
-	securityGroupsField = aside(tfkit.Set("The ids of its security groups. Unset, they are left alone.", idList.Check(isID("security_groups_ids"))).Link())
-	securityGroupsList  = tfkit.Schema{"security_groups_ids": tfkit.List("The ids of its security groups.", idList)}
-
-	flowLogFields = fields{
-		"id":        aside(tfkit.String("The flow log's id.")),
-		"name":      nameField,
-		"bucket":    text("The existing bucket to write to.").required(),
-		"action":    choice("Which traffic to log.", "ACCEPTED", "REJECTED", "ALL").required(),
-		"direction": choice("In which direction.", "INGRESS", "EGRESS", "BIDIRECTIONAL").required(),
-	}
-	flowLogField = aside(block("Logs traffic to object storage.", flowLogFields).attr)
-)
-
 func nicFields() fields {
 	return fields{
 		"name":            text("The name."),
@@ -87,62 +73,4 @@ func releaseAddresses(planned object, changes cloud.Props) {
 	if newLAN && !planned.Known("ips") {
 		changes["ips"] = []any{}
 	}
-}
-
-var securityGroupsPart = part{
-	read: func(_ context.Context, _ at, live cloud.Entity, _ object) (object, error) {
-		return object{"security_groups_ids": live.ChildIDs("securitygroups")}, nil
-	},
-	write: func(ctx context.Context, here at, live cloud.Entity, change *tfkit.Change) (bool, error) {
-		return writeSecurityGroups(ctx, here, live, change.Prior, change.Object)
-	},
-}
-
-func writeSecurityGroups(ctx context.Context, here at, live cloud.Entity, prior, planned object) (bool, error) {
-	const name = "security_groups_ids"
-	wanted := planned.Strings(name)
-	if !planned.Known(name) || prior != nil && cloud.SameIDs(prior.Strings(name), wanted) || cloud.SameIDs(live.ChildIDs("securitygroups"), wanted) {
-		return false, nil
-	}
-	return true, here.SetSecurityGroups(ctx, here.Ref, wanted)
-}
-
-// flowLogOf is the flow log that a block stands for: the one it had, or else the oldest.
-func flowLogOf(live cloud.Entity, known object) (cloud.Entity, bool) {
-	if log, found := live.Child("flowlogs", given(known.Object("flowlog"), "id")); found {
-		return log, true
-	}
-	if logs := live.Children("flowlogs"); len(logs) > 0 {
-		return logs[0], true
-	}
-	return cloud.Entity{}, false
-}
-
-var flowLogPart = part{
-	read: func(_ context.Context, _ at, live cloud.Entity, known object) (object, error) {
-		if log, found := flowLogOf(live, known); found {
-			return object{"flowlog": []object{flowLogFields.entity(log)}}, nil
-		}
-		return object{"flowlog": []object{}}, nil
-	},
-	write: func(ctx context.Context, here at, live cloud.Entity, change *tfkit.Change) (bool, error) {
-		if !change.Changed("flowlog") {
-			return false, nil
-		}
-		log, found := flowLogOf(live, change.Prior)
-		var err error
-		switch wanted := change.Object.Object("flowlog"); {
-		case wanted == nil && found:
-			err = here.Delete(ctx, here.Below("flowlogs", log.ID).Path)
-		case found:
-			_, err = here.Update(ctx, here.Below("flowlogs", log.ID), flowLogFields.encode(wanted, inUpdate))
-		case wanted != nil:
-			_, err = here.createPart(ctx, "flowlogs", flowLogFields.encode(wanted, inCreate))
-		}
-		return true, err
-	},
-}
-
-func (here at) createPart(ctx context.Context, collection string, p cloud.Props) (cloud.Entity, error) {
-	return here.Create(ctx, cloud.Creation{Draft: cloud.Draft{Properties: p}, In: cloud.Ref{Path: here.Path + "/" + collection}, Part: true})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -67,5 +68,5 @@ func (p path) parse(id string, names ...string) (object, error) {
 }
 
 func (p path) importID(o object, id string) string {
-	return strings.Join(append(tfkit.Each(p.attributes(), o.String), id), "/")
+	return strings.Join(append(lists.Each(p.attributes(), o.String), id), "/")
 }

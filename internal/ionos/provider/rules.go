@@ -93,16 +93,8 @@ func changedAmong(change *tfkit.Change, names ...string) []string {
 
 // conflict fails a configuration that sets more than one of the attributes.
 func conflict(change *tfkit.Change, names ...string) {
-	set := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isGiven(change.Config[name]) })
+	set := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !tfkit.Given(change.Config[name]) })
 	if len(set) > 1 {
 		change.Fail(set[0], "Conflicting configuration arguments", "%q: conflicts with %s. Set only one of them.", set[0], set[1])
 	}
-}
-
-// notTheObject keeps a 404 for something else from passing for the resource's own.
-func notTheObject(err error) error {
-	if cloud.Gone(err) {
-		return errors.New(err.Error())
-	}
-	return err
 }

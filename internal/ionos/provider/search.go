@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -113,15 +114,11 @@ func (k kind) find(ctx context.Context, here at, config object) (cloud.Entity, e
 // preferExact narrows matches to those of exactly this name, if there are any.
 func preferExact(found []cloud.Entity, name string) []cloud.Entity {
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, sameFold} {
-		if exact := where(found, func(e cloud.Entity) bool { return name != "" && same(e.Name(), name) }); len(exact) > 0 {
+		if exact := lists.Where(found, func(e cloud.Entity) bool { return name != "" && same(e.Name(), name) }); len(exact) > 0 {
 			return exact
 		}
 	}
 	return found
-}
-
-func where(all []cloud.Entity, keep func(cloud.Entity) bool) []cloud.Entity {
-	return slices.DeleteFunc(slices.Clone(all), func(e cloud.Entity) bool { return !keep(e) })
 }
 
 func only(found []cloud.Entity, says headlines, criteria string) (cloud.Entity, error) {
@@ -132,7 +129,7 @@ func only(found []cloud.Entity, says headlines, criteria string) (cloud.Entity, 
 	case 1:
 		return found[0], nil
 	}
-	names := tfkit.Each(found[:min(len(found), mostNamed)], func(e cloud.Entity) string { return fmt.Sprintf("%q (%s)", e.Name(), e.ID) })
+	names := lists.Each(found[:min(len(found), mostNamed)], func(e cloud.Entity) string { return fmt.Sprintf("%q (%s)", e.Name(), e.ID) })
 	return cloud.Entity{}, headed(says.many+" "+criteria, "%d match, among them %s. Narrow the search", len(found), strings.Join(names, ", "))
 }
 
@@ -152,18 +149,4 @@ func headed(headline, advice string, args ...any) error {
 
 func containsFold(text, part string) bool {
 	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
-}
-
-// filterSchema is the argument of the data sources that list.
-var filterSchema = tfkit.Schema{"filter": tfkit.SetBlock("Keeps the objects whose property contains the value. All filters must hold.", tfkit.Schema{
-	"name":  tfkit.String("The property, such as `name` or `cpu_family`.").Required(),
-	"value": tfkit.String("The text to look for.").Required(),
-})}
-
-func filtersOf(config object) map[string]string {
-	filters := map[string]string{}
-	for _, filter := range (object{"": config["filter"]}).Objects("") {
-		filters[camelCase(filter.String("name"))] = filter.String("value")
-	}
-	return filters
 }

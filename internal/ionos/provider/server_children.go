@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -95,7 +96,7 @@ func (s *serverChange) writeNIC(ctx context.Context, _ at, live cloud.Entity, ch
 // writeRules adds the missing rules, then deletes those of its own that no block has.
 func (s *serverChange) writeRules(ctx context.Context, here at, nic cloud.Entity) error {
 	block := s.change.Object.Object("nic")
-	rules := where(nic.Children("firewallrules"), func(rule cloud.Entity) bool { return slices.Contains(s.own.rules, rule.ID) })
+	rules := lists.Where(nic.Children("firewallrules"), func(rule cloud.Entity) bool { return slices.Contains(s.own.rules, rule.ID) })
 	for _, rule := range distinctRules(block) {
 		if len(matchRules([]object{rule}, rules)) > 0 {
 			continue

@@ -69,7 +69,7 @@ func (f flavour) checkSize(change *tfkit.Change) {
 		}
 	}
 	for _, name := range changedAmong(change, refused...) {
-		if isGiven(config.Get(name)) {
+		if tfkit.Given(config.Get(name)) {
 			change.Fail(name, "A server of type "+kind+" takes no "+name, "Remove %s, or choose another type.", name)
 		}
 	}
@@ -96,7 +96,7 @@ func (f flavour) checkPower(change *tfkit.Change) {
 }
 
 func shrinks(change *tfkit.Change, name string) bool {
-	return isGiven(change.Object[name]) && change.Int(name) < change.Prior.Int(name)
+	return tfkit.Given(change.Object[name]) && change.Int(name) < change.Prior.Int(name)
 }
 
 func (f flavour) planReplacement(change *tfkit.Change) {

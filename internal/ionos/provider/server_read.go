@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -22,7 +23,7 @@ func ownedIn(state object) owned {
 	if state.Null("inline_volume_ids") && state.Has("volume") && state.Has("boot_volume") { // State from before that attribute.
 		own.volumes = []string{state.String("boot_volume")}
 	}
-	own.rules = (object{"": state["firewallrule_ids"]}).Strings("")
+	own.rules = tfkit.Strings(state["firewallrule_ids"])
 	for _, rule := range state.Object("nic").Objects("firewall") {
 		if id := rule.String("id"); id != "" && !slices.Contains(own.rules, id) {
 			own.rules = append(own.rules, id)
@@ -45,13 +46,13 @@ func (f flavour) recognise(live cloud.Entity, planned object) (own owned) {
 		return func(e cloud.Entity) bool { return !block.Has("name") || e.Name() == block.String("name") }
 	}
 	if block := planned.Object("volume"); block != nil {
-		if found := where(live.Children("volumes"), named(block)); len(found) > 0 {
+		if found := lists.Where(live.Children("volumes"), named(block)); len(found) > 0 {
 			own.volumes = []string{found[0].ID}
 		}
 	}
 	if block := planned.Object("nic"); block != nil {
-		inLAN := where(live.Children("nics"), func(e cloud.Entity) bool { return e.Properties.String("lan") == block.String("lan") })
-		if found := where(inLAN, named(block)); len(found) > 0 {
+		inLAN := lists.Where(live.Children("nics"), func(e cloud.Entity) bool { return e.Properties.String("lan") == block.String("lan") })
+		if found := lists.Where(inLAN, named(block)); len(found) > 0 {
 			own.nic, own.rules = found[0].ID, matchRules(block.Objects("firewall"), found[0].Children("firewallrules"))
 		}
 	}
@@ -159,7 +160,7 @@ func (f flavour) importServer(ctx context.Context, account *Account, id string) 
 		return nil, err
 	}
 	own := owned{nic: cmp.Or(given(o, "nic_id"), cmp.Or(live.ChildIDs("nics")...))}
-	inline := where(live.Children("volumes"), live.BornWith)
+	inline := lists.Where(live.Children("volumes"), live.BornWith)
 	if len(inline) > 0 {
 		own.volumes = []string{inline[0].ID}
 	} else if boot := live.Properties.Nested("bootVolume").String("id"); boot != "" {

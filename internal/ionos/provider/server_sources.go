@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -41,11 +42,11 @@ var attachmentsPart = part{read: func(ctx context.Context, here at, live cloud.E
 	}
 	o := bootAttributes(live).With(object{
 		"token":   console.Token,
-		"volumes": tfkit.Each(live.Children("volumes"), attachedVolumeFields().entity),
-		"cdroms":  tfkit.Each(live.Children("cdroms"), imageFields().entity),
-		"nics": tfkit.Each(live.Children("nics"), func(nic cloud.Entity) object {
+		"volumes": lists.Each(live.Children("volumes"), attachedVolumeFields().entity),
+		"cdroms":  lists.Each(live.Children("cdroms"), imageFields().entity),
+		"nics": lists.Each(live.Children("nics"), func(nic cloud.Entity) object {
 			return nicFields().entity(nic).With(object{
-				"firewall_rules": tfkit.Each(nic.Children("firewallrules"), ruleFields().entity), "security_groups_ids": nic.ChildIDs("securitygroups"),
+				"firewall_rules": lists.Each(nic.Children("firewallrules"), ruleFields().entity), "security_groups_ids": nic.ChildIDs("securitygroups"),
 			})
 		}),
 	})
@@ -89,53 +90,4 @@ func serversSource() dataSource {
 	return listSource(k, "Lists the servers of a data center.", "servers", server, headlines{
 		none: "no servers found for criteria, please check your filter configuration", byID: "an error occurred while fetching servers",
 	})
-}
-
-// listSource is a data source that lists a kind's objects in one attribute. With
-// a headline for none, it takes filters and fails if they leave nothing.
-func listSource(k kind, doc, attribute string, item tfkit.Schema, says headlines) dataSource {
-	schema := sourceSchema(k.path, k.global).With(tfkit.Schema{attribute: tfkit.List("What was found, oldest first.", tfkit.Nested("", item.Computed())).Plain()})
-	if says.none != "" {
-		schema = schema.With(filterSchema)
-	}
-	return dataSource{
-		Name: k.name, Doc: doc, Schema: schema,
-		Read: func(ctx context.Context, account *Account, config object) (object, error) {
-			c, err := account.of(config)
-			if err != nil {
-				return nil, err
-			}
-			collection, id := cloud.Ref{Path: k.path.of(config), Depth: k.depth}, k.name
-			all, err := c.List(ctx, collection, filtersOf(config))
-			if err != nil {
-				return nil, &tfkit.Headed{Headline: says.byID, Cause: err}
-			}
-			if len(all) == 0 && says.none != "" {
-				return nil, headed(says.none, "A filter names a property and a part of its value")
-			}
-			items := make([]object, len(all))
-			for i, e := range all {
-				if items[i], err = k.describe(ctx, at{c, cloud.Ref{Path: cloud.Join(collection.Path, e.ID)}}, e, nil); err != nil {
-					return nil, err
-				}
-			}
-			for _, name := range k.path.attributes() {
-				id = config.String(name)
-			}
-			return object{"id": id, attribute: items, "entries": len(items)}, nil
-		},
-	}
-}
-
-func gpuKind() kind {
-	return kind{
-		name: "gpu", path: serverPath + "/gpus", search: byName("GPU"),
-		fields: texts(map[string]string{"name": "The name.", "vendor": "Its maker.", "model": "The model.", "type": "How it is attached."}),
-	}
-}
-
-func gpusSource() dataSource {
-	k := gpuKind()
-	k.name = "gpus"
-	return listSource(k, "Lists the graphics processors of a server.", "gpus", k.fields.with(anID).schema(), headlines{byID: "the server's GPUs cannot be listed"})
 }

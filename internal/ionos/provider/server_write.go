@@ -8,6 +8,7 @@ import (
 
 	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -62,7 +63,7 @@ func (s *serverChange) volumeDraft(ctx context.Context) (cloud.Draft, error) {
 
 func (s *serverChange) nicDraft() cloud.Draft {
 	block := s.change.Object.Object("nic")
-	rules := tfkit.Each(distinctRules(block), ruleDraft)
+	rules := lists.Each(distinctRules(block), ruleDraft)
 	return cloud.Draft{Properties: s.nic.encode(block, inCreate), Children: map[string][]cloud.Draft{"firewallrules": rules}}
 }
 
@@ -113,7 +114,7 @@ func writePower(ctx context.Context, here at, live cloud.Entity, change *tfkit.C
 var labelsPart = part{
 	read: func(ctx context.Context, here at, _ cloud.Entity, _ object) (object, error) {
 		labels, err := here.Labels(ctx, here.Ref)
-		all := tfkit.Each(slices.Sorted(maps.Keys(labels)), func(key string) object { return object{"id": key, "key": key, "value": labels[key]} })
+		all := lists.Each(slices.Sorted(maps.Keys(labels)), func(key string) object { return object{"id": key, "key": key, "value": labels[key]} })
 		return object{"label": all, "labels": all}, err
 	},
 	write: func(ctx context.Context, here at, _ cloud.Entity, change *tfkit.Change) (bool, error) {
@@ -135,7 +136,7 @@ func (f flavour) update(ctx context.Context, account *Account, change *tfkit.Cha
 	}
 	s := &serverChange{flavour: f, at: here, change: change, own: ownedIn(change.Prior)}
 	if change.Imported() { // What the configuration has no block for was never the server's.
-		s.own.rules = tfkit.Each(change.Prior.Object("nic").Objects("firewall"), func(rule object) string { return rule.String("id") })
+		s.own.rules = lists.Each(change.Prior.Object("nic").Objects("firewall"), func(rule object) string { return rule.String("id") })
 		if !change.Prior.Has("volume") {
 			s.own.volumes = nil
 		}

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -43,7 +44,7 @@ var kubeconfigPart = part{read: func(ctx context.Context, here at, _ cloud.Entit
 		content = []byte(quoted)
 	}
 	o, err := parseKubeconfig(content)
-	return o.With(object{"node_pools": tfkit.Each(pools, func(e cloud.Entity) string { return e.ID })}), err
+	return o.With(object{"node_pools": lists.Each(pools, func(e cloud.Entity) string { return e.ID })}), err
 }}
 
 func parseKubeconfig(content []byte) (object, error) {
@@ -53,18 +54,18 @@ func parseKubeconfig(content []byte) (object, error) {
 	}
 	file, tokens := cloud.Props(parsed), map[string]string{}
 	o := object{"kube_config": string(content), "user_tokens": tokens}
-	clusters := tfkit.Each(file.Objects("clusters"), func(entry cloud.Props) object {
+	clusters := lists.Each(file.Objects("clusters"), func(entry cloud.Props) object {
 		certificate, _ := base64.StdEncoding.DecodeString(entry.Nested("cluster").String("certificate-authority-data")) // None is empty.
 		o["server"], o["ca_crt"] = entry.Nested("cluster")["server"], string(certificate)
 		return object{"name": entry["name"], "cluster": object{"server": o["server"], "certificate_authority_data": o["ca_crt"]}}
 	})
-	users := tfkit.Each(file.Objects("users"), func(entry cloud.Props) object {
+	users := lists.Each(file.Objects("users"), func(entry cloud.Props) object {
 		tokens[entry.String("name")] = entry.Nested("user").String("token")
 		return object(entry)
 	})
 	o["config"] = []object{{
 		"api_version": file["apiVersion"], "kind": file["kind"], "current_context": file["current-context"],
-		"clusters": clusters, "users": users, "contexts": tfkit.Each(file.Objects("contexts"), func(entry cloud.Props) object { return object(entry) }),
+		"clusters": clusters, "users": users, "contexts": lists.Each(file.Objects("contexts"), func(entry cloud.Props) object { return object(entry) }),
 	}}
 	return o, nil
 }

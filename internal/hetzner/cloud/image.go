@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"context"
+	"net/url"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 )
@@ -25,4 +26,16 @@ func (c *Client) SaveSnapshot(ctx context.Context, want Named, server int64, des
 		return err
 	}, lines...)
 	return live, err
+}
+
+// FindImage returns the image with an id, or with a name and an architecture.
+func (c *Client) FindImage(ctx context.Context, reference, architecture string) (*schema.Image, error) {
+	if id, isID := idOrName(reference).(int64); isID {
+		return c.Images.Recall(ctx, id)
+	}
+	images, err := c.Images.Catalogue(ctx, url.Values{"name": {reference}, "architecture": {architecture}, "include_deprecated": {"true"}})
+	if err != nil {
+		return nil, err
+	}
+	return c.Images.Pick(images, reference)
 }

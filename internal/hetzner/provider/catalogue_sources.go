@@ -8,6 +8,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -18,7 +19,7 @@ func withColumns[T any](l lookups[T]) lookups[T] {
 	column := tfkit.List("One field of each entry.", tfkit.String("")).Deprecated("Use " + l.plural + ".")
 	l.static, l.many = true, tfkit.Schema{l.name + "_ids": column, "names": column, "descriptions": column}
 	l.extend = func(all []*T) object {
-		return object{l.name + "_ids": idsOf(all), "names": namesOf(all), "descriptions": tfkit.Each(all, func(entry *T) any { return l.more(entry)["description"] })}
+		return object{l.name + "_ids": idsOf(all), "names": namesOf(all), "descriptions": lists.Each(all, func(entry *T) any { return l.more(entry)["description"] })}
 	}
 	return l
 }
@@ -90,7 +91,7 @@ func serverTypeSources() []dataSource {
 				return showDeprecation(t.Deprecation).With(object{
 					"description": t.Description, "category": t.Category, "architecture": t.Architecture, "cpu_type": t.CPUType, "cores": t.Cores,
 					"memory": t.Memory, "disk": t.Disk, "storage_type": t.StorageType, "included_traffic": 0,
-					"locations": tfkit.Each(t.Locations, func(l schema.ServerTypeLocation) object {
+					"locations": lists.Each(t.Locations, func(l schema.ServerTypeLocation) object {
 						return showDeprecation(l.Deprecation).With(object{"id": l.ID, "name": l.Name, "available": l.Available, "recommended": l.Recommended})
 					}),
 				})
@@ -134,5 +135,28 @@ func imageSources() []dataSource {
 				query.Set("architecture", "x86")
 			}
 		},
+	}.sources()
+}
+
+func balancerTypeSources() []dataSource {
+	return lookups[schema.LoadBalancerType]{
+		name: "load_balancer_type", plural: "load_balancer_types", static: true,
+		kind: kind[schema.LoadBalancerType]{
+			of: func(c *cloud.Client) *cloud.Collection[schema.LoadBalancerType] { return c.LoadBalancerTypes },
+			more: func(t *schema.LoadBalancerType) object {
+				notice := showDeprecation(t.Deprecation)
+				if t.Deprecation == nil { // The official provider has null here, and "" for the other types.
+					notice = object{"is_deprecated": false}
+				}
+				return notice.With(object{
+					"description": t.Description, "max_connections": t.MaxConnections, "max_services": t.MaxServices,
+					"max_targets": t.MaxTargets, "max_assigned_certificates": t.MaxAssignedCertificates,
+				})
+			},
+		},
+		item: entrySchema.With(deprecationSchema).With(tfkit.Schema{
+			"max_connections": tfkit.Int("The most connections at once."), "max_services": tfkit.Int("The most services."),
+			"max_targets": tfkit.Int("The most targets."), "max_assigned_certificates": tfkit.Int("The most certificates."),
+		}),
 	}.sources()
 }

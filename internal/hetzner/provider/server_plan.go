@@ -10,7 +10,9 @@ import (
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
+	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -55,7 +57,7 @@ func planISO(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
 		return nil
 	}
 	_, err := c.ISOs.Resolve(ctx, change.String("iso"))
-	if cloud.Gone(err) {
+	if converge.Gone(err) {
 		change.Fail("iso", "Unknown ISO", "The ISO %q was not found. `hcloud iso list` shows the choices.", change.String("iso"))
 		return nil
 	}
@@ -161,7 +163,7 @@ func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serv
 	}
 	image, err := c.FindImage(ctx, reference, serverType.Architecture)
 	switch {
-	case cloud.Gone(err):
+	case converge.Gone(err):
 		all, err := c.Images.Catalogue(ctx, url.Values{"type": {"system"}, "architecture": {serverType.Architecture}})
 		failUnknown(change, "image", serverType.Architecture+" image", reference, namesOf(all))
 		return err
@@ -186,13 +188,13 @@ func planKeys(ctx context.Context, c *cloud.Client, change *tfkit.Change) error 
 	for i, o := range []object{change.Prior, change.Object} {
 		for _, reference := range o.Strings("ssh_keys") {
 			id, err := c.KeyID(ctx, reference)
-			if err != nil && !cloud.Gone(err) {
+			if err != nil && !converge.Gone(err) {
 				return err
 			}
 			ids[i], same = append(ids[i], id), same && err == nil
 		}
 	}
-	if same && cloud.SameMembers(ids[0], ids[1]) {
+	if same && lists.SameMembers(ids[0], ids[1]) {
 		change.Keep("ssh_keys")
 		return nil
 	}
@@ -208,16 +210,16 @@ func planForeignFirewalls(ctx context.Context, c *cloud.Client, change *tfkit.Ch
 		return nil
 	}
 	own := ownFirewalls(change)
-	for _, id := range cloud.Without(own, change.Ints("firewall_ids")) {
+	for _, id := range lists.Without(own, change.Ints("firewall_ids")...) {
 		firewall, err := c.Firewalls.Find(ctx, id)
-		if err != nil && !cloud.Gone(err) {
+		if err != nil && !converge.Gone(err) {
 			return err
 		}
 		if err == nil && !slices.Contains(cloud.Targets(firewall), cloud.Target{Server: change.Prior.Int("id")}) {
-			own = cloud.Without(own, []int64{id})
+			own = lists.Without(own, id)
 		}
 	}
-	if cloud.SameMembers(own, change.Ints("firewall_ids")) {
+	if lists.SameMembers(own, change.Ints("firewall_ids")) {
 		change.Prior = change.Prior.With(object{"firewall_ids": change.Get("firewall_ids")})
 	}
 	return nil

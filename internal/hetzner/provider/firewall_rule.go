@@ -10,6 +10,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -92,7 +93,7 @@ func checkRule(change *tfkit.Change, rule object) {
 func ruleRequest(rule object) schema.FirewallRuleRequest {
 	request := schema.FirewallRuleRequest{Direction: strings.ToLower(rule.String("direction")), Protocol: strings.ToLower(rule.String("protocol"))}
 	used, _ := sides(request.Direction)
-	addresses := tfkit.Each(rule.Strings(used), func(text string) string {
+	addresses := lists.Each(rule.Strings(used), func(text string) string {
 		prefix, _ := tfkit.ParseRange(text) // The schema has checked it.
 		return prefix.String()
 	})

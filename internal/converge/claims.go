@@ -1,0 +1,36 @@
+package converge
+
+import (
+	"sync"
+)
+
+// Claims records which objects the resources of this process have taken as
+// theirs. The zero value is ready.
+type Claims struct{ taken sync.Map }
+
+// Take claims an object, and reports whether it was free.
+func (c *Claims) Take(object string) bool {
+	_, was := c.taken.LoadOrStore(object, true)
+	return !was
+}
+
+// Taken reports whether an object is claimed.
+func (c *Claims) Taken(object string) bool {
+	_, taken := c.taken.Load(object)
+	return taken
+}
+
+// Release gives up a claim, and reports whether there was one.
+func (c *Claims) Release(object string) bool {
+	_, was := c.taken.LoadAndDelete(object)
+	return was
+}
+
+// Stranger is the error of a create that finds its place taken by an object that
+// it cannot prove to be its own.
+type Stranger struct {
+	Description string
+	ImportID    string
+}
+
+func (e *Stranger) Error() string { return e.Description }

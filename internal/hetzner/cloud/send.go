@@ -1,0 +1,124 @@
+package cloud
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// lateLimit is how long the effect of a request with a lost answer may take to show,
+// once the API has refused to repeat it.
+const lateLimit = 20 * time.Second
+
+// send returns once a step's actions have succeeded, with the object if it was read on the way.
+func (k *Collection[T]) send(ctx context.Context, id int64, s step[T]) (live *T, err error) {
+	c := k.client
+	method, path := http.MethodPost, k.at(id)+"/actions/"+s.action
+	if s.action == "" {
+		method, path = http.MethodPut, k.at(id)
+	}
+	method, path = cmp.Or(s.method, method), cmp.Or(s.path, path)
+	shown := func(ctx context.Context) (bool, error) {
+		now, err := k.Live(ctx, id)
+		if err == nil && s.done != nil && s.done(now) {
+			live = now
+		}
+		return live != nil, err
+	}
+	err = c.api.Persist(ctx, func(ctx context.Context) error {
+		var actions []schema.Action
+		var sent time.Time
+		lost := false
+		write := converge.Write{Send: func(ctx context.Context) error {
+			body := s.body
+			if s.rest != nil {
+				last, _ := k.seen.Peek(id)
+				body = s.rest(last)
+			}
+			if f, isFields := body.(fields); isFields && f == nil {
+				body = nil
+			}
+			sent = time.Now()
+			got, err := c.call(ctx, method, path, body)
+			if err == nil && s.action == "" {
+				live, err = k.from(got)
+			} else if err == nil {
+				actions, err = got.actions()
+			}
+			return err
+		}}
+		if s.action != "" && !s.repeatable {
+			write.Look = func(ctx context.Context) (happened bool, err error) {
+				lost = true
+				if s.done == nil {
+					actions, err = k.startedSince(ctx, id, s.command, sent)
+					return len(actions) > 0, err
+				}
+				if err := k.settleUnder(ctx, id, s.alsoUnder); err != nil {
+					return false, err
+				}
+				return shown(ctx)
+			}
+		}
+		err := c.patiently(ctx, s.hindrance, func(ctx context.Context) error {
+			err := c.api.Write(ctx, write)
+			if !errors.As(err, new(*refusal)) || refused(err, "unauthorized", "forbidden", "token_readonly") {
+				return err
+			}
+			// The API refuses much that is already so, and all on an object that is gone.
+			already, errRead := shown(ctx)
+			if !already && errRead == nil && lost && s.done != nil && (s.hindrance == nil || s.hindrance(ctx, err) == "") {
+				already = c.api.Until(ctx, "the change to show", lateLimit, shown) == nil
+			}
+			if already || converge.Gone(errRead) {
+				return errRead
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		for _, action := range actions {
+			c.claims.Take(fmt.Sprint("action ", action.ID))
+		}
+		if err = c.await(ctx, actions); err != nil && unlessFailed(err) == nil {
+			// The change may be there after all, or in part.
+			if there, errRead := shown(ctx); there || errRead != nil {
+				return errRead
+			}
+		}
+		return err
+	})
+	return live, err
+}
+
+// patiently repeats a request while a refusal is one that other work may yet clear.
+func (c *Client) patiently(ctx context.Context, hindrance func(context.Context, error) string, send func(context.Context) error) error {
+	return c.api.Unblock(ctx, "Nothing in this run has cleared that in time; check the configuration.", func(ctx context.Context) ([]string, error) {
+		err := send(ctx)
+		if err != nil && hindrance != nil {
+			if reason := hindrance(ctx, err); reason != "" {
+				return []string{fmt.Sprintf("%s (%v)", reason, err)}, nil
+			}
+		}
+		return nil, err
+	})
+}
+
+// startedSince finds the action that a request with a lost answer started.
+func (k *Collection[T]) startedSince(ctx context.Context, id int64, command string, sent time.Time) ([]schema.Action, error) {
+	actions, err := k.client.recentActions(ctx, k.at(id), k.reference(id), url.Values{})
+
+	return slices.DeleteFunc(actions, func(action schema.Action) bool {
+		return action.Command != command || !k.client.api.DatedSince(action.Started, sent) || k.client.claims.Taken(fmt.Sprint("action ", action.ID))
+	}), err
+}

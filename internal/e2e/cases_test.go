@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 )
@@ -79,16 +78,4 @@ resource "hcloud_volume_attachment" "data" {
 		u.check("--thorough", ".").exits(0, `ok +replace hcloud_network.main .*1 replaced`, `ok +replace hcloud_volume.data\["a \\"b\\""\] .*2 replaced`,
 			`ok +import .*4 imported, with no write`, `ok +empty plan after import`, `ok +nothing left`)
 	})
-}
-
-func TestFaultsEndInTheSameCloud(t *testing.T) {
-	t.Parallel()
-	for _, w := range some(workloads...) {
-		t.Run(w.name, func(t *testing.T) {
-			u := newUser(t)
-			u.take(w)
-			u.check("--faults", "all", "--seed", "1", "--seeds", strconv.Itoa(seeds()), ".").
-				exits(0, `\., no faults`, `\., seed 1`, `ok +same cloud as without faults .* \d+ objects`)
-		})
-	}
 }

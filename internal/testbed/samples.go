@@ -24,7 +24,8 @@ import (
 //	  step { labels = { a = "2" } }
 //	}
 //
-// Each step overrides arguments and blocks of the resource as declared. A vary block may set:
+// Each step overrides arguments and blocks of the resource as declared; amend "nic" { ... } does
+// the same within its nic block. A vary block may name several resources, and may set:
 //
 //	replaces = true  every step replaces the resource; otherwise none may
 //	unseen = true    the simulator cannot show the change
@@ -68,13 +69,15 @@ func Load(t testing.TB, provider, dir string) *Samples {
 		if block.Type() != "vary" {
 			continue
 		}
-		address, body := block.Labels()[0], block.Body()
+		body, last := block.Body(), len(block.Labels())-1
 		flag := func(name string) bool { return body.GetAttribute(name) != nil }
-		v := variation{name: block.Labels()[1], replaces: flag("replaces"), unseen: flag("unseen"), sticks: flag("sticks"), final: flag("final")}
-		for _, step := range body.Blocks() {
-			v.steps = append(v.steps, override(t, s.blocks[address], step.Body()))
+		for _, address := range block.Labels()[:last] {
+			v := variation{name: block.Labels()[last], replaces: flag("replaces"), unseen: flag("unseen"), sticks: flag("sticks"), final: flag("final")}
+			for _, step := range body.Blocks() {
+				v.steps = append(v.steps, override(writable(t, s.blocks[address]).Body().Blocks()[0], step.Body()))
+			}
+			s.variations[address] = append(s.variations[address], v)
 		}
-		s.variations[address] = append(s.variations[address], v)
 	}
 	return s
 }
@@ -88,17 +91,24 @@ func writable(t testing.TB, source string) *hclwrite.File {
 	return file
 }
 
-func override(t testing.TB, declared string, step *hclwrite.Body) string {
-	block := writable(t, declared).Body().Blocks()[0]
-	attributes := block.Body().Attributes()
+func override(declared *hclwrite.Block, step *hclwrite.Body) string {
+	attributes := declared.Body().Attributes()
 	maps.Copy(attributes, step.Attributes())
-	text := `resource "` + strings.Join(block.Labels(), `" "`) + "\" {\n"
+	text := declared.Type() + " " + strings.Join(lists.Each(declared.Labels(), strconv.Quote), " ") + " {\n"
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		text += name + " =" + string(attributes[name].Expr().BuildTokens(nil).Bytes()) + "\n"
 	}
-	kept := slices.DeleteFunc(block.Body().Blocks(), func(nested *hclwrite.Block) bool { return step.FirstMatchingBlock(nested.Type(), nil) != nil })
-	for _, nested := range append(kept, step.Blocks()...) {
-		text += string(nested.BuildTokens(nil).Bytes()) + "\n"
+	for _, nested := range declared.Body().Blocks() {
+		if amendment := step.FirstMatchingBlock("amend", []string{nested.Type()}); amendment != nil {
+			text += override(nested, amendment.Body())
+		} else if step.FirstMatchingBlock(nested.Type(), nil) == nil {
+			text += string(nested.BuildTokens(nil).Bytes()) + "\n"
+		}
+	}
+	for _, nested := range step.Blocks() {
+		if nested.Type() != "amend" {
+			text += string(nested.BuildTokens(nil).Bytes()) + "\n"
+		}
 	}
 	return text + "}\n"
 }

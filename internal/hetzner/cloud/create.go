@@ -67,7 +67,7 @@ func (k *Collection[T]) create(ctx context.Context, how creation[T]) (live *T, e
 		attempt := &attempt[T]{Collection: k, how: how}
 		// Two resources with one name must not both look for it at once.
 		line := fmt.Sprintf("~ the name %q%s of a %s", how.name, how.labels[NonceLabel], k.Noun)
-		if err := api.Hold(ctx, func(ctx context.Context) error { return k.client.patiently(ctx, how.hindrance, attempt.send) }, line); err != nil {
+		if err := api.Hold(ctx, attempt.make, line); err != nil {
 			return err
 		}
 		live, err = attempt.finish(ctx)
@@ -86,6 +86,18 @@ type attempt[T any] struct {
 	made      *T
 	adopted   bool
 	actions   []schema.Action
+}
+
+// make gets the object into existence, and its id onto the receipt.
+func (a *attempt[T]) make(ctx context.Context) error {
+	err := a.client.patiently(ctx, a.how.hindrance, a.send)
+	if errors.As(err, new(*converge.Blocked)) && a.how.name != "" {
+		err = a.nameTaken(ctx, err) // What stands in the way may be a twin.
+	}
+	if a.made != nil {
+		converge.Created(ctx, text(HeaderOf(a.made).ID))
+	}
+	return err
 }
 
 func (a *attempt[T]) send(ctx context.Context) error {
@@ -116,11 +128,9 @@ func (a *attempt[T]) send(ctx context.Context) error {
 		},
 		Patient: a.how.name == "",
 	})
-	if refused(err, "uniqueness_error") && a.how.name != "" {
-		err = a.nameTaken(ctx, err)
-	}
-	if a.made != nil {
-		converge.Created(ctx, text(HeaderOf(a.made).ID))
+	// What a lost request made can also get the next refused for another reason: it took the address, or the last of a quota.
+	if a.how.name != "" && (refused(err, "uniqueness_error") || !a.firstLost.IsZero() && errors.As(err, new(*refusal))) {
+		return a.nameTaken(ctx, err)
 	}
 	return err
 }

@@ -15,13 +15,9 @@ import (
 
 // strike faults the first requests that match, so many times.
 func strike(fault kernel.Fault, method, suffix string, times int) kernel.Options {
-	return kernel.Options{Inject: func(request *kernel.Request) kernel.Fault {
-		if request.Method != method || !strings.HasSuffix(request.Path, suffix) || times == 0 {
-			return kernel.NoFault
-		}
-		times--
-		return fault
-	}}
+	return kernel.Options{Inject: testbed.Strike(fault, times, func(request *kernel.Request) bool {
+		return request.Method == method && strings.HasSuffix(request.Path, suffix)
+	})}
 }
 
 func TestAStrangerIsNeverAdopted(t *testing.T) {
@@ -179,4 +175,29 @@ func TestAFleetUnderFaults(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestARefusedLinkStaysOutOfTheState(t *testing.T) {
+	t.Parallel()
+	run(t, func(b *testbed.Bed) {
+		b.Apply(server("s") + resource("rdns", "r", "server_id = hcloud_server.s.id", `ip_address = "192.0.2.250"`, `dns_ptr = "a.example.com"`)).Fails("192.0.2.250")
+		held, _ := b.Holds("hcloud_rdns.r")
+		expect(b, "in the state", held, false)
+	})
+}
+
+// The second request is refused for what the first has taken, not for its name.
+func TestALostCreateThatIsSlowToShowIsStillOurs(t *testing.T) {
+	t.Parallel()
+	config := primaryIP("ip") + server("s", block("public_net", "ipv4 = hcloud_primary_ip.ip.id"))
+	testbed.Run(t, "hcloud", strike(kernel.LoseAnswer, http.MethodPost, "/servers", 1), func(b *testbed.Bed) {
+		hidden := false
+		b.Before = func(request *http.Request) {
+			if !hidden && request.URL.Query().Get("name") == "s" {
+				request.URL.RawQuery, hidden = "name=none", true
+			}
+		}
+		b.Converge(config).Sends(2, "POST .*/servers$")
+		b.Destroy()
+	})
 }

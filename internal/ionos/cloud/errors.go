@@ -43,6 +43,9 @@ var dialect = converge.Dialect{
 	},
 }
 
+// deleteProtected marks the one 403 that passes with time: a managed service still uses a LAN.
+const deleteProtected = "(code 451)"
+
 // refusal is a final answer of the API.
 type refusal struct {
 	request  string
@@ -76,6 +79,8 @@ func (r *refusal) Error() string {
 		return text + ". Check the token (IONOS_TOKEN), or the username and password"
 	case !r.fromAPI():
 		return text + ", not in the API's format. Check the provider's endpoint"
+	case r.status == http.StatusForbidden && !strings.Contains(text, deleteProtected):
+		return text + ". The user may have read-only access, or lack a privilege: check the user's groups and their shares"
 	}
 	return text
 }
@@ -97,7 +102,7 @@ func (requestFailed) Rejected() {}
 func objected(err error) bool {
 	var r *refusal
 	if errors.As(err, &r) {
-		return !converge.Gone(err) && (r.status == http.StatusUnprocessableEntity || says(err, "(code 451)"))
+		return !converge.Gone(err) && (r.status == http.StatusUnprocessableEntity || says(err, deleteProtected))
 	}
 	return errors.As(err, new(requestFailed))
 }

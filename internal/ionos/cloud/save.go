@@ -1,11 +1,14 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // Creation is how to make one object.
@@ -15,6 +18,8 @@ type Creation struct {
 	In Ref
 	// Via is the path to post to, if that is not the collection.
 	Via string
+	// Unique names the property that no two objects of the collection may share, if there is one.
+	Unique string
 	// Part marks an object that is not the resource's main one, so its id is not the resource's.
 	Part bool
 }
@@ -48,6 +53,9 @@ func (c *Client) Create(ctx context.Context, how Creation) (Entity, error) {
 			return err
 		})
 	}, lines...)
+	if objected(err) {
+		err = cmp.Or(c.stranger(ctx, how, err), err)
+	}
 	if err != nil {
 		return made, err
 	}
@@ -56,6 +64,29 @@ func (c *Client) Create(ctx context.Context, how Creation) (Entity, error) {
 		return made, err
 	}
 	return live, nil
+}
+
+// stranger explains a refused creation by the object that has its place, or returns nil.
+func (c *Client) stranger(ctx context.Context, how Creation, refusal error) error {
+	// A path below the collection names the new object's id itself.
+	idGiven := parent(how.Via) == how.In.Path
+	if how.Unique == "" && !idGiven {
+		return nil
+	}
+	all, _ := c.List(ctx, Ref{Path: how.In.Path}, nil) // Without the list, the refusal stands as it is.
+	holder := lists.First(all, func(e Entity) bool {
+		if idGiven {
+			return Join(how.In.Path, e.ID) == how.Via
+		}
+		return strings.EqualFold(e.Properties.String(how.Unique), how.Properties.String(how.Unique))
+	})
+	if holder.ID == "" {
+		return nil
+	}
+	return &converge.Stranger{
+		ImportID:    ImportID(Join(how.In.Path, holder.ID)),
+		Description: fmt.Sprintf("it already exists (id %s), and nothing proves that this run made it (%v)", holder.ID, refusal),
+	}
 }
 
 // Update changes the given properties. For the objects that the API updates by

@@ -11,7 +11,7 @@ func backupUnitKind() kind {
 	s := byNameOnly("backup unit")
 	s.hide = []string{"password"}
 	return kind{
-		name: "backup_unit", doc: "An account at the backup service.", path: "/backupunits", global: true, search: s,
+		name: "backup_unit", doc: "An account at the backup service.", path: "/backupunits", global: true, unique: true, search: s,
 		fields: fields{
 			"name":     fixed(nameField.attr.Doc("The name, unique in the contract.")),
 			"email":    emailField,

@@ -69,12 +69,6 @@ func wantObjects(b *testbed.Bed, kind string, count int) []kernel.Object {
 // faulted returns a copy of the bed in which the first writes to a path suffer a fault.
 func faulted(b *testbed.Bed, suffix string, fault kernel.Fault, times int) *testbed.Bed {
 	options := b.Sim.Options()
-	options.Inject = func(req *kernel.Request) kernel.Fault {
-		if !req.IsWrite() || !strings.HasSuffix(req.Path, suffix) || times == 0 {
-			return kernel.NoFault
-		}
-		times--
-		return fault
-	}
+	options.Inject = testbed.Strike(fault, times, func(req *kernel.Request) bool { return req.IsWrite() && strings.HasSuffix(req.Path, suffix) })
 	return b.Fork(options)
 }

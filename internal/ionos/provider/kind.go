@@ -25,7 +25,9 @@ type kind struct {
 	depth int
 	parts []part
 	// key is the attribute by which an orphan is recognised. The default is "name".
-	key    string
+	key string
+	// unique says that the API refuses a second object with the same key.
+	unique bool
 	search search
 
 	timeout time.Duration
@@ -94,6 +96,8 @@ func (k kind) resource() resource {
 	return r
 }
 
+func (k kind) keyName() string { return cmp.Or(k.key, "name") }
+
 func (k kind) imported() path { return cmp.Or(k.importPath, k.path) }
 
 func (k kind) locate(account *Account, o object) (at, error) {
@@ -108,6 +112,9 @@ func (k kind) createObject(ctx context.Context, account *Account, change *tfkit.
 	}
 	how := cloud.Creation{In: cloud.Ref{Path: k.path.of(change.Object), Depth: k.depth}}
 	how.Properties = k.fields.encode(change.Object, inCreate)
+	if key := k.keyName(); k.unique {
+		how.Unique = k.fields[key].propertyOf(key)
+	}
 	if k.create != nil {
 		if err := k.create(ctx, here, change, &how); err != nil {
 			return nil, err
@@ -208,7 +215,7 @@ func (k kind) describe(ctx context.Context, here at, live cloud.Entity, known ob
 }
 
 func (k kind) orphans(ctx context.Context, account *Account, planned object) ([]string, error) {
-	key := cmp.Or(k.key, "name")
+	key := k.keyName()
 	c, err := account.of(planned)
 	if err != nil || !planned.Known(append(k.imported().attributes(), key)...) {
 		return nil, err

@@ -132,3 +132,28 @@ func TestEqualCreatesWithLostAnswersEachGetTheirOwnObject(t *testing.T) {
 		}
 	})
 }
+
+func TestALinkWhoseWaitMeetsAnOutageIsInTheState(t *testing.T) {
+	onBothAPIs(t, func(b *testbed.Bed) {
+		base := network + declare("ipblock.b", `location = "de/fra"; size = 1`) + declare("server.web", small) +
+			declare("nic.n", onWeb+"lan = @lan.lan.id; ips = @ipblock.b.ips")
+		failover := declare("ipfailover.f", inDC+"lan_id = @lan.lan.id; nicuuid = @nic.n.id; ip = @ipblock.b.ips[0]")
+		b.Converge(base)
+		b.Before = func(request *http.Request) {
+			if strings.HasSuffix(request.URL.Path, "/status") {
+				setFaults(b, kernel.Faults{Refuse: 1})
+			}
+		}
+		b.Apply(base + failover).Fails("has been failing")
+		b.Before = nil
+		setFaults(b, kernel.Faults{})
+		b.Converge(base + failover)
+		b.Destroy()
+	})
+}
+
+func setFaults(b *testbed.Bed, faults kernel.Faults) {
+	if err := b.Sim.SetFaults(faults); err != nil {
+		b.T.Error(err)
+	}
+}

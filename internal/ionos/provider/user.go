@@ -33,7 +33,7 @@ func userKind() kind {
 		return cmp.Or(change.Config.String("password_wo"), change.String("password"))
 	}
 	return kind{
-		name: "user", doc: "A user of the contract.", path: "/um/users", global: true, depth: 2, key: "email", search: s,
+		name: "user", doc: "A user of the contract.", path: "/um/users", global: true, depth: 2, key: "email", unique: true, search: s,
 		fields: personFields().with(fields{
 			"active":               flag("Whether the user can log in."),
 			"password":             aside(passwordAttr),

@@ -1,35 +1,11 @@
-resource "ionoscloud_server" "it" {
-  datacenter_id  = ionoscloud_datacenter.main.id
-  location       = "de/fra"
-  name           = "server"
-  cores          = 1
-  ram            = 1024
-  image_name     = "ubuntu:latest"
-  image_password = "Sample12345"
-  allow_replace  = true
-  volume {
-    name      = "server"
-    disk_type = "SSD"
-    size      = 10
-  }
-  nic {
-    name = "server"
-    lan  = ionoscloud_lan.private.id
-  }
-}
-
-vary "ionoscloud_server.it" "parts" {
+vary "ionoscloud_server.it" "ionoscloud_vcpu_server.it" "ionoscloud_cube_server.it" "ionoscloud_gpu_server.it" "parts" {
   step {
     name                = "renamed"
     security_groups_ids = [ionoscloud_nsg.web.id]
-    volume {
-      name      = "renamed"
-      disk_type = "SSD"
-      size      = 10
+    amend "volume" {
+      name = "renamed"
     }
-    nic {
-      name                = "server"
-      lan                 = ionoscloud_lan.private.id
+    amend "nic" {
       dhcp                = true
       firewall_active     = true
       security_groups_ids = [ionoscloud_nsg.web.id]
@@ -44,9 +20,7 @@ vary "ionoscloud_server.it" "parts" {
     }
   }
   step {
-    nic {
-      name = "server"
-      lan  = ionoscloud_lan.private.id
+    amend "nic" {
       firewall {
         protocol  = "ICMP"
         icmp_type = "8"
@@ -54,31 +28,53 @@ vary "ionoscloud_server.it" "parts" {
         type      = "EGRESS"
         target_ip = "192.0.2.1"
       }
+    }
+  }
+}
+
+vary "ionoscloud_server.it" "ionoscloud_vcpu_server.it" "rules" {
+  step {
+    amend "nic" {
+      firewall { protocol = "TCP" }
+    }
+  }
+  step {
+    amend "nic" {
+      firewall { protocol = "ICMP" }
       firewall { protocol = "UDP" }
     }
   }
 }
 
-vary "ionoscloud_server.it" "power" {
+vary "ionoscloud_server.it" "ionoscloud_vcpu_server.it" "power" {
   sticks = true
   step { vm_state = "SHUTOFF" }
   step { vm_state = "RUNNING" }
 }
 
-vary "ionoscloud_server.it" "settings" {
+vary "ionoscloud_cube_server.it" "power" {
+  sticks = true
+  step { vm_state = "SUSPENDED" }
+  step { vm_state = "RUNNING" }
+}
+
+vary "ionoscloud_gpu_server.it" "power" {
+  sticks = true
+  step { vm_state = "PAUSED" }
+  step { vm_state = "RUNNING" }
+}
+
+vary "ionoscloud_server.it" "ionoscloud_vcpu_server.it" "ionoscloud_cube_server.it" "ionoscloud_gpu_server.it" "settings" {
   sticks = true
   step {
     hostname = "web"
-    volume {
-      name                = "server"
-      disk_type           = "SSD"
-      size                = 10
+    amend "volume" {
       bus                 = "IDE"
       licence_type        = "other"
       expose_serial       = true
       require_legacy_bios = true
     }
-    nic {
+    amend "nic" {
       name            = "six"
       lan             = ionoscloud_lan.six.id
       firewall_type   = "EGRESS"
@@ -90,45 +86,63 @@ vary "ionoscloud_server.it" "settings" {
   }
 }
 
-vary "ionoscloud_server.it" "fixed" {
+vary "ionoscloud_server.it" "ionoscloud_vcpu_server.it" "fixed" {
   replaces = true
   final    = true
   step {
     image_name        = "debian:12"
     ssh_keys          = ["ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"]
     availability_zone = "ZONE_1"
-    volume {
-      name              = "server"
-      disk_type         = "SSD"
-      size              = 10
+    amend "volume" {
       availability_zone = "ZONE_2"
       user_data         = "aGVsbG8="
       backup_unit_id    = ionoscloud_backup_unit.disks.id
     }
-    nic {
-      name = "server"
-      lan  = ionoscloud_lan.private.id
-      mac  = "02:00:00:00:00:02"
+    amend "nic" {
+      mac = "02:00:00:00:00:02"
     }
   }
   step {
     image_name = null
     boot_image = data.ionoscloud_image.old.id
-    volume {
-      name      = "server"
-      disk_type = "SSD"
-      size      = 10
+    amend "volume" {
       user_data = "Ynll"
     }
-    nic {
-      name = "server"
-      lan  = ionoscloud_lan.private.id
-      mac  = "02:00:00:00:00:03"
+    amend "nic" {
+      mac = "02:00:00:00:00:03"
     }
   }
 }
 
-vary "ionoscloud_server.it" "cdrom" {
+vary "ionoscloud_cube_server.it" "ionoscloud_gpu_server.it" "fixed" {
+  replaces = true
+  final    = true
+  step {
+    image_name        = "debian:12"
+    ssh_key_path      = ["ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"]
+    availability_zone = "AUTO"
+    amend "volume" {
+      availability_zone = "AUTO"
+      user_data         = "aGVsbG8="
+      backup_unit_id    = ionoscloud_backup_unit.disks.id
+    }
+    amend "nic" {
+      mac = "02:00:00:00:00:02"
+    }
+  }
+  step {
+    image_name = null
+    boot_image = data.ionoscloud_image.old.id
+    amend "volume" {
+      user_data = "Ynll"
+    }
+    amend "nic" {
+      mac = "02:00:00:00:00:03"
+    }
+  }
+}
+
+vary "ionoscloud_server.it" "ionoscloud_vcpu_server.it" "ionoscloud_cube_server.it" "cdrom" {
   sticks = true
   step { boot_cdrom = data.ionoscloud_image.cdrom.id }
 }
@@ -140,10 +154,7 @@ vary "ionoscloud_server.it" "old_places" {
     image_name     = "debian:12"
     image_password = null
     ssh_key_path   = ["ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"]
-    volume {
-      name           = "server"
-      disk_type      = "SSD"
-      size           = 10
+    amend "volume" {
       image_password = "Other12345"
       ssh_key_path   = ["ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgIC"]
       ssh_keys       = ["ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"]
@@ -151,7 +162,20 @@ vary "ionoscloud_server.it" "old_places" {
   }
 }
 
-vary "ionoscloud_server.it" "size" {
+vary "ionoscloud_cube_server.it" "old_places" {
+  replaces = true
+  final    = true
+  step {
+    image_name     = "debian:12"
+    image_password = null
+    amend "volume" {
+      image_password = "Other12345"
+      ssh_key_path   = ["ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgIC"]
+    }
+  }
+}
+
+vary "ionoscloud_server.it" "ionoscloud_vcpu_server.it" "size" {
   step {
     cores           = 2
     ram             = 2048
@@ -173,13 +197,11 @@ vary "ionoscloud_server.it" "size" {
   }
 }
 
-vary "ionoscloud_server.it" "growth" {
+vary "ionoscloud_server.it" "ionoscloud_vcpu_server.it" "growth" {
   final = true
   step {
-    volume {
-      name      = "server"
-      disk_type = "SSD"
-      size      = 20
+    amend "volume" {
+      size = 20
     }
   }
 }
@@ -201,18 +223,6 @@ vary "ionoscloud_server.it" "type" {
   }
 }
 
-data "ionoscloud_server" "it" {
-  datacenter_id = ionoscloud_datacenter.main.id
-  id            = ionoscloud_server.it.id
-}
-
-resource "ionoscloud_server" "it_bare" {
-  datacenter_id = ionoscloud_datacenter.main.id
-  name          = "bare"
-  cores         = 1
-  ram           = 1024
-}
-
 vary "ionoscloud_server.it_bare" "blocks" {
   sticks = true
   step {
@@ -228,13 +238,4 @@ vary "ionoscloud_server.it_bare" "blocks" {
       firewall { protocol = "ANY" }
     }
   }
-}
-
-data "ionoscloud_servers" "it" {
-  datacenter_id = ionoscloud_server.it.datacenter_id
-  filter {
-    name  = "cores"
-    value = "1"
-  }
-  depends_on = [ionoscloud_server.host]
 }

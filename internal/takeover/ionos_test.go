@@ -1,78 +1,100 @@
 package takeover
 
 import (
-	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/testbed"
 )
 
-// The official provider has no allow_replace on a volume, and cannot add a volume block to a server.
-var onlyInSettle = regexp.MustCompile(`(?s)(resource "ionoscloud_volume" "\w+" \{[^}]*?)allow_replace *= *true|resource "ionoscloud_server" "it_bare".*?\n}\n`)
+const ionosHeader = `# The provider's samples, as TestIonosStateMovesBothWays writes them with -record.
+
+terraform {
+  required_providers {
+    ionoscloud = { source = "ionos-cloud/ionoscloud" }
+  }
+}
+`
 
 // The official provider takes these spellings for changes, whoever wrote the state.
 var storedSpelling = strings.NewReplacer(`"0.0.0.0/0"`, `"192.0.2.0/24"`, `["192.0.2.1",`, `["192.0.2.1/32",`, `"other"`+"\n", `"OTHER"`+"\n")
 
 // useIonosSamples makes the site's configuration one with every IONOS resource and data source.
 func (s *site) useIonosSamples(updated bool) {
-	const header = `terraform {
-  required_providers {
-    ionoscloud = { source = "ionos-cloud/ionoscloud" }
-  }
-}
-`
 	whole := testbed.Load(s.t, "ionoscloud", "../ionos/provider/testdata/samples").Whole(updated)
-	whole = regexp.MustCompile(`retries *= 0`).ReplaceAllString(whole, "retries = 1") // It cannot send a 0.
-	s.write(filepath.Join(s.dir, "main.tf"), []byte(header+storedSpelling.Replace(onlyInSettle.ReplaceAllString(whole, "$1"))))
-	_ = os.Remove(filepath.Join(s.dir, "terraform.tfvars.json")) // The samples have no variables.
-}
-
-// restless lists the resources that a provider plans to change.
-func (p provider) restless() (addresses []string) {
-	for _, change := range p.run("plan").Changes {
-		if change.Action != "read" && change.Action != "noop" {
-			addresses = append(addresses, change.Action+" "+change.Resource.Address)
+	file, problems := hclwrite.ParseConfig([]byte(ionosHeader+storedSpelling.Replace(whole)), configFile, hcl.InitialPos)
+	if problems.HasErrors() {
+		s.t.Fatal(problems)
+	}
+	// The official provider cannot add a volume block to a server.
+	file.Body().RemoveBlock(file.Body().FirstMatchingBlock("resource", []string{"ionoscloud_server", "it_bare"}))
+	for _, block := range file.Body().Blocks() {
+		if block.Type() == "resource" {
+			suitOfficial(block.Labels()[0], block.Body())
 		}
 	}
-	return addresses
+	s.write(filepath.Join(s.dir, configFile), file.Bytes())
 }
 
-// One provider creates, the other takes over and updates, and the first takes back
-// and destroys. Settle must plan nothing. The official provider must plan no more
-// than it does on its own state, where some resources never come to rest.
-func TestIonosStateMovesBothWays(t *testing.T) {
-	binaries, ownRestless := official(t), map[bool][]string{}
-	alone := newSite(t, nil).under(binaries)
-	for _, updated := range []bool{false, true} {
-		alone.useIonosSamples(updated)
-		alone.run("apply", "-auto-approve")
-		ownRestless[updated] = alone.restless()
-		t.Logf("on its own state, the official provider plans: %v", ownRestless[updated])
+// suitOfficial edits a resource so that the official provider comes to rest on its own state.
+func suitOfficial(resourceType string, body *hclwrite.Body) {
+	spellOut := func(body *hclwrite.Body, name string, value cty.Value) {
+		if body.GetAttribute(name) == nil {
+			body.SetAttributeValue(name, value)
+		}
 	}
+	if check := body.FirstMatchingBlock("health_check", nil); check != nil && check.Body().GetAttribute("retries") != nil {
+		check.Body().SetAttributeValue("retries", cty.NumberIntVal(1)) // It cannot send a 0.
+	}
+	switch resourceType {
+	case "ionoscloud_volume":
+		body.RemoveAttribute("allow_replace") // Only Settle has it.
+	case "ionoscloud_cube_server", "ionoscloud_gpu_server":
+		body.FirstMatchingBlock("nic", nil).Body().RemoveAttribute("security_groups_ids") // It never sends them.
+	// In the rest, it plans for ever to remove what the cloud has filled in.
+	case "ionoscloud_loadbalancer":
+		spellOut(body, "dhcp", cty.True)
+	case "ionoscloud_application_loadbalancer":
+		spellOut(body, "lb_private_ips", cty.ListVal([]cty.Value{cty.StringVal("10.7.4.225/24")}))
+	case "ionoscloud_networkloadbalancer_forwardingrule":
+		for _, target := range lists.Where(body.Blocks(), func(b *hclwrite.Block) bool { return b.Type() == "targets" }) {
+			check := target.Body().FirstMatchingBlock("health_check", nil)
+			if check == nil {
+				check = target.Body().AppendNewBlock("health_check", nil)
+			}
+			spellOut(check.Body(), "check", cty.True)
+			spellOut(check.Body(), "check_interval", cty.NumberIntVal(2000))
+			spellOut(check.Body(), "maintenance", cty.False)
+		}
+	}
+}
+
+// One provider creates, the other takes over and updates, and the first takes back and destroys.
+func TestIonosStateMovesBothWays(t *testing.T) {
+	binaries := official(t)
 	for name, officialFirst := range map[string]bool{"from the official provider": true, "from Settle": false} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t, nil)
-			theirs, settle := s.under(binaries), s.under(must(engine.OwnBinaries(false)))
-			for _, updated := range []bool{false, true} {
-				if s.useIonosSamples(updated); officialFirst != updated {
-					theirs.run("apply", "-auto-approve")
-					settle.plansNothing()
-					continue
-				}
-				settle.run("apply", "-auto-approve")
-				for _, change := range theirs.restless() {
-					// What it plans after its own create, it plans on any state that it has not updated itself.
-					if !slices.Contains(ownRestless[false], change) && !slices.Contains(ownRestless[updated], change) {
-						t.Errorf("on Settle's state, the official provider plans to %s", change)
-					}
-				}
+			s := newSite(t, "ionoscloud", nil)
+			first, second := s.under(binaries), s.under(must(engine.OwnBinaries(false)))
+			if !officialFirst {
+				first, second = second, first
 			}
-			map[bool]provider{true: theirs, false: settle}[officialFirst].destroys()
+			s.useIonosSamples(false)
+			if first.run("apply", "-auto-approve"); officialFirst {
+				first.recordAll()
+			}
+			second.plansNothing()
+			s.useIonosSamples(true)
+			second.run("apply", "-auto-approve")
+			first.plansNothing()
+			first.destroys()
 		})
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -34,7 +35,8 @@ type pattern struct {
 	re   *regexp.Regexp
 }
 
-func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+// squeeze also composes accents, as the engines do with every string.
+func squeeze(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }
 
 func (p *pattern) matches(text string) bool { return p.re.MatchString(squeeze(text)) }
 
@@ -105,7 +107,7 @@ func parseExpectation(content []byte) (expectation, error) {
 		}
 	}
 	for i, address := range expect.keep {
-		expect.keep[i] = strings.TrimSpace(address)
+		expect.keep[i] = norm.NFC.String(strings.TrimSpace(address))
 	}
 	if expect.planError != nil && expect.applyError != nil {
 		return expect, errors.New(`"plan_error" and "apply_error" rule each other out: a version whose plan fails is not applied`)

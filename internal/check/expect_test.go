@@ -1,6 +1,8 @@
 package check
 
 import (
+	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -13,6 +15,32 @@ func TestPatternsIgnoreCaseAndSpacing(t *testing.T) {
 	if !expect.applyError.matches("It is\n  the gateway\nof its range") || expect.applyError.matches("is the gateway") || expect.keep[0] != "a.b" {
 		t.Errorf("wrong expectation: %+v", expect)
 	}
+}
+
+func TestAccentsMatchHoweverTheyAreSaved(t *testing.T) {
+	expect, err := parseExpectation([]byte(`{"plan_error": "cafe\u0301", "keep": ["a.cafe\u0301"]}`))
+	if err != nil || !expect.planError.matches("Caf\u00e9") || expect.keep[0] != "a.caf\u00e9" {
+		t.Errorf("wrong expectation: %+v, %v", expect, err)
+	}
+}
+
+func FuzzExpectation(f *testing.F) {
+	f.Add(`{"keep": [" a.b"], " Plan_Error": "x  y", "no_request": null}`)
+	f.Add(`{"apply_error": "(", "keep": 1}`)
+	f.Fuzz(func(t *testing.T, content string) {
+		expect, err := parseExpectation([]byte(content))
+		if err != nil {
+			return
+		}
+		if !json.Valid([]byte(content)) {
+			t.Error("took what is not JSON")
+		}
+		for _, p := range []*pattern{expect.planError, expect.applyError, expect.planWarning, expect.noRequest} {
+			if p != nil && p.text == regexp.QuoteMeta(p.text) && !p.matches("\n"+p.text+"\t") {
+				t.Errorf("%q does not match itself", p.text)
+			}
+		}
+	})
 }
 
 func TestWrongExpectationsAreRefused(t *testing.T) {

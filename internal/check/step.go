@@ -53,6 +53,8 @@ func (l *life) applyVersion(ctx context.Context, expect expectation, found *verd
 		found.find("", "the %s succeeded, but %s expects an error that matches %q", command, expectFile, wanted.text)
 	case wanted != nil && wanted.matches(result.Errors.Error()):
 		found.note = "failed, as expected"
+	case wanted != nil && isSetupError(result):
+		return false, fmt.Errorf("%s expects an error that matches %q, but the engine cannot use the configuration:\n%w", expectFile, wanted.text, setupError(result.Errors))
 	case isSetupError(result):
 		return false, setupError(result.Errors)
 	case wanted != nil:

@@ -59,13 +59,11 @@ func (a Args) Options() []Option {
 	var options []Option
 	for i := 0; i < len(a.Rest); i++ {
 		arg := a.Rest[i]
-		if strings.TrimLeft(arg, "-") == "" || arg[0] != '-' {
-			options = append(options, Option{Value: arg})
-			continue
-		}
 		var option Option
 		option.Name, option.Value, option.HasValue = strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		if !option.HasValue && slices.Contains(valued, option.Name) && i+1 < len(a.Rest) {
+		if option.Name == "" || arg[0] != '-' {
+			option = Option{Value: arg}
+		} else if !option.HasValue && slices.Contains(valued, option.Name) && i+1 < len(a.Rest) {
 			i++
 			option.Value, option.HasValue = a.Rest[i], true
 		}

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 func must(t *testing.T, err error) {
@@ -78,4 +80,16 @@ func TestArgsInEachSpelling(t *testing.T) {
 	if got := fmt.Sprintf("%s|%s|%s", args.Dir, args.Command, args.Options()); got != "a b|apply|[-var=x=1 -state=s -auto-approve saved]" {
 		t.Error(got)
 	}
+}
+
+// The sandbox judges the options and writes them out again, which must not change what they mean.
+func FuzzOptionsSurviveRewriting(f *testing.F) {
+	f.Add("--var x=1 -out -auto-approve -- - saved -state")
+	f.Add("-=-state=real")
+	f.Fuzz(func(t *testing.T, line string) {
+		options := Args{Rest: strings.Split(line, " ")}.Options()
+		if diff := cmp.Diff(options, Args{Rest: lists.Each(options, Option.String)}.Options()); diff != "" {
+			t.Error(diff)
+		}
+	})
 }

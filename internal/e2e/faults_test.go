@@ -96,7 +96,7 @@ func TestHopelessErrorsArePlainAndLoseNothing(t *testing.T) {
 			return early(tr)
 		}, `read-only`},
 		"a used-up quota": {func(tr trial) *process {
-			tr.sim.SetConditions(simtest.Conditions{Quotas: map[string]int{"server": tr.random.IntN(tr.servers)}})
+			must(tr.t, tr.sim.SetConditions(simtest.Conditions{Quotas: map[string]int{"server": tr.random.IntN(tr.servers)}}))
 			return tr.apply()
 		}, `limit`},
 	} {
@@ -104,7 +104,7 @@ func TestHopelessErrorsArePlainAndLoseNothing(t *testing.T) {
 			trials(t, oneForEachCloud(), seeds(), func(tr trial) {
 				c.spoil(tr).exits(1, `(?s)Error: .*`+strings.ReplaceAll(c.want, " ", `\s+`))
 				must(tr.t, tr.sim.SetFaults(simtest.Faults{}))
-				tr.sim.SetConditions(simtest.Conditions{})
+				must(tr.t, tr.sim.SetConditions(simtest.Conditions{}))
 				tr.setAccess("full")
 				tr.apply().exits(0)
 				tr.converged(tr.sim)

@@ -37,7 +37,7 @@ func TestInlineBlocksLeaveOtherResourcesChildrenAlone(t *testing.T) {
 	})
 }
 
-func TestReplacingAServerSparesABootVolumeOfAnotherResource(t *testing.T) {
+func TestReplacingAServerSparesABootVolumeOfAnotherResource_1021(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		config := func(zone string) string {
 			return datacenter + declare("server.web", small+"allow_replace = true; availability_zone = "+zone) + declare("volume.boot", onWeb+emptyDisk) +
@@ -56,7 +56,7 @@ func TestReplacingAServerSparesABootVolumeOfAnotherResource(t *testing.T) {
 	})
 }
 
-func TestABootSelectionIsUndoneWhileAnotherVolumeGoes(t *testing.T) {
+func TestABootSelectionIsUndoneWhileAnotherVolumeGoes_843(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		server := datacenter + declare("server.web", small+fromImage+disk)
 		b.Converge(server + declare("volume.data", onWeb+emptyDisk))
@@ -69,7 +69,7 @@ func TestABootSelectionIsUndoneWhileAnotherVolumeGoes(t *testing.T) {
 	})
 }
 
-func TestAnInlineVolumeGoesWithItsServerThoughItDoesNotBoot(t *testing.T) {
+func TestAnInlineVolumeGoesWithItsServerThoughItDoesNotBoot_379(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(datacenter + declare("server.web", small+`boot_cdrom = "2e581ea0-cd77-11e9-b88c-525400f64d8d"; volume {`+emptyDisk+"}"))
 		b.Expect("ionoscloud_server.web.boot_volume", "")
@@ -78,7 +78,7 @@ func TestAnInlineVolumeGoesWithItsServerThoughItDoesNotBoot(t *testing.T) {
 	})
 }
 
-func TestAnInlineChildDeletedByHandIsDrift(t *testing.T) {
+func TestAnInlineChildDeletedByHandIsDrift_467_867(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		config := network + declare("server.web", small+fromImage+disk+`nic { lan = @lan.lan.id; firewall { protocol = "TCP" } }`) +
 			declare("cube_server.c", cube+`volume { disk_type = "DAS" }`)
@@ -99,7 +99,7 @@ func TestAnInlineChildDeletedByHandIsDrift(t *testing.T) {
 	})
 }
 
-func TestANICThatTheAPIAddsIsNotTheServers(t *testing.T) {
+func TestANICThatTheAPIAddsIsNotTheServers_872(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(datacenter + declare("backup_unit.b", `name = "b"; email = "b@example.com"; password = "Sample12345"`) +
 			declare("server.web", small+fromImage+`volume { disk_type = "HDD"; size = 5; backup_unit_id = @backup_unit.b.id }`))

@@ -27,7 +27,7 @@ func seat(n int) string {
 	return config
 }
 
-func TestThirtyStudentsMeetNoRateLimit(t *testing.T) {
+func TestThirtyStudentsMeetNoRateLimit_707(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		var config string
 		for n := range 30 {
@@ -57,7 +57,7 @@ func stalledConfig() string {
 		declare("server.web", small+fromImage+disk+`timeouts { create = "10m" }`)
 }
 
-func TestAStalledQueueIsExplainedAndHoldsUpNoOther(t *testing.T) {
+func TestAStalledQueueIsExplainedAndHoldsUpNoOther_707(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(datacenter)
 		stall(b, "dc")
@@ -74,7 +74,7 @@ func TestAStalledQueueIsExplainedAndHoldsUpNoOther(t *testing.T) {
 	})
 }
 
-func TestTheNextRunResumesARequestAndSendsNoSecond(t *testing.T) {
+func TestTheNextRunResumesARequestAndSendsNoSecond_707(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(datacenter)
 		stall(b, "dc")
@@ -94,7 +94,7 @@ func TestTheNextRunResumesARequestAndSendsNoSecond(t *testing.T) {
 	})
 }
 
-func TestOnlyTheUsersTimeoutEndsAWait(t *testing.T) {
+func TestOnlyTheUsersTimeoutEndsAWait_449(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(network)
 		stall(b, "dc")
@@ -103,7 +103,7 @@ func TestOnlyTheUsersTimeoutEndsAWait(t *testing.T) {
 	})
 }
 
-func TestAFailedRequestIsTriedAgainAFewTimes(t *testing.T) {
+func TestAFailedRequestIsTriedAgainAFewTimes_702_532(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(datacenter)
 		config := datacenter + declare("vcpu_server.web", small+fromImage+disk)

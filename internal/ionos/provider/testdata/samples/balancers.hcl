@@ -120,15 +120,6 @@ vary "ionoscloud_networkloadbalancer.it" "settings" {
   }
 }
 
-vary "ionoscloud_networkloadbalancer.it" "target" {
-  sticks = true
-  step {
-    target_lan     = ionoscloud_lan.other.id
-    lb_private_ips = ["10.9.0.5/24"]
-    logging_format = "short"
-  }
-}
-
 data "ionoscloud_networkloadbalancer" "it" {
   datacenter_id = ionoscloud_datacenter.main.id
   id            = ionoscloud_networkloadbalancer.it.id
@@ -169,7 +160,7 @@ vary "ionoscloud_application_loadbalancer.it" "settings" {
   }
 }
 
-vary "ionoscloud_application_loadbalancer.it" "target" {
+vary "ionoscloud_networkloadbalancer.it" "ionoscloud_application_loadbalancer.it" "target" {
   sticks = true
   step {
     target_lan     = ionoscloud_lan.other.id

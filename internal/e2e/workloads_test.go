@@ -5,11 +5,9 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"testing"
 	"time"
 
-	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/simtest"
 )
@@ -80,11 +78,4 @@ func (u *user) converged(sim *simtest.Sim) {
 	if left := sim.Objects(); len(left) > 0 {
 		u.t.Errorf("left after the destroy: %v", left)
 	}
-}
-
-func (u *user) state() *engine.State {
-	u.t.Helper()
-	state, err := engine.ReadState(filepath.Join(u.dir, "terraform.tfstate"))
-	must(u.t, err)
-	return state
 }

@@ -2,7 +2,6 @@ package converge
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 )
@@ -59,20 +58,14 @@ func Ended(ctx context.Context, work ...string) {
 	})
 }
 
-// Rejection is an error by which the API says that a write has had no effect.
-type Rejection interface {
-	error
-	Rejected()
-}
-
 // MayExist reports whether a resource with no id of its own, such as a link, belongs in
-// the state after an operation: it succeeded, or stopped after a write that may have
-// taken effect. The next refresh tells.
+// the state after an operation: it succeeded, or a write was accepted or got no answer,
+// whatever the error that followed. The next refresh tells.
 func MayExist(ctx context.Context, err error) (may bool) {
 	if err == nil {
 		return true
 	}
-	record(ctx, func(r *Receipt) { may = r.sent && !errors.As(err, new(Rejection)) })
+	record(ctx, func(r *Receipt) { may = r.sent })
 	return may
 }
 

@@ -3,6 +3,7 @@ package testbed
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"os"
 	"regexp"
 	"slices"
@@ -15,8 +16,11 @@ import (
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
-// interrupt is the user's Ctrl-C, as one more fault.
-const interrupt kernel.Fault = "interrupt"
+// Two more faults end an apply: the user's Ctrl-C, and a token that stops working until the next apply.
+const (
+	interrupt kernel.Fault = "interrupt"
+	revoke    kernel.Fault = "revoke"
+)
 
 var (
 	readFaults  = []kernel.Fault{kernel.RefuseJSON, kernel.RefuseHTML, kernel.LoseConn, interrupt}
@@ -42,7 +46,7 @@ func signature(requests []kernel.Entry) (text string) {
 
 // TestFaults faults each request of each subject's create, updates and delete in turn,
 // with each kind of fault. The one apply must succeed, the next plan be empty, and the
-// cloud equal that of a clean run. After an interrupt, that holds for the next apply.
+// cloud equal that of a clean run. After an interrupt or a revoked token, that holds for the next apply.
 // A difference that contains one of the late texts may take a minute to go: no client can see it.
 func (s *Samples) TestFaults(t *testing.T, options kernel.Options, late ...string) {
 	s.eachVariation(t, func(t *testing.T, address, support string, v variation) {
@@ -88,6 +92,10 @@ func (b *Bed) sweep(options kernel.Options, config string, fromStart bool) {
 		} else if !full {
 			faults = []kernel.Fault{readFaults[i%3], interrupt}
 		}
+		// Only in a creation: with no token, an update cannot restore a server's power.
+		if fromStart && i > firstWrite {
+			faults = append(slices.Clip(faults), revoke)
+		}
 		for _, fault := range faults {
 			if problem := start.suffer(options, config, b, i, fault); problem != "" {
 				b.T.Errorf("%s at request %d, %s %s: %s", fault, i+1, request.Method, request.Path, problem)
@@ -102,7 +110,7 @@ func (b *Bed) suffer(options kernel.Options, config string, clean *Bed, index in
 	count := 0
 	options.Inject = func(*kernel.Request) kernel.Fault {
 		switch count++; {
-		case count != index+1:
+		case count != index+1, fault == revoke:
 		case fault == interrupt:
 			cancel()
 		default:
@@ -111,7 +119,21 @@ func (b *Bed) suffer(options kernel.Options, config string, clean *Bed, index in
 		return kernel.NoFault
 	}
 	run := b.Fork(options)
+	setAccess := func(access kernel.Access) {
+		if err := run.Sim.SetAccess(kernel.ProjectID(Token), access); err != nil {
+			b.T.Error(err)
+		}
+	}
+	run.Before = func(*http.Request) {
+		if fault == revoke && count == index {
+			setAccess(kernel.AccessNone)
+		}
+	}
 	applied := run.ApplyUntil(ctx, config)
+	if run.Before = nil; fault == revoke {
+		setAccess(kernel.AccessFull)
+		applied = run.Apply(config)
+	}
 	if fault == interrupt {
 		for address, stored := range run.state {
 			if stored.tainted {

@@ -119,9 +119,6 @@ func (r *refusal) Error() string {
 
 func (r *refusal) Unwrap() error { return r.cause }
 
-// Rejected makes it a [converge.Rejection].
-func (*refusal) Rejected() {}
-
 // refused reports whether the API refused with one of the codes.
 func refused(err error, codes ...hcloud.ErrorCode) bool { return hcloud.IsError(err, codes...) }
 

@@ -59,9 +59,6 @@ func newRefusal(request string, status int, body []byte) *refusal {
 	return r
 }
 
-// Rejected makes it a [converge.Rejection].
-func (*refusal) Rejected() {}
-
 func (r *refusal) fromAPI() bool { return len(r.Messages) > 0 }
 
 func (r *refusal) reason() string {
@@ -93,9 +90,6 @@ func (r *refusal) Is(target error) bool {
 
 // requestFailed is a request that ended FAILED as often as it was tried.
 type requestFailed struct{ error }
-
-// Rejected makes it a [converge.Rejection].
-func (requestFailed) Rejected() {}
 
 // objected reports whether the API turned a write down on its merits, at once or
 // in its queue. It has no codes for the causes, so callers look for those themselves.

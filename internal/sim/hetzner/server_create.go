@@ -93,7 +93,7 @@ func createServer(c *call, body serverBody) (reply, error) {
 		command: "create_server", on: []ref{servers.ref(s.ID), images.ref(s.Image)},
 		takes: span{4, 29}, line: &s.Line, effect: &finishServer{s.ID}, // [live]
 	})
-	// The next actions come in the order networks, firewalls, start [live].
+	// The next actions come in the order networks, firewalls, start [live]. Each waits for the one before [assumed].
 	next := []*action{}
 	for i, id := range body.Networks {
 		next = append(next, c.attachServer(s, c.Networks.get(id), members[i], &s.Line))

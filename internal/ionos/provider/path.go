@@ -56,13 +56,13 @@ func (p path) parse(id string, names ...string) (object, error) {
 	if location, rest, found := strings.Cut(id, ":"); found && len(location) > 2 && location[2] == '/' {
 		o["location"], id = location, rest
 	}
-	values := strings.Split(id, "/")
+	values := lists.Each(strings.Split(id, "/"), tfkit.Clean)
 	least := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name[0] == '[' }))
 	if len(values) < least || len(values) > len(names) || slices.Contains(values, "") {
 		return nil, fmt.Errorf("the import id must have the form %s, with an optional location such as de/fra: in front", strings.Join(names, "/"))
 	}
 	for i, value := range values {
-		o[strings.Trim(names[i], "[]")] = tfkit.Clean(value)
+		o[strings.Trim(names[i], "[]")] = value
 	}
 	return o, nil
 }

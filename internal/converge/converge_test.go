@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -96,7 +97,12 @@ func TestOnlyWhatHadNoEffectIsSentAgain(t *testing.T) {
 func TestWaitsAreBoundedAndSayWhatFor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		down, _ := scripted(-1)
-		wantError(t, call(t.Context(), down, "GET"), "the test API has been failing for 4")
+		began := time.Now()
+		wantError(t, call(t.Context(), down, "GET"), "the test API has been failing for")
+		// The last pause is jittered, and may begin just before the limit.
+		if took := time.Since(began); took < OutageLimit || took > OutageLimit+mostBackoff+time.Second {
+			t.Errorf("gave up after %s", took)
+		}
 
 		locked, _ := scripted(423)
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
@@ -144,6 +150,18 @@ func TestALongLookIsNoOutage(t *testing.T) {
 			}), want)
 		}
 	})
+}
+
+func TestLossesDuringALongLockAreNoOutage(t *testing.T) {
+	for _, loss := range []int{0, 500, 502} {
+		lockedAndLossy := slices.Repeat([]int{423, 423, 423, 423, loss}, 20)
+		for then, want := range map[int]string{201: "", 502: "has been failing"} {
+			synctest.Test(t, func(t *testing.T) {
+				api, _ := scripted(append(lockedAndLossy, then)...)
+				wantError(t, api.Write(t.Context(), Write{Send: func(ctx context.Context) error { return call(ctx, api, "POST") }}), want)
+			})
+		}
+	}
 }
 
 func TestPacingKeepsAheadOfTheBucket(t *testing.T) {

@@ -30,6 +30,8 @@ type Unanswered struct {
 	// Status is 0 if nothing came back.
 	Status int
 	Reason string
+	// afterBusy says that the API had put this request off before, so it was up then.
+	afterBusy bool
 }
 
 func (e *Unanswered) Error() string {
@@ -57,6 +59,7 @@ func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	began, pause := time.Now(), a.backoff()
 	var failingSince time.Time
+	var wasBusy bool
 	for {
 		try := a.send(req, body)
 		switch {
@@ -64,9 +67,9 @@ func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 			return try.response, try.err
 		case try.class == Unknown && isWrite(req):
 			a.failed()
-			return nil, &Unanswered{Request: name, Status: statusOf(try.response), Reason: try.reason}
+			return nil, &Unanswered{Request: name, Status: statusOf(try.response), Reason: try.reason, afterBusy: wasBusy}
 		case try.class == Busy:
-			failingSince = time.Time{}
+			failingSince, wasBusy = time.Time{}, true
 		default:
 			if failingSince.IsZero() {
 				failingSince = time.Now()

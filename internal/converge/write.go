@@ -14,7 +14,7 @@ const (
 
 	// Some bad input gets a 500 every time, so that answer earns few tries.
 	mostServerErrors = 3
-	// A write that waited long for a lock is not given up at its first lost answers.
+	// A write that waited long for its turn is not given up at its first lost answers.
 	leastLosses = 5
 	// A write that is not safe to repeat is looked for this often before it is.
 	patientLooks = 6
@@ -32,12 +32,18 @@ type Write struct {
 	Patient bool
 }
 
+// lossRun is the answers that one write has lost in a row.
+type lossRun struct {
+	since                time.Time
+	looking              time.Duration
+	losses, serverErrors int
+}
+
 // Write sends a change until it is known to have been accepted or refused.
 // After an interrupt it sends nothing more, but still looks for what it sent.
 func (a *API) Write(ctx context.Context, w Write) error {
 	began, pause := time.Now(), a.backoff()
-	var serverErrors, losses int
-	var looking time.Duration
+	run := lossRun{since: began}
 	for {
 		err := w.Send(ctx)
 		var lost *Unanswered
@@ -47,22 +53,26 @@ func (a *API) Write(ctx context.Context, w Write) error {
 		if lost == nil {
 			return err
 		}
+		if lost.afterBusy {
+			// A long wait for a lock sends many requests, so it collects losses on an API that is up.
+			run = lossRun{since: time.Now()}
+		}
 		lookBegan := time.Now()
 		happened, err := a.look(ctx, w)
-		if looking += time.Since(lookBegan); happened || err != nil {
+		if run.looking += time.Since(lookBegan); happened || err != nil {
 			if err != nil {
 				return fmt.Errorf("%s, so it may have taken effect: %w", lost.Error(), err)
 			}
 			return nil
 		}
 		if lost.Status == http.StatusInternalServerError {
-			if serverErrors++; serverErrors >= mostServerErrors {
-				return fmt.Errorf("%s failed %d times (%s)", lost.Request, serverErrors, lost.Reason)
+			if run.serverErrors++; run.serverErrors >= mostServerErrors {
+				return fmt.Errorf("%s failed %d times (%s)", lost.Request, run.serverErrors, lost.Reason)
 			}
 		}
 		// A look may wait long for other work, and that is no outage.
-		if losses++; losses >= leastLosses && time.Since(began)-looking >= OutageLimit {
-			return a.outage(time.Since(began), lost.Error())
+		if run.losses++; run.losses >= leastLosses && time.Since(run.since)-run.looking >= OutageLimit {
+			return a.outage(time.Since(run.since), lost.Error())
 		}
 		if Sleep(ctx, pause()) != nil {
 			return Stopped(ctx, began, "an answer: "+lost.Error())

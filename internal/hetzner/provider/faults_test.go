@@ -67,9 +67,9 @@ func TestHopelessRequestsEndPromptlyAndLoseNothing(t *testing.T) {
 	config := lan + server("s") + attachment("s") + balancer("lb") + service()
 	for pattern, sabotage := range map[string]func(*kernel.Sim) error{
 		// Report 604: no failed read takes anything out of the state.
-		"has been failing for 4\\ds": func(s *kernel.Sim) error { return s.SetFaults(kernel.Faults{Refuse: 1}) },
-		"unauthorized.*HCLOUD_TOKEN": func(s *kernel.Sim) error { return s.SetAccess(project, kernel.AccessNone) },
-		"forbidden.*read-only":       func(s *kernel.Sim) error { return s.SetAccess(project, kernel.AccessRead) },
+		"has been failing for [45]\\ds": func(s *kernel.Sim) error { return s.SetFaults(kernel.Faults{Refuse: 1}) },
+		"unauthorized.*HCLOUD_TOKEN":    func(s *kernel.Sim) error { return s.SetAccess(project, kernel.AccessNone) },
+		"forbidden.*read-only":          func(s *kernel.Sim) error { return s.SetAccess(project, kernel.AccessRead) },
 		"quota": func(s *kernel.Sim) error {
 			return s.SetConditions(kernel.Conditions{Quotas: map[string]int{"server": 1}})
 		},

@@ -46,8 +46,13 @@ func TestThirtyStudentsMeetNoRateLimit_707(t *testing.T) {
 				}
 			}
 		}
-		if applied.Sends(450, testbed.Writes); len(applied.Requests) > 450*5 {
-			b.T.Errorf("450 resources took %d requests", len(applied.Requests))
+		// The order of the calls and the jitter of pauses move the count by a few percent.
+		most := 1900
+		if b.Sim.Options().Strict {
+			most = 2500
+		}
+		if applied.Sends(450, testbed.Writes); len(applied.Requests) > most {
+			b.T.Errorf("450 resources took %d requests, want at most %d", len(applied.Requests), most)
 		}
 	})
 }

@@ -114,6 +114,11 @@ func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want 
 	flags := fields{"delete": want.Protected, "rebuild": want.Protected}
 	protection := action[schema.Server]("change_protection", flags, fields{"protection": flags})
 	stop := c.stop(want.Grace)
+	// The API applies a firewall only while the server has a public address.
+	public := hasPublicIP(live)
+	firewalls := serverStep{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+		return c.setServerFirewalls(ctx, live, lists.Without(was.Firewalls, want.Firewalls...), lists.Without(want.Firewalls, was.Firewalls...), was.ID == 0)
+	}}
 	steps := []serverStep{
 		put[schema.Server](want.fields()),
 		protection.when(!want.Protected),
@@ -125,6 +130,7 @@ func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want 
 			}
 			return c.joinNetworks(ctx, live, before, want.Networks)
 		}},
+		firewalls.when(public),
 	}
 	for family, to := range want.PublicNet {
 		if from := was.PublicNet[family]; to.Moves(from, PublicIPs(live)[family]) {
@@ -133,9 +139,7 @@ func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want 
 			}})
 		}
 	}
-	steps = append(steps, serverStep{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
-		return c.setServerFirewalls(ctx, live, lists.Without(was.Firewalls, want.Firewalls...), lists.Without(want.Firewalls, was.Firewalls...), was.ID == 0)
-	}})
+	steps = append(steps, firewalls.when(!public))
 	if group := want.PlacementGroup; group != was.PlacementGroup && group != Value(live.PlacementGroup).ID {
 		steps = append(steps, stop.when(group != 0), action[schema.Server]("remove_from_placement_group", nil, fields{"placement_group": nil}),
 			action[schema.Server]("add_to_placement_group", fields{"placement_group": group}, fields{"placement_group": fields{"id": group}}).when(group != 0))

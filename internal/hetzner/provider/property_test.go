@@ -25,6 +25,8 @@ type machine struct {
 	alias, firewall, ipv6 bool
 }
 
+func (m machine) private() bool { return m.address == -2 && !m.ipv6 }
+
 func (p *project) change(random *rand.Rand) {
 	i, j := random.IntN(2), random.IntN(2)
 	m := &p.servers[i]
@@ -120,6 +122,8 @@ func TestRandomChainsOfChanges(t *testing.T) {
 					for i := range p.servers {
 						if step == 0 || p.servers[i].generation != was.servers[i].generation {
 							p.servers[i].serverType = 0 // A new server's disk has its type's size, and cannot shrink.
+						} else if p.servers[i].private() && was.servers[i].private() && !was.servers[i].firewall {
+							p.servers[i].firewall = false // The API applies none to a server with no public address.
 						}
 					}
 					t.Logf("step %d: %+v", step, p)
@@ -136,4 +140,19 @@ func TestRandomChainsOfChanges(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAFirewallIsAppliedWhileTheServerHasAPublicAddress(t *testing.T) {
+	t.Parallel()
+	with := func(address int, firewall bool) string {
+		return (&project{servers: [2]machine{{subnet: 1, address: address, firewall: firewall}, {address: -1}}, volumeHolder: [2]int{-1, -1}}).config()
+	}
+	run(t, func(b *testbed.Bed) {
+		b.Converge(with(-1, false))
+		b.Converge(with(-2, true))
+		b.Converge(with(-2, false))
+		b.Apply(with(-2, true)).Fails("no public network interface")
+		b.Settled(with(-2, false))
+		b.Converge(with(-1, true))
+	})
 }

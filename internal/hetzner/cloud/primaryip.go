@@ -74,7 +74,7 @@ func (c *Client) unassignPrimaryIP(ctx context.Context, id int64) error {
 func (c *Client) holderOf(ctx context.Context, ids ...int64) string {
 	for _, id := range ids {
 		if live, err := c.PrimaryIPs.Live(ctx, id); err == nil && live.AssigneeID != nil {
-			return fmt.Sprintf("%s, which holds primary IP %q", c.Servers.Describe(ctx, *live.AssigneeID), live.Name)
+			return fmt.Sprintf("%s, which holds primary IP %q", c.holder(ctx, *live.AssigneeID), live.Name)
 		}
 	}
 	return "the last holder of a primary IP"

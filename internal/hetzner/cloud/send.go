@@ -101,19 +101,6 @@ func (k *Collection[T]) send(ctx context.Context, id int64, s step[T]) (live *T,
 	return live, err
 }
 
-// patiently repeats a request while a refusal is one that other work may yet clear.
-func (c *Client) patiently(ctx context.Context, hindrance func(context.Context, error) string, send func(context.Context) error) error {
-	return c.api.Unblock(ctx, "Nothing in this run has cleared that in time; check the configuration.", func(ctx context.Context) ([]string, error) {
-		err := send(ctx)
-		if err != nil && hindrance != nil {
-			if reason := hindrance(ctx, err); reason != "" {
-				return []string{fmt.Sprintf("%s (%v)", reason, err)}, nil
-			}
-		}
-		return nil, err
-	})
-}
-
 // startedSince finds the action that a request with a lost answer started.
 func (k *Collection[T]) startedSince(ctx context.Context, id int64, command string, sent time.Time) ([]schema.Action, error) {
 	actions, err := k.client.recentActions(ctx, k.at(id), k.reference(id), url.Values{})

@@ -63,7 +63,7 @@ func (c *Client) attachVolume(id, server int64, automount bool) step[schema.Volu
 			return ""
 		}
 		if live, _ := c.Volumes.seen.Peek(id); live != nil && live.Server != nil {
-			return fmt.Sprintf("%s, which holds the volume; the volume's server_id and an hcloud_volume_attachment can both declare that", c.Servers.Describe(ctx, *live.Server))
+			return fmt.Sprintf("%s, which holds the volume; the volume's server_id and an hcloud_volume_attachment can both declare that", c.holder(ctx, *live.Server))
 		}
 		return "the volume's last server"
 	}

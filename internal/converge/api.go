@@ -4,6 +4,7 @@
 package converge
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"sync"
@@ -36,6 +37,9 @@ type Dialect struct {
 	Bucket func(*http.Request) string
 	// Budget reads the rate headers of an answer, if it has them.
 	Budget func(http.Header) (Budget, bool)
+	// LastWork is when work on what a blocked operation has told to [Watch] last went on:
+	// now if some is running, and the zero time if none is known.
+	LastWork func(ctx context.Context, subjects []string) time.Time
 }
 
 // API is the runtime for one account at one cloud. It is the [http.RoundTripper]

@@ -232,6 +232,25 @@ func TestUnblockWaitsOnlyWhileBlockersShrink(t *testing.T) {
 	})
 }
 
+func TestUnblockWaitsWhileAWatchedBlockerIsWorkedOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began, looks, dialect := time.Now(), 0, testDialect
+		dialect.LastWork = func(_ context.Context, subjects []string) time.Time {
+			if looks++; !slices.Equal(subjects, []string{"a", "b"}) {
+				t.Errorf("subjects = %v, want a and b once each", subjects)
+			}
+			return began.Add(min(time.Since(began), 5*time.Minute))
+		}
+		wantError(t, New(dialect, nil).Unblock(t.Context(), "Do this.", func(ctx context.Context) ([]string, error) {
+			Watch(ctx, "b", "a", "b")
+			return []string{"a"}, nil
+		}), "by a. Do this.")
+		if waited := time.Since(began); waited < 6*time.Minute || waited > 6*time.Minute+mostPoll || looks > 6 {
+			t.Errorf("gave up after %s of fake time and %d looks, want a minute after the work, and a look a minute", waited, looks)
+		}
+	})
+}
+
 func TestLinesCannotDeadlockAndCanBeLeft(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var lines Lines

@@ -128,11 +128,16 @@ func (c *Client) Resume(ctx context.Context, pending []string) error {
 	return unlessFailed(c.await(ctx, actions))
 }
 
-// recentActions lists the newest actions of one kind's list that concern an object.
-func (c *Client) recentActions(ctx context.Context, list string, about schema.ActionResourceReference, query url.Values) ([]schema.Action, error) {
+// newestActions reads the last page's worth of one kind's list of actions.
+func (c *Client) newestActions(ctx context.Context, list string, query url.Values) ([]schema.Action, error) {
 	query.Set("sort", "id:desc")
 	query.Set("per_page", text(perPage))
-	actions, err := c.listActions(ctx, list+"/actions", query)
+	return c.listActions(ctx, list+"/actions", query)
+}
+
+// recentActions lists the newest actions of one kind's list that concern an object.
+func (c *Client) recentActions(ctx context.Context, list string, about schema.ActionResourceReference, query url.Values) ([]schema.Action, error) {
+	actions, err := c.newestActions(ctx, list, query)
 	return slices.DeleteFunc(actions, func(action schema.Action) bool { return !slices.Contains(action.Resources, about) }), err
 }
 

@@ -49,9 +49,11 @@ func (a Attachment) String() string {
 	return strings.Join(parts, " and ")
 }
 
-// addressHindrance lets an attachment wait for a subnet that is being made beside
-// it, or for an address that a deleted server still holds.
-func addressHindrance(_ context.Context, err error) string {
+// hindrance lets an attachment wait for a subnet that is being made beside
+// it, or for an address that another server is giving up.
+func (a Attachment) hindrance(ctx context.Context, err error) string {
+	converge.Watch(ctx, subject("network", a.Network))
+	watchDeletions(ctx)
 	switch {
 	case refused(err, "no_subnet_available"), says(err, "subnet not found"):
 		return "the lack of a subnet with room for the address"
@@ -81,14 +83,14 @@ func (a Attachment) attach() step[schema.Server] {
 		body["alias_ips"] = a.Aliases
 	}
 	return step[schema.Server]{
-		action: "attach_to_network", body: body, alsoUnder: "/networks", hindrance: addressHindrance,
+		action: "attach_to_network", body: body, alsoUnder: "/networks", hindrance: a.hindrance,
 		done: func(live *schema.Server) bool { return ServerLink(live, a.Network) != nil },
 	}
 }
 
 func (a Attachment) setAliases() step[schema.Server] {
 	return step[schema.Server]{
-		action: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, alsoUnder: "/networks", hindrance: addressHindrance,
+		action: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, alsoUnder: "/networks", hindrance: a.hindrance,
 		done: func(live *schema.Server) bool {
 			link := ServerLink(live, a.Network)
 			return link != nil && lists.SameMembers(link.AliasIPs, a.Aliases)

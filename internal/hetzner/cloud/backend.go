@@ -5,8 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/netip"
+	"strconv"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // Backend is a load balancer's target.
@@ -73,20 +76,45 @@ func (b Backend) remove() step[schema.LoadBalancer] {
 	return step[schema.LoadBalancer]{action: "remove_target", body: b.body(), done: func(live *schema.LoadBalancer) bool { return b.In(live) == nil }}
 }
 
+// What a target may have to wait for, since the same run can make it.
+const (
+	noNetwork     = "a load balancer that is in no network yet"
+	serverOutside = "a server that is not in the load balancer's network yet"
+	notPublic     = "the load balancer's disabled public interface"
+)
+
 // unattached lets a target wait for the attachments that the same run makes. They
 // need the balancer's line, so the wait is outside it.
 func unattached(_ context.Context, err error) string {
 	switch {
 	case refused(err, "load_balancer_not_attached_to_network"):
-		return "a load balancer that is in no network yet"
+		return noNetwork
 	case refused(err, "resolve_cloud_private_targets_error", "server_not_attached_to_network"), says(err, "not attached"):
-		return "a server that is not in the load balancer's network yet"
+		return serverOutside
 	case refused(err, "network_has_no_vswitch_subnet", "ip_not_in_vswitch_subnet"):
 		return "the lack of a vSwitch subnet for the address"
 	case refused(err, "load_balancer_public_interface_disabled"):
-		return "the load balancer's disabled public interface"
+		return notPublic
 	default:
 		return ""
+	}
+}
+
+// server is the id of a target's server, or 0 for another type.
+func (b Backend) server() (id int64) {
+	if b.Type == "server" {
+		id, _ = strconv.ParseInt(b.Value, 10, 64)
+	}
+	return id
+}
+
+// watchRoute watches all that lies between a balancer and a target.
+func (c *Client) watchRoute(ctx context.Context, id int64, to Backend) {
+	c.LoadBalancers.watch(ctx, id)
+	c.Servers.watch(ctx, to.server())
+	live, _ := c.LoadBalancers.seen.Peek(id)
+	for _, link := range Value(live).PrivateNet {
+		c.Networks.watch(ctx, link.Network)
 	}
 }
 
@@ -94,25 +122,58 @@ func unattached(_ context.Context, err error) string {
 func (c *Client) AddBackend(ctx context.Context, id int64, want Backend) (live *schema.LoadBalancer, err error) {
 	err = c.patiently(ctx, unattached, func(ctx context.Context) error {
 		live, err = c.LoadBalancers.add(ctx, id, piece{want.ID(id), want.ImportID(id), "the target " + want.Value}, want.add())
+		c.watchRoute(ctx, id, want)
 		return err
 	})
 	return live, err
 }
 
-// RerouteBackend switches a target between its public and private address, which the
-// API allows only by removing it. If adding it back is refused, it is restored while the wait goes on.
+// routeBlockers tells by reading what [unattached] learns from a refusal.
+func (c *Client) routeBlockers(ctx context.Context, live *schema.LoadBalancer, to Backend) ([]string, error) {
+	switch {
+	case !to.Private && !live.PublicNet.Enabled:
+		return []string{notPublic}, nil
+	case to.Private && len(live.PrivateNet) == 0:
+		return []string{noNetwork}, nil
+	case !to.Private || to.server() == 0:
+		return nil, nil
+	}
+	server, err := c.Servers.Live(ctx, to.server())
+	if err != nil {
+		return nil, converge.Needed(err)
+	}
+	if ServerLink(server, live.PrivateNet[0].Network) == nil {
+		return []string{serverOutside}, nil
+	}
+	// A link shows before its action has ended, and counts only after.
+	return nil, c.Servers.settleUnder(ctx, server.ID, c.Networks.path)
+}
+
+// RerouteBackend switches a target between its public and private address. The API allows that
+// only by removing it, so it keeps serving until the new route is there, and is put back after a refusal.
 func (c *Client) RerouteBackend(ctx context.Context, id int64, want Backend) (live *schema.LoadBalancer, err error) {
 	was := want
 	was.Private = !want.Private
-	remove := want.remove()
-	remove.done = func(live *schema.LoadBalancer) bool {
-		return want.In(live) == nil || want.In(live).UsePrivateIP == want.Private
-	}
-	err = c.patiently(ctx, unattached, func(ctx context.Context) error {
-		if live, err = c.LoadBalancers.edit(ctx, id, remove, want.add()); err != nil {
-			_, _ = c.LoadBalancers.edit(ctx, id, was.add()) // The first error is the one to report.
-		}
-		return err
+	err = c.api.Unblock(ctx, checkConfiguration, func(ctx context.Context) (blockers []string, err error) {
+		err = c.LoadBalancers.hold(ctx, id, func(ctx context.Context) error {
+			if live, err = c.LoadBalancers.visible(ctx, id); err != nil {
+				return err
+			}
+			if target := want.In(live); target != nil && target.UsePrivateIP == want.Private {
+				return nil
+			}
+			if blockers, err = c.routeBlockers(ctx, live, want); err != nil || len(blockers) > 0 {
+				return err
+			}
+			if live, err = c.LoadBalancers.ensure(ctx, live, want.remove(), want.add()); err != nil {
+				ctx, cancel := converge.Linger(ctx)
+				defer cancel()
+				_, _ = c.LoadBalancers.edit(ctx, id, was.add()) // The first error is the one to report.
+			}
+			return err
+		})
+		c.watchRoute(ctx, id, want)
+		return blockers, err
 	})
 	return live, err
 }

@@ -68,7 +68,7 @@ func (c *Client) DeleteLoadBalancer(ctx context.Context, id int64) error {
 func (c *Client) AttachBalancer(ctx context.Context, id int64, want Attachment, public bool) (live *schema.LoadBalancer, err error) {
 	err = c.LoadBalancers.hold(ctx, id, func(ctx context.Context) error {
 		live, err = c.LoadBalancers.claim(ctx, id, LinkID(id, want.Network), step[schema.LoadBalancer]{
-			action: "attach_to_network", body: want.body(), alsoUnder: c.Networks.path, hindrance: addressHindrance,
+			action: "attach_to_network", body: want.body(), alsoUnder: c.Networks.path, hindrance: want.hindrance,
 			done: func(live *schema.LoadBalancer) bool { return BalancerLink(live, want.Network) != nil },
 		})
 		return err
@@ -95,6 +95,7 @@ func (c *Client) SetPublicInterface(ctx context.Context, id int64, on bool) (liv
 		name = "enable_public_interface"
 	}
 	err = c.patiently(ctx, because("targets that do not use private addresses", "targets_without_use_private_ip"), func(ctx context.Context) error {
+		c.LoadBalancers.watch(ctx, id)
 		live, err = c.LoadBalancers.edit(ctx, id, action[schema.LoadBalancer](name, nil, fields{"public_net": fields{"enabled": on}}))
 		return err
 	})

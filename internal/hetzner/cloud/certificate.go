@@ -101,7 +101,7 @@ func (c *Client) DeleteCertificate(ctx context.Context, id int64) error {
 			}
 			for _, service := range Value(balancer).Services {
 				if slices.Contains(Value(service.HTTP).Certificates, id) {
-					users = append(users, fmt.Sprintf("the service on port %d of %s", service.ListenPort, c.LoadBalancers.Describe(ctx, user.ID)))
+					users = append(users, fmt.Sprintf("the service on port %d of %s", service.ListenPort, c.LoadBalancers.blocker(ctx, user.ID)))
 				}
 			}
 		}

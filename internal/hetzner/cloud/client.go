@@ -61,6 +61,8 @@ type Client struct {
 	floated                  sync.Map
 	// stranded holds the servers that should run, but lost their last interface in this run.
 	stranded converge.Claims
+	// stopping holds the servers whose guest is being waited for, which no action shows.
+	stopping converge.Claims
 	// nested holds the collections that live within another object, by path.
 	nested sync.Map
 }
@@ -78,7 +80,8 @@ func New(s Settings) *Client {
 	if s.Transport == nil {
 		s.Transport = converge.NewTransport()
 	}
-	c := &Client{api: converge.New(dialect, s.Transport)}
+	c := &Client{}
+	c.api = converge.New(c.dialect(), s.Transport)
 	sdk := func(endpoint, fallback string) *hcloud.Client {
 		if endpoint == "" {
 			endpoint = fallback

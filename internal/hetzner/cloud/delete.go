@@ -69,10 +69,17 @@ func (k *Collection[T]) removeWhenFree(ctx context.Context, id int64, inUse func
 			return blockers, err
 		}
 		if refusal = k.remove(ctx, id); inUse(refusal) {
-			return []string{fmt.Sprintf("a user that is still letting go (%v)", refusal)}, nil
+			return []string{k.lettingGo(ctx, id, refusal)}, nil
 		}
 		return nil, refusal
 	}))
+}
+
+// lettingGo words the blocker of an object that is in use, yet names no user.
+func (k *Collection[T]) lettingGo(ctx context.Context, id int64, refusal error) string {
+	k.watch(ctx, id)
+	watchDeletions(ctx)
+	return fmt.Sprintf("a user that is still letting go (%v)", refusal)
 }
 
 // unprotected fails before anything is detached from an object that cannot be deleted anyway.

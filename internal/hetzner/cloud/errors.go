@@ -16,7 +16,9 @@ import (
 
 const storagePaths = "/storage_box"
 
-var dialect = converge.Dialect{Name: "Hetzner API", Classify: classify, Bucket: bucket, Budget: budget}
+func (c *Client) dialect() converge.Dialect {
+	return converge.Dialect{Name: "Hetzner API", Classify: classify, Bucket: bucket, Budget: budget, LastWork: c.lastWork}
+}
 
 // classes sorts the error codes that are not final. Any other answer of 500 or
 // more is of unknown effect.

@@ -83,7 +83,10 @@ func (c *Client) changeTargets(ctx context.Context, live *schema.Firewall, targe
 	open := func(live *schema.Firewall) []Target {
 		return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return slices.Contains(Targets(live), target) == applied })
 	}
-	name, key, hindrance := "remove_from_resources", "remove_from", because("a deleted server that the firewall still lists", "firewall_resource_not_found")
+	name, key, hindrance := "remove_from_resources", "remove_from", func(ctx context.Context, err error) string {
+		watchDeletions(ctx)
+		return because("a deleted server that the firewall still lists", "firewall_resource_not_found")(ctx, err)
+	}
 	if applied {
 		name, key, hindrance = "apply_to_resources", "apply_to", nil
 	}

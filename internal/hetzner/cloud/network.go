@@ -2,7 +2,6 @@ package cloud
 
 import (
 	"context"
-	"fmt"
 	"net/netip"
 	"slices"
 
@@ -54,7 +53,7 @@ func (c *Client) members(ctx context.Context, network *schema.Network, in netip.
 		}
 		link := ServerLink(server, network.ID)
 		if link == nil || slices.ContainsFunc(append([]string{link.IP}, link.AliasIPs...), func(ip string) bool { return Contains(in, ip) }) {
-			names = append(names, c.Servers.Describe(ctx, id))
+			names = append(names, c.Servers.blocker(ctx, id))
 		}
 	}
 	for _, id := range network.LoadBalancers {
@@ -65,7 +64,7 @@ func (c *Client) members(ctx context.Context, network *schema.Network, in netip.
 			return nil, err
 		}
 		if link := BalancerLink(balancer, network.ID); link == nil || Contains(in, link.IP) {
-			names = append(names, c.LoadBalancers.Describe(ctx, id))
+			names = append(names, c.LoadBalancers.blocker(ctx, id))
 		}
 	}
 	return names, nil
@@ -116,7 +115,7 @@ func (c *Client) DeleteSubnet(ctx context.Context, network int64, ipRange netip.
 		}
 		members, err := c.members(ctx, live, ipRange)
 		if len(members) == 0 {
-			members = []string{fmt.Sprintf("a member that is still leaving (%v)", refusal)}
+			members = []string{c.Networks.lettingGo(ctx, network, refusal)}
 		}
 		return members, err
 	})

@@ -73,6 +73,8 @@ func (c *Client) shutDown(ctx context.Context, live *schema.Server, grace time.D
 	if _, err := c.Servers.send(ctx, id, step[schema.Server]{action: "shutdown", command: "shutdown_server"}); err != nil {
 		return nil, err
 	}
+	c.stopping.Take(subject(c.Servers.key, id))
+	defer c.stopping.Release(subject(c.Servers.key, id))
 	err = c.api.Until(ctx, c.Servers.line(id)+" to shut down", grace, func(ctx context.Context) (bool, error) {
 		live, err = c.Servers.Live(ctx, id)
 		return err == nil && live.Status == Off, err

@@ -74,9 +74,10 @@ func (c *Client) unassignPrimaryIP(ctx context.Context, id int64) error {
 func (c *Client) holderOf(ctx context.Context, ids ...int64) string {
 	for _, id := range ids {
 		if live, err := c.PrimaryIPs.Live(ctx, id); err == nil && live.AssigneeID != nil {
-			return fmt.Sprintf("%s, which holds primary IP %q", c.holder(ctx, *live.AssigneeID), live.Name)
+			return fmt.Sprintf("%s, which holds primary IP %q", c.Servers.blocker(ctx, *live.AssigneeID), live.Name)
 		}
 	}
+	watchDeletions(ctx)
 	return "the last holder of a primary IP"
 }
 
@@ -132,7 +133,7 @@ func (c *Client) DeletePrimaryIP(ctx context.Context, id, expected int64) error 
 			case holder == 0:
 				return nil, nil
 			case live.AssigneeType == "load_balancer":
-				return []string{c.LoadBalancers.Describe(ctx, holder)}, nil
+				return []string{c.LoadBalancers.blocker(ctx, holder)}, nil
 			case expected != 0 && holder != expected:
 				if _, err := c.Servers.Live(ctx, holder); !converge.Gone(err) {
 					return nil, fmt.Errorf("the address is now assigned to %s, not to server %d as the plan showed, and deleting it would stop that server: plan again",

@@ -62,8 +62,9 @@ func (c *Client) attachVolume(id, server int64, automount bool) step[schema.Volu
 		if !refused(err, "volume_already_attached") {
 			return ""
 		}
+		c.Volumes.watch(ctx, id)
 		if live, _ := c.Volumes.seen.Peek(id); live != nil && live.Server != nil {
-			return fmt.Sprintf("%s, which holds the volume; the volume's server_id and an hcloud_volume_attachment can both declare that", c.holder(ctx, *live.Server))
+			return fmt.Sprintf("%s, which holds the volume; the volume's server_id and an hcloud_volume_attachment can both declare that", c.Servers.blocker(ctx, *live.Server))
 		}
 		return "the volume's last server"
 	}

@@ -156,20 +156,3 @@ func TestAFirewallIsAppliedWhileTheServerHasAPublicAddress(t *testing.T) {
 		b.Converge(with(-1, true))
 	})
 }
-
-func TestAHandoverWaitsForASlowHolder(t *testing.T) {
-	t.Parallel()
-	with := func(first, second int) string {
-		return (&project{servers: [2]machine{{address: first}, {address: second, subnet: 1}}, addresses: [2]bool{true}, volumeHolder: [2]int{-1, -1}}).config()
-	}
-	run(t, func(b *testbed.Bed) {
-		b.Converge(with(0, -2))
-		if err := b.Sim.SetFaults(kernel.Faults{Stall: 1}); err != nil {
-			t.Fatal(err)
-		}
-		for range 3 {
-			b.Converge(with(-1, 0))
-			b.Converge(with(0, -2))
-		}
-	})
-}

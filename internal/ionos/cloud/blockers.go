@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/lists"
 )
 
@@ -29,14 +30,15 @@ var guards = map[string]guard{
 	"snapshots":    {advice: "A snapshot cannot go while a volume is being made from it."},
 	"ipblocks": {
 		advice: "Its addresses have to be unused." + inOneApply,
-		blockers: func(_ context.Context, _ *Client, _ string, block Entity) ([]string, error) {
-			return lists.Each(block.Properties.Objects("ipConsumers"), describeConsumer), nil
+		blockers: func(ctx context.Context, _ *Client, _ string, block Entity) ([]string, error) {
+			return lists.Each(block.Properties.Objects("ipConsumers"), func(use Props) string { return consumer(ctx, use) }), nil
 		},
 	},
 	"pccs": {
 		advice: "Take the LANs off the cross connect first." + inOneApply,
-		blockers: func(_ context.Context, _ *Client, _ string, pcc Entity) ([]string, error) {
+		blockers: func(ctx context.Context, _ *Client, _ string, pcc Entity) ([]string, error) {
 			return lists.Each(pcc.Properties.Objects("peers"), func(peer Props) string {
+				watchUser(ctx, peer)
 				return fmt.Sprintf("LAN %s of data center %q", peer.String("id"), peer.String("datacenterName"))
 			}), nil
 		},
@@ -80,7 +82,18 @@ func lanBlockers(ctx context.Context, c *Client, path string, _ Entity) ([]strin
 	}), err
 }
 
-func describeConsumer(use Props) string {
+// watchUser lets work in a user's data center or cluster count as progress for the wait that it blocks.
+func watchUser(ctx context.Context, user Props) {
+	for key, collection := range map[string]string{"datacenterId": "/datacenters", "k8sClusterUuid": "/k8s"} {
+		if id := user.String(key); id != "" {
+			converge.Watch(ctx, Join(collection, id))
+		}
+	}
+}
+
+// consumer names and watches a user of an address.
+func consumer(ctx context.Context, use Props) string {
+	watchUser(ctx, use)
 	text := "the use of " + use.String("ip")
 	for _, owner := range [][2]string{{"nicId", "NIC"}, {"serverName", "server"}, {"k8sNodePoolUuid", "node pool"}, {"k8sClusterUuid", "cluster"}, {"datacenterName", "data center"}} {
 		if value := use.String(owner[0]); value != "" {
@@ -93,7 +106,7 @@ func describeConsumer(use Props) string {
 // whenPossible repeats a write that the API turned down for a reason that other
 // work of the same apply may remove: an address that is still taken, or a
 // privilege that is not in force yet.
-func (c *Client) whenPossible(ctx context.Context, writer string, body any, send func(context.Context) error) error {
+func (c *Client) whenPossible(ctx context.Context, path string, body any, send func(context.Context) error) error {
 	const advice = "An address can be used once, unless it is in an ionoscloud_ipfailover group; an S3 key needs a group with s3_privilege."
 	wanted, retried := addressesIn(plain(body)), false
 	return c.api.Unblock(ctx, advice, func(ctx context.Context) ([]string, error) {
@@ -102,11 +115,12 @@ func (c *Client) whenPossible(ctx context.Context, writer string, body any, send
 		case !objected(err):
 			return nil, err
 		case says(err, "ACCESS_S3_OBJECT_STORAGE"), says(err, "found in Slave NIC"):
+			converge.Watch(ctx, queueOf(path))
 			return []string{err.Error()}, nil
 		case len(wanted) == 0:
 			return nil, err
 		}
-		holders, lookErr := c.holdersOf(ctx, wanted, writer)
+		holders, lookErr := c.holdersOf(ctx, wanted, lastSegment(path))
 		if len(holders) == 0 && lookErr == nil && !retried {
 			// The holder may have let go between the refusal and the look.
 			retried = true
@@ -123,8 +137,8 @@ func (c *Client) holdersOf(ctx context.Context, addresses []string, except strin
 	blocks, err := c.List(ctx, Ref{Path: "/ipblocks"}, nil)
 	for _, block := range blocks {
 		for _, use := range block.Properties.Objects("ipConsumers") {
-			if slices.Contains(addresses, use.String("ip")) && (except == "" || use.String("nicId") != except) {
-				holders = append(holders, describeConsumer(use))
+			if slices.Contains(addresses, use.String("ip")) && use.String("nicId") != except {
+				holders = append(holders, consumer(ctx, use))
 			}
 		}
 	}

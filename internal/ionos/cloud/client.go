@@ -17,6 +17,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/settle/settle/internal/converge"
 )
@@ -48,6 +49,8 @@ type Client struct {
 	claims converge.Claims
 	// accepted holds when each request of this process was accepted, and born which request last made each path.
 	accepted, born sync.Map
+	// worked holds when a request of this process was last done in each queue.
+	worked converge.Memo[string, time.Time]
 	// readers holds a reader for each collection, and misses what those of one kind have missed between them.
 	readers, misses sync.Map
 	catalogues      converge.Memo[string, []Entity]
@@ -67,7 +70,8 @@ func New(s Settings) (*Client, error) {
 	if s.Transport == nil {
 		s.Transport = converge.NewTransport()
 	}
-	c := &Client{settings: s, base: strings.TrimSuffix(base, basePath) + basePath, api: converge.New(dialect, s.Transport)}
+	c := &Client{settings: s, base: strings.TrimSuffix(base, basePath) + basePath}
+	c.api = converge.New(c.dialect(), s.Transport)
 	c.poller = converge.NewPoller(c.api, converge.Work[string, status]{Fetch: c.fetchStatuses, Ended: status.ended})
 	return c, nil
 }

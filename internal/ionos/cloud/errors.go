@@ -11,36 +11,39 @@ import (
 	"github.com/settle/settle/internal/converge"
 )
 
-var dialect = converge.Dialect{
-	Name: "IONOS Cloud API",
-	Classify: func(status int, body []byte) (converge.Class, string) {
-		refusal := newRefusal("", status, body)
-		switch {
-		case status == http.StatusTooManyRequests:
-			return converge.Busy, refusal.reason()
-		case status == http.StatusServiceUnavailable && refusal.fromAPI():
-			return converge.Refused, refusal.reason()
-		case status >= http.StatusInternalServerError && status != http.StatusNotImplemented:
-			return converge.Unknown, refusal.reason()
-		default:
-			return converge.Final, refusal.reason()
-		}
-	},
-	Bucket: func(req *http.Request) string {
-		if req.Method == http.MethodGet {
-			return "reads"
-		}
-		return "writes"
-	},
-	Budget: func(header http.Header) (converge.Budget, bool) {
-		perMinute, errLimit := strconv.ParseFloat(header.Get("X-RateLimit-Limit"), 64)
-		size, errBurst := strconv.Atoi(header.Get("X-RateLimit-Burst"))
-		remaining, errRemaining := strconv.Atoi(header.Get("X-RateLimit-Remaining"))
-		if errors.Join(errLimit, errBurst, errRemaining) != nil {
-			return converge.Budget{}, false
-		}
-		return converge.Budget{Size: size, Remaining: remaining, PerSecond: perMinute / 60}, true
-	},
+func (c *Client) dialect() converge.Dialect {
+	return converge.Dialect{Name: "IONOS Cloud API", Classify: classify, Bucket: bucket, Budget: budget, LastWork: c.lastWork}
+}
+
+func classify(status int, body []byte) (converge.Class, string) {
+	refusal := newRefusal("", status, body)
+	switch {
+	case status == http.StatusTooManyRequests:
+		return converge.Busy, refusal.reason()
+	case status == http.StatusServiceUnavailable && refusal.fromAPI():
+		return converge.Refused, refusal.reason()
+	case status >= http.StatusInternalServerError && status != http.StatusNotImplemented:
+		return converge.Unknown, refusal.reason()
+	default:
+		return converge.Final, refusal.reason()
+	}
+}
+
+func bucket(req *http.Request) string {
+	if req.Method == http.MethodGet {
+		return "reads"
+	}
+	return "writes"
+}
+
+func budget(header http.Header) (converge.Budget, bool) {
+	perMinute, errLimit := strconv.ParseFloat(header.Get("X-RateLimit-Limit"), 64)
+	size, errBurst := strconv.Atoi(header.Get("X-RateLimit-Burst"))
+	remaining, errRemaining := strconv.Atoi(header.Get("X-RateLimit-Remaining"))
+	if errors.Join(errLimit, errBurst, errRemaining) != nil {
+		return converge.Budget{}, false
+	}
+	return converge.Budget{Size: size, Remaining: remaining, PerSecond: perMinute / 60}, true
 }
 
 // deleteProtected marks the one 403 that passes with time: a managed service still uses a LAN.

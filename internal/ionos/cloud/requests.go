@@ -126,6 +126,7 @@ func (c *Client) await(ctx context.Context, j job) error {
 	}
 	converge.Ended(ctx, c.note(j))
 	if last.Status == "DONE" {
+		c.worked.Put(queueOf(j.path), time.Now())
 		return nil
 	}
 	return &converge.WorkFailed{Description: fmt.Sprintf("request %s (%s %s) is %s: %s", j.id, j.method, j.path, last.Status, last.Message)}
@@ -143,35 +144,4 @@ func (c *Client) explain(ctx context.Context, j job, last status) string {
 		text += ". " + c.ahead(ctx, j)
 	}
 	return text + ". A request cannot be cancelled and may yet finish; the next run waits for this one"
-}
-
-func (c *Client) ahead(ctx context.Context, j job) string {
-	const mostNamed = 5
-	scope := DatacenterOf(j.path)
-	if scope == "" {
-		scope = j.path
-	}
-	var open []logged
-	for _, state := range []string{"RUNNING", "QUEUED"} {
-		entries, err := c.log(ctx, time.Time{}, url.Values{"filter.status": {state}, "filter.url": {scope}})
-		if err != nil {
-			return "What is ahead of it could not be read"
-		}
-		open = append(open, entries...)
-	}
-	if own := slices.IndexFunc(open, func(l logged) bool { return l.ID == j.id }); own >= 0 {
-		created := open[own].Metadata.CreatedDate
-		open = slices.DeleteFunc(open, func(l logged) bool {
-			// The log's times have whole seconds; those of our own requests are finer.
-			return l.ID == j.id || l.Metadata.CreatedDate.After(created) || c.acceptedAt(l.ID).After(c.acceptedAt(j.id))
-		})
-	}
-	if len(open) == 0 {
-		return "Nothing is ahead of it: the queue of " + scope + " stands still, which only IONOS can mend"
-	}
-	slices.SortStableFunc(open, func(a, b logged) int { return a.Metadata.CreatedDate.Compare(b.Metadata.CreatedDate) })
-	names := lists.Each(open[:min(len(open), mostNamed)], func(l logged) string {
-		return fmt.Sprintf("%s (%s %s, %s)", l.ID, l.Properties.Method, strings.TrimPrefix(l.path(), scope), l.status().Status)
-	})
-	return fmt.Sprintf("Ahead of it in the queue of %s: %d, starting with %s", scope, len(open), strings.Join(names, ", "))
 }

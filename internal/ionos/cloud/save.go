@@ -48,7 +48,7 @@ func (c *Client) Create(ctx context.Context, how Creation) (Entity, error) {
 		w.body = nil
 	}
 	err := c.api.Hold(ctx, func(ctx context.Context) error {
-		return c.whenPossible(ctx, "", w.body, func(ctx context.Context) error {
+		return c.whenPossible(ctx, how.In.Path, w.body, func(ctx context.Context) error {
 			_, err := c.run(ctx, w)
 			return err
 		})
@@ -103,7 +103,7 @@ func (c *Client) Update(ctx context.Context, ref Ref, changes Props) (Entity, er
 	if UpdatedWhole(ref.Path) {
 		method, body = http.MethodPut, Props{"properties": changes}
 	}
-	err = c.whenPossible(ctx, lastSegment(ref.Path), body, func(ctx context.Context) error { return c.send(ctx, method, ref.Path, body, ref.Path) })
+	err = c.whenPossible(ctx, ref.Path, body, func(ctx context.Context) error { return c.send(ctx, method, ref.Path, body, ref.Path) })
 	if err != nil {
 		return before, err
 	}
@@ -118,6 +118,7 @@ func UpdatedWhole(path string) bool { return isStateful(path) || strings.HasPref
 func (c *Client) Delete(ctx context.Context, path string) error {
 	guard := guards[lastSegment(parent(path))]
 	return converge.UnlessGone(c.api.Unblock(ctx, guard.advice, func(ctx context.Context) ([]string, error) {
+		converge.Watch(ctx, queueOf(path))
 		live, err := c.Live(ctx, Ref{path, guard.depth})
 		if err != nil {
 			return nil, err

@@ -101,14 +101,14 @@ func (c *checker) jobs(ctx context.Context, subject Subject, index int) []job {
 // baseline is what a subject's cloud holds when no fault fires.
 type baseline struct {
 	run *Run
-	// first waits for the run. second makes another, which tells what differs by chance.
+	// first waits for the run. second makes another, with other ids and addresses, which tells what differs by chance.
 	first, second func() *Run
 }
 
 func (c *checker) newBaseline(ctx context.Context, subject Subject, seed uint64) *baseline {
 	first, second := c.newLife(subject, seed, kernel.Faults{}), c.newLife(subject, seed+1, kernel.Faults{})
 	first.run.Baseline, first.run.Title = true, subject.Dir+", no faults"
-	second.observer = silent{}
+	second.observer, second.options.OtherPicks = silent{}, true
 	once := func(l *life) func() *Run {
 		return sync.OnceValue(func() *Run { l.live(ctx); return l.run })
 	}

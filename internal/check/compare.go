@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ func (l *life) compareWithBaseline(ctx context.Context) error {
 			found.note = fmt.Sprintf("%d objects", len(got))
 			return nil
 		}
-		// A configuration may draw names or labels at random.
+		// A configuration may draw names at random, or work an address into what no mask sees through, such as user data.
 		if again := l.baseline.second(); again.Status == Passed {
 			byChance := varying(want, traitsOf(again.Cloud.Projects))
 			found.findings = compareClouds(got, want, byChance)
@@ -53,52 +52,27 @@ type traits struct {
 	values     map[string]string
 }
 
-// token matches what may be an id or an address within a setting.
-var token = regexp.MustCompile(`[0-9A-Za-z]+(?:(?:[.-]|::?)[0-9A-Za-z]+)*(?:::)?`)
-
-// leastIDLength keeps small numbers, such as a LAN's id, from hiding a size or a port.
-const leastIDLength = 6
-
 func traitsOf(projects []kernel.Project) []traits {
 	objects := kernel.Objects(projects)
-	// A configuration may pass on what the cloud picked, as from a server to a firewall rule.
-	picked, named := map[string]bool{}, map[kernel.Ref]kernel.Object{}
+	picked, named := picksOf(objects), map[kernel.Ref]kernel.Object{}
 	for _, object := range objects {
 		named[kernel.Ref{Kind: object.Kind, ID: object.ID}] = object
-		picked[object.ID] = len(object.ID) >= leastIDLength
-		for _, address := range object.Addresses {
-			host, bits, _ := strings.Cut(address, "/")
-			picked[host] = picked[host] || bits == "" || bits == "64"
-		}
-	}
-	mask := func(text string) string {
-		for id := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < '0' || r > '9' }) {
-			if picked[id] {
-				text = strings.ReplaceAll(text, id, "*")
-			}
-		}
-		return token.ReplaceAllStringFunc(text, func(word string) string {
-			if picked[word] {
-				return "*"
-			}
-			return word
-		})
 	}
 	all := make([]traits, len(objects))
 	for i, object := range objects {
-		values := map[string]string{"name": mask(object.Name), "status": object.Status}
+		values := map[string]string{"name": picked.mask(object.Name), "status": object.Status}
 		for name, value := range object.Settings {
-			values[name] = mask(value)
+			values[name] = picked.maskSetting(value)
 		}
 		for name, value := range object.Labels {
-			values["labels."+name] = mask(value)
+			values["labels."+name] = picked.mask(value)
 		}
 		var links []string
 		for _, link := range object.Links {
-			links = append(links, link.Kind+" "+mask(named[link].Name))
+			links = append(links, link.Kind+" "+picked.mask(named[link].Name))
 		}
 		if object.Parent != nil {
-			values["parent"] = mask(named[*object.Parent].Name)
+			values["parent"] = picked.mask(named[*object.Parent].Name)
 		}
 		values["links"] = strings.Join(slices.Sorted(slices.Values(links)), ", ")
 		all[i] = traits{object.Kind, nameOf(object), values}

@@ -158,3 +158,11 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 		u.check("--var-file", "my vars.tfvars", "a case").exits(0, `ok +2: empty plan`)
 	})
 }
+
+// With this seed a create fails and is repeated, so the first server gets another address than in any
+// clean run. That goes into user data, of which the cloud keeps only a digest.
+func TestWhatFollowsFromAPickedAddressIsNoFinding(t *testing.T) {
+	u := newUser(t)
+	u.write("main.tf", providers+server("first")+server("second", "user_data = hcloud_server.first.ipv4_address"))
+	u.check("--faults", "fail=0.2", "--seed", "1", ".").exits(0, `ok +same cloud as without faults .*differs between clean runs too: server.user_data\n`)
+}

@@ -13,7 +13,10 @@ type addressPool struct {
 	Returned []netip.Addr `json:"returned"`
 }
 
-const poolSizeV4 = 1<<17 - 2
+const (
+	poolSizeV4 = 1<<17 - 2
+	poolSizeV6 = 1<<32 - 2
+)
 
 func (p *addressPool) check(family string) error {
 	if family == ipv4 && p.LastV4 >= poolSizeV4 && len(p.Returned) == 0 {
@@ -22,11 +25,17 @@ func (p *addressPool) check(family string) error {
 	return nil
 }
 
-// take returns an IPv4 address as a /32 and an IPv6 network as a /64 [spec].
-func (p *addressPool) take(family string) netip.Prefix {
+// takeAddress returns an IPv4 address as a /32 and an IPv6 network as a /64 [spec].
+func (c *call) takeAddress(family string) netip.Prefix {
+	p := &c.Addresses
+	next := func(last *uint32, size uint32) uint32 {
+		if *last++; c.env.OtherPicks() {
+			return size + 1 - *last
+		}
+		return *last
+	}
 	if family == ipv6 {
-		p.LastV6++
-		n := p.LastV6
+		n := next(&p.LastV6, poolSizeV6)
 		return netip.PrefixFrom(netip.AddrFrom16([16]byte{0x20, 0x01, 0x0d, 0xb8, byte(n >> 8), byte(n), byte(n >> 24), byte(n >> 16)}), 64)
 	}
 	if p.LastV4 >= poolSizeV4 {
@@ -34,8 +43,7 @@ func (p *addressPool) take(family string) netip.Prefix {
 		p.Returned = p.Returned[1:]
 		return netip.PrefixFrom(address, 32)
 	}
-	p.LastV4++
-	n := p.LastV4
+	n := next(&p.LastV4, poolSizeV4)
 	return netip.PrefixFrom(netip.AddrFrom4([4]byte{198, 18 + byte(n>>16), byte(n >> 8), byte(n)}), 32)
 }
 

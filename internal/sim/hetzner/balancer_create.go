@@ -92,7 +92,7 @@ func createBalancer(c *call, body balancerBody) (reply, error) {
 		if c.env.Since(eraBalancerIPs) {
 			b.PrimaryIPs = append(b.PrimaryIPs, c.claimPrimaryIP(ip, balancers.ref(b.ID), b.Location).ID) // [assumed]
 		} else {
-			b.Blocks = append(b.Blocks, &block{Range: c.Addresses.take(ip.family)})
+			b.Blocks = append(b.Blocks, &block{Range: c.takeAddress(ip.family)})
 		}
 	}
 	return created(obj{"load_balancer": b, "action": c.start(b.task("create_load_balancer", &finishBalancer{b.ID}))})

@@ -67,7 +67,7 @@ func createFloatingIP(c *call, body struct {
 		return failed(invalidField("A location's name or a server must be given.", "home_location", "server")) // An id is refused [live].
 	}
 	f := &floatingIP{
-		base: c.newBase(body.Name, body.Labels), block: block{Range: c.Addresses.take(body.Type)},
+		base: c.newBase(body.Name, body.Labels), block: block{Range: c.takeAddress(body.Type)},
 		Home: home, Description: body.Description,
 	}
 	f.Name = cmp.Or(f.Name, defaultName(floatingIPs.noun, f.ID))

@@ -97,6 +97,15 @@ func (n *network) lowestFree(s *subnet, spare []netip.Addr) (netip.Addr, error) 
 	return netip.Addr{}, errNoRoom
 }
 
+func (n *network) highestFree(s *subnet, spare []netip.Addr) (netip.Addr, error) {
+	for address := lastAddress(s.Range); s.Range.Contains(address); address = address.Prev() {
+		if n.checkAddress(address, nil) == nil && !slices.Contains(spare, address) {
+			return address, nil
+		}
+	}
+	return netip.Addr{}, errNoRoom
+}
+
 func parseAddresses(field string, texts ...string) ([]netip.Addr, error) {
 	addresses := make([]netip.Addr, len(texts))
 	for i, text := range texts {
@@ -143,6 +152,9 @@ func (n *network) pickAddress(c *call, body attachBody, aliases []netip.Addr) (n
 		return netip.Addr{}, errNoRoom // [live]
 	}
 	if body.IP == "" {
+		if c.env.OtherPicks() {
+			return n.highestFree(s, aliases)
+		}
 		return n.lowestFree(s, aliases)
 	}
 	chosen, err := parseAddresses("ip", body.IP)

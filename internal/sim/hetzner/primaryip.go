@@ -104,7 +104,7 @@ func (c *call) checkWantedIPs(wanted []wantedIP, location string) error {
 func (c *call) claimPrimaryIP(wanted wantedIP, holder ref, location string) *primaryIP {
 	p := c.PrimaryIPs.get(wanted.id)
 	if p == nil {
-		p = &primaryIP{base: c.newBase("", nil), block: block{Range: c.Addresses.take(wanted.family)}, Location: location, AutoDelete: true}
+		p = &primaryIP{base: c.newBase("", nil), block: block{Range: c.takeAddress(wanted.family)}, Location: location, AutoDelete: true}
 		p.Name = defaultName(primaryIPs.noun, p.ID)
 		c.PrimaryIPs.add(p)
 	}
@@ -168,7 +168,7 @@ func createPrimaryIP(c *call, body struct {
 		return failed(invalidField("location not found", "location")) // [assumed]
 	}
 	p := &primaryIP{
-		base: c.newBase(body.Name, body.Labels), block: block{Range: c.Addresses.take(body.Type)},
+		base: c.newBase(body.Name, body.Labels), block: block{Range: c.takeAddress(body.Type)},
 		Location: l.Name, AutoDelete: body.AutoDelete,
 	}
 	c.PrimaryIPs.add(p)

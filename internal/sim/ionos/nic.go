@@ -106,7 +106,7 @@ func giveAddresses(c change, lan *entity) {
 		if private == "" {
 			return anys(c.newPublicIP())
 		}
-		return anys(freeSubnet(private, 32, 11, taken("ips")).Addr().String())
+		return anys(freeSubnet(private, 32, 11+c.otherPicks(256), taken("ips")).Addr().String())
 	})
 	block := lan.Props.str("ipv6CidrBlock")
 	if !within(c.next.str("ipv6CidrBlock"), block) {

@@ -207,5 +207,13 @@ func (s scope) newID() string {
 
 func (s scope) serial() uint32 {
 	s.Serial++
-	return s.Serial
+	return s.Serial + uint32(s.otherPicks(1<<15))
+}
+
+// otherPicks is how far to count on, where the options ask for other picks than the usual ones.
+func (s scope) otherPicks(distance int) int {
+	if s.OtherPicks() {
+		return distance
+	}
+	return 0
 }

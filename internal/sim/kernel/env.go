@@ -28,6 +28,9 @@ func (e *Env) Scale(d time.Duration) time.Duration { return e.options.Speed.Scal
 // Instant reports whether work has to finish within its own answer.
 func (e *Env) Instant() bool { return e.options.Speed == Instant }
 
+// OtherPicks reports [Options.OtherPicks].
+func (e *Env) OtherPicks() bool { return e.options.OtherPicks }
+
 // Draw picks a duration between two at speed 1, and scales it.
 func (e *Env) Draw(least, most time.Duration) time.Duration {
 	return e.Scale(least + time.Duration(e.Rand.Int64N(int64(most-least)+1)))

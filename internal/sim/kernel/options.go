@@ -21,6 +21,9 @@ type Options struct {
 	RateLimit RateLimit
 	// APIDate makes the clouds behave as on that day. Zero means today's API.
 	APIDate time.Time
+	// OtherPicks makes the clouds pick other addresses than they usually would, which
+	// shows what in a configuration follows from them. It is not a real behaviour.
+	OtherPicks bool
 	// DataDir keeps the clouds on disk. Empty means memory only.
 	DataDir string
 	// Inject, if set, picks a fault for single requests, ahead of Faults.

@@ -1,9 +1,9 @@
 package testbed
 
 import (
-	"slices"
 	"testing"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -17,14 +17,12 @@ func TestPicks(t *testing.T, provider, config string, chosen ...string) {
 		if differences := other.Differences(usual); len(differences) > 0 {
 			t.Errorf("what the cloud picked counts as a difference: %q", differences)
 		}
-		picked := slices.DeleteFunc(usual.addresses(), func(address string) bool { return slices.Contains(chosen, address) })
+		picked := lists.Without(usual.addresses(), chosen...)
 		if len(picked) == 0 {
 			t.Fatal("the cloud picked no address")
 		}
-		for _, address := range other.addresses() {
-			if slices.Contains(picked, address) {
-				t.Errorf("both runs picked %s", address)
-			}
+		if repeated := lists.Among(other.addresses(), picked); len(repeated) > 0 {
+			t.Errorf("both runs picked %q", repeated)
 		}
 	})
 }

@@ -89,16 +89,11 @@ func (n *network) lowestFree(s *subnet, spare []netip.Addr) (netip.Addr, error) 
 	for s.Range.Contains(s.searchFrom) && n.checkAddress(s.searchFrom, nil) != nil {
 		s.searchFrom = s.searchFrom.Next()
 	}
-	for address := s.searchFrom; s.Range.Contains(address); address = address.Next() {
-		if n.checkAddress(address, nil) == nil && !slices.Contains(spare, address) {
-			return address, nil
-		}
-	}
-	return netip.Addr{}, errNoRoom
+	return n.firstFree(s, spare, s.searchFrom, netip.Addr.Next)
 }
 
-func (n *network) highestFree(s *subnet, spare []netip.Addr) (netip.Addr, error) {
-	for address := lastAddress(s.Range); s.Range.Contains(address); address = address.Prev() {
+func (n *network) firstFree(s *subnet, spare []netip.Addr, from netip.Addr, step func(netip.Addr) netip.Addr) (netip.Addr, error) {
+	for address := from; s.Range.Contains(address); address = step(address) {
 		if n.checkAddress(address, nil) == nil && !slices.Contains(spare, address) {
 			return address, nil
 		}
@@ -153,7 +148,7 @@ func (n *network) pickAddress(c *call, body attachBody, aliases []netip.Addr) (n
 	}
 	if body.IP == "" {
 		if c.env.OtherPicks() {
-			return n.highestFree(s, aliases)
+			return n.firstFree(s, aliases, lastAddress(s.Range), netip.Addr.Prev)
 		}
 		return n.lowestFree(s, aliases)
 	}

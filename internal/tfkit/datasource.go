@@ -48,7 +48,7 @@ func (d *dataSourceAdapter[C]) Read(ctx context.Context, req datasource.ReadRequ
 		}
 		found, err := d.DataSource.Read(ctx, client, config)
 		if err == nil {
-			resp.State.Raw = s.encode(config.With(s.coerce(found)), req.Config.Raw.Type())
+			resp.State.Raw = s.encode(config.With(s.coerce(found.spelledAs(config))), req.Config.Raw.Type())
 		}
 		return err
 	})

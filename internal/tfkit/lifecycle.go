@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/settle/settle/internal/converge"
-	"github.com/settle/settle/internal/lists"
 )
 
 // leftovers is what an operation had begun when it stopped.
@@ -97,24 +96,17 @@ func (r *resourceAdapter[C]) Create(ctx context.Context, req resource.CreateRequ
 	resp.Diagnostics.Append(n.write(ctx, resp.Private)...)
 }
 
-// apply runs Create or Update, and fails unless the result is what was planned.
+// apply runs Create or Update, and warns if the result is not what was planned.
 func (r *resourceAdapter[C]) apply(ctx context.Context, client C, change *Change, write func(context.Context, C, *Change) (Object, error)) (Object, error) {
 	s := r.Resource.Schema
 	live, err := write(ctx, client, change)
 	if live == nil {
 		return nil, err
 	}
-	if live = s.coerce(live); err != nil {
-		return live, err
+	if live = s.coerce(live.spelledAs(change.Object)); err == nil {
+		r.warnOfDifferences(change, live)
 	}
-	broken := s.broken(change.Object, change.Config, live)
-	if len(broken) == 0 {
-		return live, nil
-	}
-	differences := lists.Each(broken, func(name string) string {
-		return fmt.Sprintf("%s is %s, not %s", name, s[name].show(live[name]), s[name].show(change.Object[name]))
-	})
-	return live, fmt.Errorf("the API accepted the change, but the object reads back different from the plan: %s", strings.Join(differences, "; "))
+	return live, err
 }
 
 func (r *resourceAdapter[C]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -156,7 +148,7 @@ func (r *resourceAdapter[C]) read(ctx context.Context, client C, state *State) (
 	if err != nil {
 		return nil, err
 	}
-	live = s.coerce(live)
+	live = s.coerce(live.spelledAs(state.Object))
 	state.notes.Links.narrow(s, live)
 	return s.refresh(state.Object, live), nil
 }

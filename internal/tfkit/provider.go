@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,11 +27,13 @@ type Environment struct {
 	Getenv  func(string) string
 	// Transport replaces the network, if it is set.
 	Transport http.RoundTripper
+	// EngineArgs, if set, returns the engine's command line.
+	EngineArgs func() ([]string, error)
 }
 
 // ProcessEnvironment is the real one.
 func ProcessEnvironment(version string) Environment {
-	return Environment{Version: version, Getenv: os.Getenv}
+	return Environment{Version: version, Getenv: os.Getenv, EngineArgs: sync.OnceValues(parentArgs)}
 }
 
 // Setting returns a provider argument, or else the environment variable.

@@ -74,6 +74,7 @@ func (r *resourceAdapter[C]) Schema(_ context.Context, _ resource.SchemaRequest,
 
 func (r *resourceAdapter[C]) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	r.Resource.Schema.checkShape(Report{&resp.Diagnostics}, "", r.Resource.Schema.decode(req.Config.Raw))
+	r.host.environment.waiveForDestroy(&resp.Diagnostics)
 }
 
 func (r *resourceAdapter[C]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -83,18 +84,22 @@ func (r *resourceAdapter[C]) ModifyPlan(ctx context.Context, req resource.Modify
 		r.planDelete(report, prior)
 		return
 	}
+	n, err := readNotes(ctx, req.Private)
+	if err != nil {
+		report.failure("Cannot plan "+r.typeName, r.typeName, err, "")
+		return
+	}
 	var change *Change
-	_, err := r.operate(ctx, report, config, "read", func(ctx context.Context) (err error) {
-		n, err := readNotes(ctx, req.Private)
-		if err != nil {
-			return err
-		}
+	_, err = r.operate(ctx, report, config, "read", func(ctx context.Context) error {
 		change = r.newChange(report, prior, config, n)
 		return r.plan(ctx, change)
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		report.failure("Cannot plan "+r.typeName, r.typeName, err, "")
+	}
+	r.host.environment.waiveForDestroy(&resp.Diagnostics)
+	switch {
+	case change == nil || change.Object == nil: // After a panic.
 	case !change.Creating() && s.identical(change.Prior, change.Object):
 		resp.Plan.Raw = req.State.Raw
 		warnOfAdopted(report, s, prior, change.Prior)

@@ -54,7 +54,7 @@ func create(t *testing.T, run func(context.Context, int, *Change) (Object, error
 		t.Fatal(err)
 	}
 	for _, diagnostic := range resp.Diagnostics {
-		failure += diagnostic.Detail
+		failure += diagnostic.Severity.String() + ": " + diagnostic.Detail
 	}
 	return thing.decode(value), failure
 }
@@ -71,16 +71,17 @@ func TestAPanicKeepsTheObject(t *testing.T) {
 
 func TestAFailureBeforeCreationLeavesNoState(t *testing.T) {
 	state, failure := create(t, func(context.Context, int, *Change) (Object, error) { return nil, errors.New("no") })
-	if state != nil || failure != "No." {
+	if state != nil || failure != "ERROR: No." {
 		t.Errorf("state %v, error %q", state, failure)
 	}
 }
 
-func TestWhatReadsBackDifferentIsAnError(t *testing.T) {
+func TestWhatReadsBackDifferentIsAWarning(t *testing.T) {
 	state, failure := create(t, func(context.Context, int, *Change) (Object, error) {
 		return Object{"id": 7, "size": 2, "secret": "hunter3"}, nil
 	})
-	if state["id"] != "7" || !strings.Contains(failure, "size is 2, not 1") || strings.Contains(failure, "hunter") {
+	if state["id"] != "7" || state["size"] != int64(1) || !strings.Contains(failure, "size is 2, not 1") ||
+		strings.Contains(failure, "hunter") || strings.Contains(failure, "ERROR") {
 		t.Errorf("state %v, error %q", state, failure)
 	}
 }

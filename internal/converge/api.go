@@ -50,6 +50,8 @@ type API struct {
 	dialect Dialect
 	next    http.RoundTripper
 	wrote   atomic.Bool
+	// broken holds the names of the shortcuts that have failed.
+	broken sync.Map
 
 	mu        sync.Mutex
 	pacers    map[string]*pacer

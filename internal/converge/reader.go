@@ -24,8 +24,8 @@ type Source[K comparable, V any] struct {
 
 // Reader serves a refresh of many objects from few requests. Until the process's
 // first write, answers are kept and list pages stand in for reads by id. A page
-// proves presence only: what it lacks is read by id. Callers share the values
-// and must not change them.
+// proves presence only: what it lacks is read by id, as is everything once the list
+// has failed. Callers share the values and must not change them.
 type Reader[K comparable, V any] struct {
 	api    *API
 	source Source[K, V]
@@ -54,7 +54,8 @@ func (r *Reader[K, V]) Find(ctx context.Context, key K) (V, error) {
 		return r.Live(ctx, key)
 	}
 	if _, found := r.known.Peek(key); !found && r.source.Page != nil && r.worthListing(key) {
-		if err := r.paging.Hold(ctx, func(ctx context.Context) error { return r.page(ctx, key) }, "the list"); err != nil {
+		list := func(ctx context.Context) error { r.page(ctx, key); return nil }
+		if err := r.paging.Hold(ctx, list, "the list"); err != nil {
 			var none V
 			return none, err
 		}
@@ -77,19 +78,33 @@ func (r *Reader[K, V]) miss(key K) int {
 // page lists on while the rest of the list costs no more than the objects missed
 // so far. So a refresh costs at most about twice the better of the two ways, and a
 // small configuration never pays for a huge project.
-func (r *Reader[K, V]) page(ctx context.Context, key K) error {
+func (r *Reader[K, V]) page(ctx context.Context, key K) {
 	for r.pagesLeft > 0 && r.pagesLeft <= r.miss(key) {
 		if _, found := r.known.Peek(key); found {
 			break
 		}
-		items, more, err := r.source.Page(ctx, r.pagesRead+1)
-		if err != nil {
-			return err
+		if !r.api.Shortcut(ctx, r.listName(), r.nextPage) {
+			break
 		}
-		r.pagesRead, r.pagesLeft = r.pagesRead+1, more
-		for _, item := range items {
-			r.known.Put(r.source.Key(item), item)
-		}
+	}
+}
+
+// listName is the name of the shortcut. Siblings share it, so that they learn from one failure.
+func (r *Reader[K, V]) listName() any {
+	if r.source.Siblings != nil {
+		return r.source.Siblings
+	}
+	return r
+}
+
+func (r *Reader[K, V]) nextPage(ctx context.Context) error {
+	items, more, err := r.source.Page(ctx, r.pagesRead+1)
+	if err != nil {
+		return err
+	}
+	r.pagesRead, r.pagesLeft = r.pagesRead+1, more
+	for _, item := range items {
+		r.known.Put(r.source.Key(item), item)
 	}
 	return nil
 }

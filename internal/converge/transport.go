@@ -44,6 +44,8 @@ type attempt struct {
 	class    Class
 	reason   string
 	err      error
+	// took leaves out the wait for the rate limit.
+	took time.Duration
 }
 
 // RoundTrip sends a request at the pace that the rate limit allows, and again
@@ -60,6 +62,7 @@ func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 	began, pause := time.Now(), a.backoff()
 	var failingSince time.Time
 	var wasBusy bool
+	var shortcutTries int
 	for {
 		try := a.send(req, body)
 		switch {
@@ -70,6 +73,11 @@ func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 			return nil, &Unanswered{Request: name, Status: statusOf(try.response), Reason: try.reason, afterBusy: wasBusy}
 		case try.class == Busy:
 			failingSince, wasBusy = time.Time{}, true
+		case isShortcut(ctx):
+			wait := max(try.took, retryAfter(try.response))
+			if shortcutTries++; shortcutTries == mostShortcutTries || wait >= shortcutPatience {
+				return nil, fmt.Errorf("%s: %s", name, try.reason)
+			}
 		default:
 			if failingSince.IsZero() {
 				failingSince = time.Now()
@@ -103,9 +111,9 @@ func (a *API) send(req *http.Request, body []byte) attempt {
 		if ctx.Err() != nil && !isWrite(req) {
 			return attempt{err: Stopped(ctx, began, "an answer from the "+a.dialect.Name)}
 		}
-		return attempt{class: classifyNetwork(err), reason: err.Error(), err: err}
+		return attempt{class: classifyNetwork(err), reason: err.Error(), err: err, took: time.Since(sent)}
 	}
-	try := attempt{response: response}
+	try := attempt{response: response, took: time.Since(sent)}
 	if response.StatusCode >= http.StatusBadRequest {
 		try.class, try.reason = a.dialect.Classify(response.StatusCode, answer)
 	}
@@ -129,7 +137,11 @@ func (a *API) exchange(req *http.Request, body []byte) (*http.Response, []byte, 
 		ctx, cancel = Linger(ctx)
 		defer cancel()
 	}
-	ctx, cancel := context.WithTimeout(ctx, answerLimit)
+	limit := answerLimit
+	if isShortcut(ctx) {
+		limit = shortcutAnswerLimit
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	out := req.Clone(ctx)
 	out.Body, out.ContentLength, out.Close = http.NoBody, int64(len(body)), false

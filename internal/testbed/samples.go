@@ -157,6 +157,20 @@ func (s *Samples) Whole(updated bool) string {
 	return changed.join(slices.Sorted(maps.Keys(s.blocks)))
 }
 
+// Managed returns the samples less the data sources that no resource needs, since a lookup does need its list.
+func (s *Samples) Managed(t testing.TB) *Samples {
+	managed := *s
+	managed.blocks = maps.Clone(s.blocks)
+	maps.DeleteFunc(managed.blocks, func(address, _ string) bool { return strings.HasPrefix(address, "data.") })
+	needed := s.support(t, managed.Whole(false), managed.Whole(true))
+	for address, block := range s.blocks {
+		if strings.Contains(needed, block) {
+			managed.blocks[address] = block
+		}
+	}
+	return &managed
+}
+
 // eachVariation runs a parallel test for each variation of each subject, and for each subject alone.
 func (s *Samples) eachVariation(t *testing.T, test func(t *testing.T, address, support string, v variation)) {
 	for _, address := range s.Subjects() {

@@ -145,16 +145,21 @@ func (b *Bed) suffer(options kernel.Options, config string, clean *Bed, index in
 	if len(applied.Errors) > 0 {
 		return strings.Join(applied.Errors, "; ")
 	}
-	differences := run.Differences(clean)
+	return run.departsFrom(clean, config)
+}
+
+// departsFrom returns how the outcome of an apply differs from a clean run's, or "".
+func (b *Bed) departsFrom(clean *Bed, config string) string {
+	differences := b.Differences(clean)
 	if len(differences) == 1 && slices.ContainsFunc(b.late, func(text string) bool { return strings.Contains(differences[0], text) }) {
 		time.Sleep(time.Minute)
-		differences = run.Differences(clean)
+		differences = b.Differences(clean)
 	}
 	if len(differences) > 0 {
 		return fmt.Sprintf("the cloud differs from a clean run's: %q", differences)
 	}
-	if planned := run.Plan(config); len(planned.Errors)+len(planned.Changes) > 0 {
-		return fmt.Sprintf("the next plan is not empty: %q %s", planned.Errors, run.describe(planned))
+	if planned := b.Plan(config); len(planned.Errors)+len(planned.Changes) > 0 {
+		return fmt.Sprintf("the next plan is not empty: %q %s", planned.Errors, b.describe(planned))
 	}
 	return ""
 }

@@ -15,7 +15,7 @@ type Cloud interface {
 	NewWorld() World
 	// Names are what [Conditions] can name in this cloud.
 	Names() Names
-	// Refusal words an error that the kernel raises (400, 413, 500, 503) in the
+	// Refusal words an error that the kernel raises (400, 403, 404, 413, 500, 503) in the
 	// cloud's own format.
 	Refusal(status int, message string) Response
 }

@@ -22,6 +22,9 @@ type Conditions struct {
 	Stalled []string `json:"stalled,omitempty"`
 	// Switches sets single strict behaviours, whatever [Options.Strict] says.
 	Switches map[string]bool `json:"switches,omitempty"`
+	// Broken makes GET routes fail. A route is a path with * for any one segment. If "?" and
+	// names of parameters follow, as in "/hcloud/v1/actions?id", a request must have just those.
+	Broken map[string]Breakage `json:"broken,omitempty"`
 }
 
 // Names are what [Conditions] can name in one cloud.
@@ -45,6 +48,7 @@ func (c Conditions) clone() Conditions {
 		Offered:    slices.Clone(c.Offered),
 		Stalled:    slices.Clone(c.Stalled),
 		Switches:   maps.Clone(c.Switches),
+		Broken:     maps.Clone(c.Broken),
 	}
 }
 
@@ -90,6 +94,7 @@ func (s *Sim) CheckConditions(c Conditions) error {
 		checkNames("location", locations, all.Locations),
 		checkNames("server type or image", c.Offered, slices.Concat(all.ServerTypes, all.Images)),
 		checkNames("switch", slices.Sorted(maps.Keys(c.Switches)), all.Switches),
+		s.checkBroken(c.Broken),
 	)
 }
 

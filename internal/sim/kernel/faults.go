@@ -22,6 +22,8 @@ const (
 	Fail       Fault = "fail"        // accepted work fails
 	Lag        Fault = "lag"         // the effect is visible late
 	Stall      Fault = "stall"       // the work stands still for a while
+	Quirk      Fault = "quirk"       // the answer is that of a slightly different API
+	Broken     Fault = "broken"      // the route is one of [Conditions.Broken]
 )
 
 // Faults holds the probability of each kind of fault.
@@ -31,12 +33,14 @@ type Faults struct {
 	Fail   float64 `json:"fail"`
 	Lag    float64 `json:"lag"`
 	Stall  float64 `json:"stall"`
+	// Quirk is the share of its [Quirks] that each cloud has.
+	Quirk float64 `json:"quirk"`
 }
 
 type faultRate struct {
 	name  string
 	rate  *float64
-	inAll float64
+	usual float64
 }
 
 func (f *Faults) rates() []faultRate {
@@ -46,14 +50,15 @@ func (f *Faults) rates() []faultRate {
 		{"fail", &f.Fail, 0.02},
 		{"lag", &f.Lag, 0.05},
 		{"stall", &f.Stall, 0.02},
+		{string(Quirk), &f.Quirk, 0.5},
 	}
 }
 
-// UsualRates gives each kind of fault with the rate that "all" stands for.
+// UsualRates gives each kind of fault with a rate that suits it.
 func UsualRates() iter.Seq2[string, float64] {
 	return func(yield func(string, float64) bool) {
 		for _, kind := range new(Faults).rates() {
-			if !yield(kind.name, kind.inAll) {
+			if !yield(kind.name, kind.usual) {
 				return
 			}
 		}
@@ -81,7 +86,10 @@ func (f *Faults) set(entry string) error {
 		return nil
 	case "all":
 		for _, kind := range f.rates() {
-			*kind.rate = kind.inAll
+			// The others pass, so a configuration must come out the same. A quirk stays, and may show in a plan.
+			if kind.name != string(Quirk) {
+				*kind.rate = kind.usual
+			}
 		}
 		return nil
 	}
@@ -101,7 +109,7 @@ func (f *Faults) set(entry string) error {
 		*kind.rate = rate
 		return nil
 	}
-	return fmt.Errorf("unknown fault %q: use refuse=R, lose=R, fail=R, lag=R, stall=R, all or none", entry)
+	return fmt.Errorf("unknown fault %q: use refuse=R, lose=R, fail=R, lag=R, stall=R, quirk=R, all or none", entry)
 }
 
 func validRate(rate float64) bool { return !math.IsNaN(rate) && rate >= 0 && rate <= 1 }

@@ -7,7 +7,8 @@ func TestParseFaults(t *testing.T) {
 		"":                          "none",
 		" Refuse = 0.1 , LOSE=5% ,": "refuse=0.1,lose=0.05",
 		"all,fail=0":                "refuse=0.05,lose=0.05,lag=0.05,stall=0.02",
-		"all,none,lag=1\r\n":        "lag=1",
+		"quirk=1,all,refuse=0,lose=0,fail=0,lag=0": "stall=0.02,quirk=1",
+		"all,none,lag=1\r\n":                       "lag=1",
 	} {
 		if got, err := ParseFaults(text); err != nil || got.String() != want {
 			t.Errorf("%q gives %v, %v; want %s", text, got, err, want)

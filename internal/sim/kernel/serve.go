@@ -84,6 +84,7 @@ func (s *Sim) dispatch(cloud Cloud, req *Request, token string, refusal *Respons
 	env := s.env(p)
 	wire := s.pickFault(env, req)
 	result := outcome{latency: env.Draw(leastLatency, mostLatency)}
+	breakage := s.conditions.breakage(req)
 	switch {
 	case refusal != nil:
 		result.Response = *refusal
@@ -91,8 +92,10 @@ func (s *Sim) dispatch(cloud Cloud, req *Request, token string, refusal *Respons
 		result.Response = cloud.Refusal(http.StatusServiceUnavailable, "the service is currently not available")
 	case wire == RefuseHTML:
 		result.Response = page(http.StatusBadGateway)
+	case breakage != "":
+		result.Response, env.fired = breakage.response(cloud), append(env.fired, Broken)
 	default:
-		result.Response = serve(cloud, p, env, req)
+		result.Response = newVariant(cloud, &s.options).serve(env, req, func() Response { return serve(cloud, p, env, req) })
 	}
 	if req.IsWrite() || env.happened {
 		s.changes++

@@ -15,7 +15,7 @@ type series struct{ major, firstMinor, lastMinor, lastPatch int }
 // pinnable covers the official versions that a configuration may pin. A mirror has to
 // hold the very version, and each is the same provider.
 var pinnable = map[engine.Provider][]series{
-	engine.Hcloud:     {{1, 20, 67, 3}, {1, 68, 68, 0}},
+	engine.Hcloud:     {{1, 20, 69, 3}, {1, 70, 70, 1}},
 	engine.Ionoscloud: {{6, 0, 3, 6}, {6, 4, 4, 19}, {6, 5, 6, 9}, {6, 7, 7, 34}},
 }
 
@@ -50,7 +50,7 @@ type Pin struct {
 
 var pinForm = regexp.MustCompile(`^(\w+)\s*=\s*v?(\d{1,4}\.\d{1,4}\.\d{1,4})$`)
 
-// ParsePin reads a text such as "hcloud=1.70.0".
+// ParsePin reads a text such as "hcloud=1.71.0".
 func ParsePin(text string) (Pin, error) {
 	if match := pinForm.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text))); match != nil {
 		for _, provider := range engine.Providers {
@@ -59,5 +59,5 @@ func ParsePin(text string) (Pin, error) {
 			}
 		}
 	}
-	return Pin{}, fmt.Errorf("pin %q is not valid: give one such as hcloud=1.70.0 or ionoscloud=6.8.0", text)
+	return Pin{}, fmt.Errorf("pin %q is not valid: give one such as hcloud=1.71.0 or ionoscloud=6.8.0", text)
 }

@@ -100,17 +100,26 @@ func serverTypeSources() []dataSource {
 	}).sources()
 }
 
+// showDeprecationOrNull leaves absent dates null, as the official provider's newer data sources do.
+func showDeprecationOrNull(deprecation *schema.DeprecationInfo) object {
+	if deprecation == nil {
+		return object{"is_deprecated": false}
+	}
+	return showDeprecation(deprecation)
+}
+
 var images = kind[schema.Image]{
 	of: func(c *cloud.Client) *cloud.Collection[schema.Image] { return c.Images },
 	more: func(image *schema.Image) object {
-		deprecated := image.Deprecated //nolint:staticcheck // The API had only this until 2026-11-02.
-		if image.Deprecation != nil {
-			deprecated = &image.Deprecation.Announced
+		notice := showDeprecationOrNull(image.Deprecation)
+		if since := image.Deprecated; since != nil && image.Deprecation == nil { //nolint:staticcheck // Older APIs have only this.
+			notice = object{"is_deprecated": true, "deprecation_announced": since}
 		}
-		return object{
-			"type": image.Type, "description": image.Description, "created": image.Created, "deprecated": deprecated, "architecture": image.Architecture,
+		return notice.With(object{
+			"type": image.Type, "description": image.Description, "created": image.Created,
+			"deprecated": notice["deprecation_announced"], "architecture": image.Architecture,
 			"os_flavor": image.OSFlavor, "os_version": cloud.Value(image.OSVersion), "rapid_deploy": image.RapidDeploy,
-		}
+		})
 	},
 }
 
@@ -122,9 +131,9 @@ func imageSources() []dataSource {
 	}
 	return lookups[schema.Image]{
 		kind: images, name: "image", plural: "images",
-		item: entrySchema.With(tfkit.Schema{
+		item: entrySchema.With(deprecationSchema).With(tfkit.Schema{
 			"labels": labels, "type": tfkit.String("`system`, `app`, `snapshot` or `backup`."), "architecture": tfkit.String("`x86` or `arm`."),
-			"created": tfkit.String("When it was made."), "deprecated": tfkit.String("When it was deprecated."),
+			"created": tfkit.String("When it was made."), "deprecated": tfkit.String("The same as deprecation_announced."),
 			"os_flavor": tfkit.String("The operating system."), "os_version": tfkit.String("Its version."),
 			"rapid_deploy": tfkit.Bool("Whether servers start from it quickly."),
 		}),
@@ -144,11 +153,7 @@ func balancerTypeSources() []dataSource {
 		kind: kind[schema.LoadBalancerType]{
 			of: func(c *cloud.Client) *cloud.Collection[schema.LoadBalancerType] { return c.LoadBalancerTypes },
 			more: func(t *schema.LoadBalancerType) object {
-				notice := showDeprecation(t.Deprecation)
-				if t.Deprecation == nil { // The official provider has null here, and "" for the other types.
-					notice = object{"is_deprecated": false}
-				}
-				return notice.With(object{
+				return showDeprecationOrNull(t.Deprecation).With(object{
 					"description": t.Description, "max_connections": t.MaxConnections, "max_services": t.MaxServices,
 					"max_targets": t.MaxTargets, "max_assigned_certificates": t.MaxAssignedCertificates,
 				})

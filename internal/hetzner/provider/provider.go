@@ -49,6 +49,7 @@ func New(environment tfkit.Environment) tfkit.Provider[*cloud.Client] {
 			sshKeySources(), serverSources(), primaryIPSources(), placementGroupSources(), networkSources(), firewallSources(), volumeSources(),
 			imageSources(), locationSources(), datacenterSources(), serverTypeSources(), floatingIPSources(), certificateSources(),
 			balancerSources(), balancerTypeSources(), zoneSources(), rrsetSources(), storageBoxSources(),
+			networkMemberSources(),
 		),
 		Actions:   serverActions(),
 		Functions: functions(),

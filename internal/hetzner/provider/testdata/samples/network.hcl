@@ -84,3 +84,7 @@ resource "hcloud_network_subnet" "it_vswitch" {
   ip_range     = "10.1.9.0/24"
   vswitch_id   = 4000
 }
+
+data "hcloud_network_members" "it" {
+  network_id = hcloud_server_network.it.network_id
+}

@@ -34,3 +34,8 @@ type Stranger struct {
 }
 
 func (e *Stranger) Error() string { return e.Description }
+
+// Disagreement is the error of a create that finds its link made already, but with other values.
+type Disagreement struct{ Description string }
+
+func (e *Disagreement) Error() string { return e.Description }

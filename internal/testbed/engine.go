@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hcldec"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/settle/settle/internal/tfkit"
 )
 
 // instance is a resource in the state.
@@ -103,7 +105,9 @@ func (c *command) report(address string, diagnostics []*tfprotov6.Diagnostic) bo
 		if d.Attribute != nil {
 			text += " (at " + d.Attribute.String() + ")"
 		}
-		if d.Severity == tfprotov6.DiagnosticSeverityError {
+		// Only another API than the simulator's own may answer with what was not planned.
+		surprise := d.Summary == tfkit.ReadsBackDifferent && c.Sim.Options().Faults.Quirk == 0
+		if d.Severity == tfprotov6.DiagnosticSeverityError || surprise {
 			ok = c.fail(address, text)
 		} else {
 			c.locked(func() { c.outcome.Warnings = append(c.outcome.Warnings, address+": "+text) })

@@ -33,6 +33,7 @@ type Change struct {
 	// Config is the configuration as written. In Create and Update it disregards
 	// ignore_changes, so act on the plan wherever that has the value.
 	Config Object
+	Run    *Run
 
 	schema  Schema
 	replace map[string]bool

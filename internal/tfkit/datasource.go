@@ -41,6 +41,8 @@ func (d *dataSourceAdapter[C]) ValidateConfig(_ context.Context, req datasource.
 func (d *dataSourceAdapter[C]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	s, report := d.DataSource.Schema, Report{&resp.Diagnostics}
 	config := s.decode(req.Config.Raw)
+	ctx, leave := d.host.run.Load().activity.Join(ctx)
+	defer leave()
 	_, err := operate(ctx, report, d.host.Timeout, func(ctx context.Context) error {
 		client, err := d.host.client()
 		if err != nil {

@@ -16,15 +16,22 @@ import (
 // A destroy starts with an ordinary plan of the configuration, of which the engine keeps only the refresh. Nothing in
 // the protocol tells that plan from one that will be applied, so the engine's command line has to.
 func (e Environment) waiveForDestroy(diagnostics *diag.Diagnostics) {
-	if !diagnostics.HasError() || e.EngineArgs == nil {
+	if !diagnostics.HasError() {
 		return
 	}
-	args, err := e.EngineArgs()
-	if err != nil {
+	if destroying, err := e.destroying(); err != nil {
 		diagnostics.AddWarning("A destroy can skip these checks", "If you are destroying, add -refresh=false.")
-	} else if destroys(args, e.Getenv) {
+	} else if destroying {
 		*diagnostics = diagnostics.Warnings()
 	}
+}
+
+func (e Environment) destroying() (bool, error) {
+	if e.EngineArgs == nil {
+		return false, nil
+	}
+	args, err := e.EngineArgs()
+	return destroys(args, e.Getenv), err
 }
 
 // destroys reports whether the arguments of tofu or terraform ask for a destroy.

@@ -31,6 +31,8 @@ func (r *resourceAdapter[C]) operate(ctx context.Context, report Report, object 
 			limit = set
 		}
 	}
+	ctx, leave := r.host.run.Load().activity.Join(ctx)
+	defer leave()
 	return operate(ctx, report, limit, run)
 }
 
@@ -66,13 +68,18 @@ func (r *resourceAdapter[C]) Create(ctx context.Context, req resource.CreateRequ
 	change.Object = s.decode(req.Plan.Raw)
 	n := notes{Links: links{}.collect(s, "", change.Config)}
 	var live Object
-	left, err := r.operate(ctx, report, change.Object, "create", func(ctx context.Context) error {
+	attempt := func(ctx context.Context) error {
 		client, err := r.host.client()
 		if err == nil {
-			live, err = r.apply(ctx, client, change, r.Resource.Create)
+			live, err = r.apply(ctx, client, change, r.create)
 		}
 		return err
-	})
+	}
+	deleted := r.deletes(deleteEnded)
+	left, err := r.operate(ctx, report, change.Object, "create", attempt)
+	if live == nil && left.id == "" && r.madeRoom(ctx, err, deleted) {
+		left, err = r.operate(ctx, report, change.Object, "create", attempt)
+	}
 	summary := strings.TrimSpace("Cannot create " + r.typeName + " " + label(change.Object))
 	if live == nil && left.id != "" {
 		live = s.coerce(Object{"id": left.id})
@@ -115,6 +122,7 @@ func (r *resourceAdapter[C]) Read(ctx context.Context, req resource.ReadRequest,
 	r.identify(ctx, resp.Identity, state.Object)
 	var live Object
 	gone := false
+	r.host.run.Load().refreshed.Store(true)
 	_, err := r.operate(ctx, report, state.Object, "read", func(ctx context.Context) (err error) {
 		if state.notes, err = readNotes(ctx, req.Private); err != nil {
 			return err
@@ -194,7 +202,7 @@ func (r *resourceAdapter[C]) Delete(ctx context.Context, req resource.DeleteRequ
 		if err != nil {
 			return err
 		}
-		if err := r.Resource.Delete(ctx, client, state); !converge.Gone(err) {
+		if err := r.delete(ctx, client, state); !converge.Gone(err) {
 			return err
 		}
 		return nil
@@ -203,8 +211,8 @@ func (r *resourceAdapter[C]) Delete(ctx context.Context, req resource.DeleteRequ
 		return
 	}
 	report.failure("Cannot delete "+r.typeName+" "+label(state.Object), r.typeName, err, "It stays in the state.")
-	if len(left.pending) > 0 {
-		state.notes.Pending = left.pending
+	if len(left.pending) > 0 || len(state.notes.Covered) > 0 {
+		state.notes.Pending, state.notes.Covered = left.pending, nil
 		resp.Diagnostics.Append(state.notes.write(ctx, resp.Private)...)
 	}
 }

@@ -23,6 +23,9 @@ type notes struct {
 	Unfinished bool `json:"unfinished,omitempty"`
 	// Pending is work that was still running when the last operation stopped.
 	Pending []string `json:"pending,omitempty"`
+	// HandedOver and Covered go from the plan of a deletion to its apply: see [Link] and [Removal.Cover].
+	HandedOver bool     `json:"handed_over,omitempty"`
+	Covered    []string `json:"covered,omitempty"`
 	// Links is nil until Settle has created or updated the resource.
 	Links links `json:"links"`
 }

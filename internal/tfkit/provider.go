@@ -68,6 +68,7 @@ type host[C any] struct {
 	Provider[C]
 	environment Environment
 	configured  atomic.Pointer[C]
+	run         atomic.Pointer[Run]
 	orphans     *orphanSearch
 }
 
@@ -89,6 +90,7 @@ func (h *host[C]) Schema(_ context.Context, _ provider.SchemaRequest, resp *prov
 }
 
 func (h *host[C]) Configure(_ context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	h.run.Store(&Run{})
 	config, report := h.Provider.Schema.decode(req.Config.Raw), Report{&resp.Diagnostics}
 	if h.Provider.Schema.check(report, nil, config); report.Failed() || !isKnown(config) {
 		return

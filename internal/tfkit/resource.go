@@ -37,6 +37,10 @@ type Resource[C any] struct {
 	Plan func(context.Context, C, *Change) error
 	// PlanDelete warns of what deleting the object does to others.
 	PlanDelete func(report Report, prior Object)
+	// PlanRemove is PlanDelete for what takes the client or other resources' plans. A destroy skips it.
+	PlanRemove func(context.Context, C, *Removal)
+	// Link is set for a resource that accepts an existing link as its own.
+	Link *Link
 	// Create, Read and Update return the object as it reads back. With an error,
 	// Create and Update may return the ids of the children that it [Attr.Owns] by then.
 	Create func(context.Context, C, *Change) (Object, error)
@@ -81,7 +85,7 @@ func (r *resourceAdapter[C]) ModifyPlan(ctx context.Context, req resource.Modify
 	s, report := r.Resource.Schema, Report{&resp.Diagnostics}
 	prior, config := s.decode(req.State.Raw), s.decode(req.Config.Raw)
 	if req.Plan.Raw.IsNull() {
-		r.planDelete(report, prior)
+		r.planRemoval(ctx, req, resp)
 		return
 	}
 	n, err := readNotes(ctx, req.Private)
@@ -109,7 +113,7 @@ func (r *resourceAdapter[C]) ModifyPlan(ctx context.Context, req resource.Modify
 			resp.RequiresReplace.Append(path.Root(name))
 		}
 		if change.Replacing() {
-			r.planDelete(report, prior)
+			r.planDelete(ctx, &Removal{Report: report, Prior: prior, Replacing: true})
 		}
 	}
 }
@@ -121,7 +125,10 @@ func (r *resourceAdapter[C]) newChange(report Report, prior, config Object, n no
 	if n.Imported {
 		prior = r.adopt(prior, config)
 	}
-	return &Change{State: State{notes: n}, Report: report, Prior: prior, Config: config, schema: r.Resource.Schema, replace: map[string]bool{}}
+	return &Change{
+		State: State{notes: n}, Report: report, Prior: prior, Config: config, Run: r.host.run.Load(),
+		schema: r.Resource.Schema, replace: map[string]bool{},
+	}
 }
 
 func (r *resourceAdapter[C]) plan(ctx context.Context, change *Change) error {
@@ -141,6 +148,9 @@ func (r *resourceAdapter[C]) plan(ctx context.Context, change *Change) error {
 			return err
 		}
 	}
+	if change.Creating() && r.Link != nil {
+		r.planNewLink(change)
+	}
 	if change.Creating() && r.host.orphans != nil {
 		return r.seekOrphan(ctx, client, change)
 	}
@@ -152,17 +162,6 @@ func (r *resourceAdapter[C]) adopt(imported, config Object) Object {
 		imported = imported.With(r.Resource.Schema.coerce(r.Adopt(imported, config)))
 	}
 	return r.Resource.Schema.adopt(imported, config)
-}
-
-func (r *resourceAdapter[C]) planDelete(report Report, prior Object) {
-	if r.PlanDelete != nil && prior != nil {
-		r.PlanDelete(report, prior)
-	}
-	if r.Protection != "" && prior.Bool(r.Protection) {
-		report.Warn("", "A protected object is to be deleted",
-			"%s %s has %s on, so the API will refuse to delete it, and Settle never lifts a protection. Apply %[3]s = false first.",
-			r.typeName, label(prior), r.Protection)
-	}
 }
 
 // warnOfAdopted says which arguments an import could not compare, since a later

@@ -16,7 +16,9 @@ import (
 
 // Server returns the provider as the engine talks to it.
 func (p Provider[C]) Server(environment Environment) tfprotov6.ProviderServer {
-	server, _ := providerserver.NewProtocol6(&host[C]{Provider: p, environment: environment})().(fullServer)
+	h := &host[C]{Provider: p, environment: environment}
+	h.run.Store(&Run{})
+	server, _ := providerserver.NewProtocol6(h)().(fullServer)
 	return lenientPlans{server}
 }
 

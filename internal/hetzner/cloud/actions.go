@@ -17,11 +17,6 @@ import (
 	"github.com/settle/settle/internal/lists"
 )
 
-// actionsPerPoll fits the API's default page.
-const actionsPerPoll = 25
-
-func ended(action schema.Action) bool { return action.Status != "running" }
-
 func text(id int64) string { return strconv.FormatInt(id, 10) }
 
 // actions returns all that an answer started, the main one first.
@@ -35,24 +30,6 @@ func (got answer) actions() ([]schema.Action, error) {
 	return append(several, next...), errors.Join(errMain, errSeveral, errNext)
 }
 
-func (c *Client) fetchActions(ctx context.Context, ids []int64) (map[int64]schema.Action, error) {
-	statuses := make(map[int64]schema.Action, len(ids))
-	for batch := range slices.Chunk(ids, actionsPerPoll) {
-		query := url.Values{}
-		for _, id := range batch {
-			query.Add("id", text(id))
-		}
-		actions, err := c.listActions(ctx, "/actions", query)
-		if err != nil {
-			return statuses, err
-		}
-		for _, action := range actions {
-			statuses[action.ID] = action
-		}
-	}
-	return statuses, nil
-}
-
 func (c *Client) listActions(ctx context.Context, path string, query url.Values) ([]schema.Action, error) {
 	got, err := c.call(ctx, http.MethodGet, path+"?"+query.Encode(), nil)
 	if err != nil {
@@ -62,6 +39,7 @@ func (c *Client) listActions(ctx context.Context, path string, query url.Values)
 }
 
 // await returns once the actions have ended, with a [converge.WorkFailed] if one failed.
+// One whose fate cannot be learned is no error: callers go on to look at the object.
 func (c *Client) await(ctx context.Context, actions []schema.Action) error {
 	var ids []int64
 	var work, commands []string
@@ -73,12 +51,15 @@ func (c *Client) await(ctx context.Context, actions []schema.Action) error {
 	began := time.Now()
 	converge.Began(ctx, work...)
 	seen, err := c.poller.Wait(ctx, strings.Join(slices.Compact(commands), "+"), ids...)
-	var running, failed []string
+	var running, failed, over []string
 	for _, action := range actions {
 		if latest, found := seen[action.ID]; found {
 			action = latest
 		}
 		name := fmt.Sprintf("action %s (%d)", action.Command, action.ID)
+		if action.Status != unknownFate {
+			over = append(over, text(action.ID))
+		}
 		switch {
 		case !ended(action):
 			running = append(running, fmt.Sprintf("%s, at %d%%", name, action.Progress))
@@ -94,7 +75,7 @@ func (c *Client) await(ctx context.Context, actions []schema.Action) error {
 	case err != nil:
 		return fmt.Errorf("waiting for %s: %w", strings.Join(running, " and "), err)
 	}
-	converge.Ended(ctx, work...)
+	converge.Ended(ctx, over...)
 	if len(failed) > 0 {
 		return &converge.WorkFailed{Description: strings.Join(failed, "; ")}
 	}
@@ -146,10 +127,11 @@ func (c *Client) recentActions(ctx context.Context, list string, about schema.Ac
 func (c *Client) settle(ctx context.Context, about schema.ActionResourceReference, lists ...string) error {
 	for _, list := range lists {
 		running, err := c.recentActions(ctx, list, about, url.Values{"status": {"running"}})
-		if err == nil {
-			err = unlessFailed(c.await(ctx, running))
+		if err != nil && ctx.Err() != nil {
+			return err
 		}
-		if err != nil {
+		// If the list cannot be read, the object has to tell, and the API's locks hold off what comes too early.
+		if err := unlessFailed(c.await(ctx, running)); err != nil {
 			return err
 		}
 	}

@@ -21,6 +21,8 @@ type Attachment struct {
 	IP     string
 	// Aliases are left alone if nil.
 	Aliases []string
+	// member is a server that has the place already, and so is not in its own way.
+	member int64
 }
 
 // Accepts reports whether an address is as wanted.
@@ -49,21 +51,6 @@ func (a Attachment) String() string {
 	return strings.Join(parts, " and ")
 }
 
-// hindrance lets an attachment wait for a subnet that is being made beside
-// it, or for an address that another server is giving up.
-func (a Attachment) hindrance(ctx context.Context, err error) string {
-	converge.Watch(ctx, subject("network", a.Network))
-	watchDeletions(ctx)
-	switch {
-	case refused(err, "no_subnet_available"), says(err, "subnet not found"):
-		return "the lack of a subnet with room for the address"
-	case refused(err, "ip_not_available"):
-		return "another user of the address"
-	default:
-		return ""
-	}
-}
-
 // ServerLink returns a server's place in a network, or nil.
 func ServerLink(server *schema.Server, network int64) *schema.ServerPrivateNet {
 	return first(server.PrivateNet, func(link schema.ServerPrivateNet) bool { return link.Network == network })
@@ -77,25 +64,26 @@ func BalancerLink(balancer *schema.LoadBalancer, network int64) *schema.LoadBala
 // LinkID is the id of a server's or load balancer's place in a network.
 func LinkID(member, network int64) string { return text(member) + "-" + text(network) }
 
-func (a Attachment) attach() step[schema.Server] {
+func (c *Client) attach(a Attachment) step[schema.Server] {
 	body := a.body()
 	if len(a.Aliases) > 0 {
 		body["alias_ips"] = a.Aliases
 	}
-	return step[schema.Server]{
-		action: "attach_to_network", body: body, alsoUnder: "/networks", hindrance: a.hindrance,
+	return placing(c, a, step[schema.Server]{
+		action: "attach_to_network", body: body,
 		done: func(live *schema.Server) bool { return ServerLink(live, a.Network) != nil },
-	}
+	})
 }
 
-func (a Attachment) setAliases() step[schema.Server] {
-	return step[schema.Server]{
-		action: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, alsoUnder: "/networks", hindrance: a.hindrance,
+func (c *Client) setAliases(server int64, a Attachment) step[schema.Server] {
+	a.member = server
+	return placing(c, a, step[schema.Server]{
+		action: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, mayDiffer: true,
 		done: func(live *schema.Server) bool {
 			link := ServerLink(live, a.Network)
 			return link != nil && lists.SameMembers(link.AliasIPs, a.Aliases)
 		},
-	}.when(a.Aliases != nil)
+	}).when(a.Aliases != nil)
 }
 
 func detach(network int64) step[schema.Server] {
@@ -116,9 +104,9 @@ func (c *Client) agree(live *schema.Server, want Attachment) error {
 	if want.Accepts(link.IP) && !otherAliases {
 		return nil
 	}
-	return fmt.Errorf("server %q is already in network %d with the address %s and the aliases %v, but this resource asks for %s. "+
+	return &converge.Disagreement{Description: fmt.Sprintf("server %q is already in network %d with the address %s and the aliases %v, but this resource asks for %s. "+
 		"Both a `network` block of the hcloud_server and an hcloud_server_network resource can declare that link: keep only one of them",
-		live.Name, want.Network, link.IP, link.AliasIPs, want)
+		live.Name, want.Network, link.IP, link.AliasIPs, want)}
 }
 
 // joinNetworks makes a server's own links as wanted, given those it had declared before.
@@ -135,7 +123,7 @@ func (c *Client) joinNetworks(ctx context.Context, live *schema.Server, before [
 		if want.Aliases != nil {
 			c.aliasesDeclared.Take(LinkID(live.ID, want.Network))
 		}
-		join = append(join, want.attach(), want.setAliases())
+		join = append(join, c.attach(want), c.setAliases(live.ID, want))
 		before = lists.Without(before, want.Network)
 	}
 	for _, network := range before {
@@ -147,14 +135,14 @@ func (c *Client) joinNetworks(ctx context.Context, live *schema.Server, before [
 // AttachServer puts a server in a network. A link that is there already and agrees is shared.
 func (c *Client) AttachServer(ctx context.Context, id int64, want Attachment) (live *schema.Server, err error) {
 	err = c.Servers.hold(ctx, id, func(ctx context.Context) error {
-		if live, err = c.Servers.claim(ctx, id, LinkID(id, want.Network), want.attach()); err != nil {
+		if live, err = c.Servers.claim(ctx, id, LinkID(id, want.Network), c.attach(want)); err != nil {
 			return err
 		}
 		if err := c.agree(live, want); err != nil {
 			converge.Created(ctx, "")
 			return err
 		}
-		if live, err = c.Servers.ensure(ctx, live, want.setAliases()); err != nil {
+		if live, err = c.Servers.ensure(ctx, live, c.setAliases(id, want)); err != nil {
 			return err
 		}
 		live, err = c.firstStart(ctx, live)
@@ -165,11 +153,16 @@ func (c *Client) AttachServer(ctx context.Context, id int64, want Attachment) (l
 
 // firstStart starts a server that was created with no interface, now that it has one.
 func (c *Client) firstStart(ctx context.Context, live *schema.Server) (*schema.Server, error) {
-	if c.keptOff.Taken(text(live.ID)) || live.Status != Off || hasPublicIP(live) || len(live.PrivateNet) != 1 {
+	if c.keptOff.Taken(text(live.ID)) || live.Status != Off || HasPublicIP(live) || len(live.PrivateNet) != 1 {
 		return live, nil
 	}
 	never, err := c.NeverStarted(ctx, live.ID)
-	if err != nil {
+	if err != nil && ctx.Err() == nil {
+		converge.Warn(ctx, "A server stays off", fmt.Sprintf(
+			"Server %q may have been stopped on purpose, and its history cannot be read (%v). Start it if it should run.",
+			live.Name, err))
+		return live, nil
+	} else if err != nil {
 		return nil, err
 	}
 	return c.Servers.ensure(ctx, live, powerOn.when(never))
@@ -177,7 +170,7 @@ func (c *Client) firstStart(ctx context.Context, live *schema.Server) (*schema.S
 
 // SetAliases replaces the aliases of a server in a network.
 func (c *Client) SetAliases(ctx context.Context, id int64, want Attachment) (*schema.Server, error) {
-	return c.Servers.edit(ctx, id, want.setAliases(), step[schema.Server]{run: c.firstStart})
+	return c.Servers.edit(ctx, id, c.setAliases(id, want), step[schema.Server]{run: c.firstStart})
 }
 
 // DetachServer takes a server out of a network.

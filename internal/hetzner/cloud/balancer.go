@@ -67,10 +67,10 @@ func (c *Client) DeleteLoadBalancer(ctx context.Context, id int64) error {
 // AttachBalancer puts a load balancer in a network, and switches its public interface.
 func (c *Client) AttachBalancer(ctx context.Context, id int64, want Attachment, public bool) (live *schema.LoadBalancer, err error) {
 	err = c.LoadBalancers.hold(ctx, id, func(ctx context.Context) error {
-		live, err = c.LoadBalancers.claim(ctx, id, LinkID(id, want.Network), step[schema.LoadBalancer]{
-			action: "attach_to_network", body: want.body(), alsoUnder: c.Networks.path, hindrance: want.hindrance,
+		live, err = c.LoadBalancers.claim(ctx, id, LinkID(id, want.Network), placing(c, want, step[schema.LoadBalancer]{
+			action: "attach_to_network", body: want.body(),
 			done: func(live *schema.LoadBalancer) bool { return BalancerLink(live, want.Network) != nil },
-		})
+		}))
 		return err
 	})
 	if err != nil {
@@ -78,8 +78,10 @@ func (c *Client) AttachBalancer(ctx context.Context, id int64, want Attachment, 
 	}
 	if link := BalancerLink(live, want.Network); !want.Accepts(link.IP) {
 		converge.Created(ctx, "")
-		return nil, fmt.Errorf("load balancer %q is already in network %d with the address %s, but this resource asks for %s. "+
-			"Another hcloud_load_balancer_network resource may declare the same link: keep only one", live.Name, want.Network, link.IP, want)
+		return nil, &converge.Disagreement{Description: fmt.Sprintf(
+			"load balancer %q is already in network %d with the address %s, but this resource asks for %s. "+
+				"Another hcloud_load_balancer_network resource may declare the same link: keep only one",
+			live.Name, want.Network, link.IP, want)}
 	}
 	if live.PublicNet.Enabled == public {
 		return live, nil

@@ -29,13 +29,24 @@ func (c *Client) SaveCertificate(ctx context.Context, want Certificate) (*schema
 	if len(want.Domains) > 0 {
 		body = fields{"type": "managed", "domain_names": want.Domains}
 	}
-	issuance := func(live *schema.Certificate) string { return Value(live.Status).Issuance }
 	issuing := want.ID == 0 && len(want.Domains) > 0
 	return c.Certificates.save(ctx, want.ID, creation[schema.Certificate]{name: want.Name, labels: want.Labels, body: body, equal: want.Equal, settle: c.Certificates.settle},
-		c.Certificates.waitTo("be issued", func(live *schema.Certificate) bool { return issuance(live) != "pending" }).when(issuing),
-		step[schema.Certificate]{action: "retry", done: func(live *schema.Certificate) bool { return issuance(live) == "completed" }}.when(issuing),
+		step[schema.Certificate]{run: c.awaitIssuance}.when(issuing),
 		put[schema.Certificate](want.fields()),
 	)
+}
+
+// awaitIssuance never orders again: Let's Encrypt allows few failures an hour, and the cause is rarely one that passes.
+func (c *Client) awaitIssuance(ctx context.Context, live *schema.Certificate) (*schema.Certificate, error) {
+	live, err := c.Certificates.ensure(ctx, live, c.Certificates.waitTo("be issued", func(live *schema.Certificate) bool {
+		return slices.Contains([]string{"completed", "failed"}, Value(live.Status).Issuance)
+	}))
+	if err != nil || live.Status.Issuance == "completed" {
+		return live, err
+	}
+	cause := Value(live.Status.Error)
+	return nil, fmt.Errorf("the certificate could not be issued: %s (%s). It was ordered once only, since Let's Encrypt "+
+		"limits failures. Each domain needs a primary zone at Hetzner that it is delegated to", cause.Message, cause.Code)
 }
 
 // RenewCertificate puts new content in a certificate's place with no gap in service. The API
@@ -77,8 +88,11 @@ func (c *Client) swapCertificate(ctx context.Context, old *schema.Certificate, r
 			var steps []step[schema.LoadBalancer]
 			for _, service := range live.Services {
 				if ids := Value(service.HTTP).Certificates; slices.Contains(ids, old.ID) {
-					ids = append(lists.Without(ids, old.ID, renewed), renewed)
-					steps = append(steps, updateService(fields{"listen_port": service.ListenPort, "http": fields{"certificates": ids}}, service.ListenPort))
+					// The specification gives redirect_http and sticky_sessions a default, so leaving them out may reset them.
+					http := *service.HTTP
+					http.Certificates = append(lists.Without(ids, old.ID, renewed), renewed)
+					service.HTTP, service.HealthCheck = &http, nil
+					steps = append(steps, updateService(serviceBody(service, nil), service.ListenPort))
 				}
 			}
 			return c.LoadBalancers.ensure(ctx, live, steps...)

@@ -55,6 +55,8 @@ type Client struct {
 	poller         *converge.Poller[int64, schema.Action]
 	claims         converge.Claims
 	keys           converge.Memo[string, int64]
+	// unread holds when each action was first missed.
+	unread converge.Memo[int64, time.Time]
 	// What this run's resources asked for, where another could disagree: the links
 	// with aliases, the servers that are to stay off, and the server of each floating IP.
 	aliasesDeclared, keptOff converge.Claims

@@ -184,6 +184,24 @@ func (k *Collection[T]) Catalogue(ctx context.Context, filter url.Values) ([]*T,
 	return k.catalogue.Get(ctx, filter.Encode(), func(ctx context.Context) ([]*T, error) { return k.List(ctx, filter) })
 }
 
+// Hint is [Collection.Catalogue] for a check that a plan can do without. It is empty if the list cannot be had.
+func (k *Collection[T]) Hint(ctx context.Context, filter url.Values) (entries []*T) {
+	k.client.api.Shortcut(ctx, k.path+"?"+filter.Encode(), func(ctx context.Context) (err error) {
+		entries, err = k.Catalogue(ctx, filter)
+		return err
+	})
+	return entries
+}
+
+// Probe is [Collection.Resolve] for such a check. Known is false if the API did not tell whether the object exists.
+func (k *Collection[T]) Probe(ctx context.Context, reference string) (object *T, known bool) {
+	known = k.client.api.Shortcut(ctx, k.path+" by name or id", func(ctx context.Context) (err error) {
+		object, err = k.Resolve(ctx, reference)
+		return converge.UnlessGone(err)
+	})
+	return object, known
+}
+
 // Named reads the object with a name.
 func (k *Collection[T]) Named(ctx context.Context, name string) (*T, error) {
 	objects, err := k.List(ctx, url.Values{"name": {name}})

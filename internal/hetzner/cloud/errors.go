@@ -39,6 +39,7 @@ var advice = map[hcloud.ErrorCode]string{
 	"resource_unavailable":    "Hetzner has no capacity for this now: try later, or another type or location.",
 	"deprecated_api_endpoint": "Hetzner has removed this part of the API. For datacenters, use hcloud_location and hcloud_server_type.",
 	"placement_error":         "Hetzner has no capacity for this now: try later, or another type or location.",
+	"private_net_only_server": PublicOnly,
 	"protected":               "Settle never lifts a protection: switch it off in the configuration and apply that first.",
 }
 
@@ -55,7 +56,7 @@ func classify(status int, body []byte) (converge.Class, string) {
 	switch {
 	case listed:
 		return class, reason
-	case status == http.StatusTooManyRequests:
+	case status == http.StatusTooManyRequests, status == http.StatusLocked && failure.Error.Code != "protected":
 		return converge.Busy, reason
 	case status >= http.StatusInternalServerError && status != http.StatusNotImplemented, status == http.StatusRequestTimeout:
 		return converge.Unknown, reason

@@ -9,6 +9,10 @@ import (
 	"github.com/settle/settle/internal/converge"
 )
 
+// PublicOnly is the way out for a firewall on a server with no public address.
+const PublicOnly = "A firewall filters only public traffic, so it would do nothing there. Leave that server out, " +
+	"give it a public address, or apply the firewall by a label selector."
+
 // Target is what a firewall is applied to: a server or a label selector.
 type Target struct {
 	Server   int64
@@ -51,7 +55,7 @@ func (c *Client) SaveFirewall(ctx context.Context, want Firewall) (*schema.Firew
 		equal: want.HasRules, settle: c.Firewalls.settle,
 	},
 		put[schema.Firewall](want.fields()),
-		step[schema.Firewall]{action: "set_rules", body: fields{"rules": want.Rules}, done: want.HasRules},
+		step[schema.Firewall]{action: "set_rules", body: fields{"rules": want.Rules}, done: want.HasRules, mayDiffer: true},
 		c.retarget(want.Apply, want.Remove),
 	)
 }

@@ -20,6 +20,14 @@ type FloatingIP struct {
 
 // SaveFloatingIP creates or updates a floating IP.
 func (c *Client) SaveFloatingIP(ctx context.Context, want FloatingIP) (*schema.FloatingIP, error) {
+	if id, isID := idOrName(want.Location).(int64); isID && want.ID == 0 {
+		// Here alone, the live API has been seen to refuse an id.
+		home, err := c.Locations.Recall(ctx, id)
+		if err != nil {
+			return nil, converge.Needed(err)
+		}
+		want.Location = home.Name
+	}
 	server := Value(want.Server)
 	body := fields{"type": want.Type}.with("description", want.Description).with("home_location", want.Location)
 	if want.Location == "" {

@@ -60,7 +60,12 @@ func (c *Client) lastWork(ctx context.Context, subjects []string) (last time.Tim
 	for _, query := range []url.Values{{"status": {"running"}}, {}} {
 		// An action is listed only under the kind that owns it.
 		for _, list := range []string{c.Servers.path, c.Networks.path, c.LoadBalancers.path, c.PrimaryIPs.path, c.Volumes.path, c.Firewalls.path} {
-			actions, _ := c.newestActions(ctx, list, query) // A list that cannot be read shows no work.
+			// A list that cannot be read shows no work.
+			var actions []schema.Action
+			c.api.Shortcut(ctx, "actions of "+list, func(ctx context.Context) (err error) {
+				actions, err = c.newestActions(ctx, list, query)
+				return err
+			})
 			for _, action := range actions {
 				if !watched(action) || action.Status == "error" {
 					continue

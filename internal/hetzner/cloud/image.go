@@ -5,6 +5,8 @@ import (
 	"net/url"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
+
+	"github.com/settle/settle/internal/converge"
 )
 
 // SaveSnapshot takes a snapshot of a server, or updates one.
@@ -28,8 +30,16 @@ func (c *Client) SaveSnapshot(ctx context.Context, want Named, server int64, des
 	return live, err
 }
 
-// FindImage returns the image with an id, or with a name and an architecture.
-func (c *Client) FindImage(ctx context.Context, reference, architecture string) (*schema.Image, error) {
+// ProbeImage is [Collection.Probe] for the image with an id, or with a name and an architecture.
+func (c *Client) ProbeImage(ctx context.Context, reference, architecture string) (image *schema.Image, known bool) {
+	known = c.api.Shortcut(ctx, "images by name or id", func(ctx context.Context) (err error) {
+		image, err = c.findImage(ctx, reference, architecture)
+		return converge.UnlessGone(err)
+	})
+	return image, known
+}
+
+func (c *Client) findImage(ctx context.Context, reference, architecture string) (*schema.Image, error) {
 	if id, isID := idOrName(reference).(int64); isID {
 		return c.Images.Recall(ctx, id)
 	}

@@ -99,8 +99,16 @@ func (c *Client) AddSubnet(ctx context.Context, network int64, want schema.Netwo
 	})
 }
 
-// DeleteSubnet removes a subnet once no address in it is in use.
-func (c *Client) DeleteSubnet(ctx context.Context, network int64, ipRange netip.Prefix) error {
+// DeleteSubnet removes a subnet once no address in it is in use. Leaving are servers that the
+// same plan moves off it: the engine updates them only after the deletion, so their detachment is done here.
+func (c *Client) DeleteSubnet(ctx context.Context, network int64, ipRange netip.Prefix, leaving []int64) error {
+	for _, id := range leaving {
+		leave := detach(network)
+		leave.done = func(live *schema.Server) bool { return !Contains(ipRange, Value(ServerLink(live, network)).IP) }
+		if _, err := c.Servers.edit(ctx, id, leave); converge.UnlessGone(err) != nil {
+			return err
+		}
+	}
 	return c.api.Unblock(ctx, createFirst, func(ctx context.Context) ([]string, error) {
 		_, refusal := c.Networks.change(ctx, network, step[schema.Network]{
 			action: "delete_subnet", body: fields{"ip_range": ipRange.String()},

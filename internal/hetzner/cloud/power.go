@@ -37,12 +37,13 @@ func Power(status string) string {
 	return Running
 }
 
-func hasPublicIP(server *schema.Server) bool {
+// HasPublicIP reports whether a server has a public address of either version.
+func HasPublicIP(server *schema.Server) bool {
 	return server.PublicNet.IPv4.ID != 0 || server.PublicNet.IPv6.ID != 0
 }
 
 // CanStart reports whether a server has an interface, without which the API will not start it.
-func CanStart(server *schema.Server) bool { return hasPublicIP(server) || len(server.PrivateNet) > 0 }
+func CanStart(server *schema.Server) bool { return HasPublicIP(server) || len(server.PrivateNet) > 0 }
 
 // NeverStarted reports whether a server was created stopped and has been so ever since.
 func (c *Client) NeverStarted(ctx context.Context, id int64) (bool, error) {

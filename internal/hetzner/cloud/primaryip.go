@@ -74,7 +74,11 @@ func (c *Client) unassignPrimaryIP(ctx context.Context, id int64) error {
 func (c *Client) holderOf(ctx context.Context, ids ...int64) string {
 	for _, id := range ids {
 		if live, err := c.PrimaryIPs.Live(ctx, id); err == nil && live.AssigneeID != nil {
-			return fmt.Sprintf("%s, which holds primary IP %q", c.Servers.blocker(ctx, *live.AssigneeID), live.Name)
+			blocker := c.Servers.blocker
+			if live.AssigneeType == "load_balancer" {
+				blocker = c.LoadBalancers.blocker
+			}
+			return fmt.Sprintf("%s, which holds primary IP %q", blocker(ctx, *live.AssigneeID), live.Name)
 		}
 	}
 	watchDeletions(ctx)

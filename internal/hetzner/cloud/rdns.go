@@ -84,7 +84,7 @@ func (p pointers[T]) Read(ctx context.Context, id int64, ip netip.Addr) (string,
 func (p pointers[T]) Set(ctx context.Context, id int64, ip netip.Addr, name, resourceID string) (got string, err error) {
 	err = p.owners.hold(ctx, id, func(ctx context.Context) error {
 		owner, err := p.owners.claim(ctx, id, resourceID, step[T]{
-			action: "change_dns_ptr", body: fields{"ip": ip, "dns_ptr": name},
+			action: "change_dns_ptr", body: fields{"ip": ip, "dns_ptr": name}, mayDiffer: true,
 			done: func(owner *T) bool { return strings.EqualFold(p.name(owner, ip), name) },
 		})
 		if missing(err) {

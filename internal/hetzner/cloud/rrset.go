@@ -31,7 +31,7 @@ func (c *Client) RRSets(zone string) *Collection[schema.ZoneRRSet] {
 // while it has records, so an absent one reads as empty.
 func (c *Client) rrset(key RRSetKey) *Collection[schema.ZoneRRSet] {
 	k := newCollection[schema.ZoneRRSet](c, "RRSet", "rrset", c.RRSets(key.Zone).path)
-	k.only = url.PathEscape(key.Name) + "/" + url.PathEscape(key.Type)
+	k.only = nameInPath(key.Name) + "/" + url.PathEscape(key.Type)
 	k.absent = &schema.ZoneRRSet{}
 	k.owner = func(ctx context.Context) error {
 		zone, err := c.Zones.read(ctx, c.Zones.path+"/"+url.PathEscape(key.Zone), "zone "+key.Zone)
@@ -42,6 +42,9 @@ func (c *Client) rrset(key RRSetKey) *Collection[schema.ZoneRRSet] {
 	}
 	return k
 }
+
+// nameInPath leaves a wildcard as it is, as Hetzner's own clients do. Nothing says that the API decodes %2A.
+func nameInPath(name string) string { return strings.ReplaceAll(url.PathEscape(name), "%2A", "*") }
 
 // FindRRSet reads an RRSet for a refresh.
 func (c *Client) FindRRSet(ctx context.Context, key RRSetKey) (*schema.ZoneRRSet, error) {
@@ -107,7 +110,7 @@ func (c *Client) SaveRRSet(ctx context.Context, want RRSet, isNew bool) (*schema
 		protection.when(!want.Protected),
 		put[schema.ZoneRRSet](fields{"labels": want.Labels}),
 		action[schema.ZoneRRSet]("change_ttl", ttl, ttl),
-		{action: "set_records", body: fields{"records": want.Records}, done: func(live *schema.ZoneRRSet) bool {
+		{action: "set_records", body: fields{"records": want.Records}, mayDiffer: true, done: func(live *schema.ZoneRRSet) bool {
 			return len(live.Records) == len(want.Records) && !slices.ContainsFunc(want.Records, func(record schema.ZoneRRSetRecord) bool { return !hasRecord(live, record) })
 		}},
 		protection,
@@ -152,7 +155,7 @@ func (c *Client) AddRecord(ctx context.Context, key RRSetKey, want schema.ZoneRR
 // CommentRecord changes a record's comment.
 func (c *Client) CommentRecord(ctx context.Context, key RRSetKey, want schema.ZoneRRSetRecord) (*schema.ZoneRRSet, error) {
 	return c.rrset(key).edit(ctx, 0, step[schema.ZoneRRSet]{
-		action: "update_records", done: func(live *schema.ZoneRRSet) bool { return hasRecord(live, want) },
+		action: "update_records", mayDiffer: true, done: func(live *schema.ZoneRRSet) bool { return hasRecord(live, want) },
 		rest: func(live *schema.ZoneRRSet) any {
 			return fields{"records": []fields{{"value": storedValue(live, want.Value), "comment": want.Comment}}}
 		},

@@ -82,6 +82,9 @@ func (k *Collection[T]) send(ctx context.Context, id int64, s step[T]) (live *T,
 			if already || converge.Gone(errRead) {
 				return errRead
 			}
+			if s.hopeless != nil {
+				return s.hopeless(ctx, err)
+			}
 			return err
 		})
 		if err != nil {

@@ -115,7 +115,7 @@ func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want 
 	protection := action[schema.Server]("change_protection", flags, fields{"protection": flags})
 	stop := c.stop(want.Grace)
 	// The API applies a firewall only while the server has a public address.
-	public := hasPublicIP(live)
+	public := HasPublicIP(live)
 	firewalls := serverStep{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
 		return c.setServerFirewalls(ctx, live, lists.Without(was.Firewalls, want.Firewalls...), lists.Without(want.Firewalls, was.Firewalls...), was.ID == 0)
 	}}

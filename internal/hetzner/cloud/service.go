@@ -45,7 +45,10 @@ func serviceBody(want Service, live *Service) fields {
 }
 
 func updateService(body fields, port int) step[schema.LoadBalancer] {
-	return step[schema.LoadBalancer]{action: "update_service", body: body, done: func(live *schema.LoadBalancer) bool { return body.heldBy(ServiceOn(live, port)) }}
+	return step[schema.LoadBalancer]{
+		action: "update_service", body: body, mayDiffer: true,
+		done: func(live *schema.LoadBalancer) bool { return body.heldBy(ServiceOn(live, port)) },
+	}
 }
 
 // AddService adds a service.

@@ -2,6 +2,8 @@ package cloud
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud"
 
@@ -25,10 +27,15 @@ type step[T any] struct {
 	command string
 	// repeatable replaces done for an action that leaves no trace and can be sent twice.
 	repeatable bool
+	// mayDiffer marks a setting, which the API may store in another form. If its action succeeds and it never shows
+	// as sent, the object is returned as it is, for the caller to compare.
+	mayDiffer bool
 	// alsoUnder is the path of another kind that may list the action.
 	alsoUnder string
 	// hindrance words a refusal that other work may yet clear, or returns "".
 	hindrance func(context.Context, error) string
+	// hopeless may turn a refusal into an error that is not waited out.
+	hopeless func(context.Context, error) error
 	// run replaces the request, for a change of several steps.
 	run func(ctx context.Context, live *T) (*T, error)
 }
@@ -40,7 +47,7 @@ func put[T any](body fields) step[T] {
 
 // action runs an action after which the object shows the given fields.
 func action[T any](name string, body, shows fields) step[T] {
-	return step[T]{action: name, body: body, done: func(live *T) bool { return shows.heldBy(live) }}
+	return step[T]{action: name, body: body, mayDiffer: true, done: func(live *T) bool { return shows.heldBy(live) }}
 }
 
 func protect[T any](on bool) step[T] {
@@ -113,7 +120,14 @@ func (k *Collection[T]) take(ctx context.Context, id int64, s step[T]) (*T, erro
 	if err != nil || live != nil {
 		return live, err
 	}
-	return k.until(ctx, id, "show the change ("+s.action+")", func(live *T) bool { return s.done == nil || s.done(live) })
+	live, err = k.until(ctx, id, "show the change ("+s.action+")", func(live *T) bool { return s.done == nil || s.done(live) })
+	if s.mayDiffer && live != nil && ctx.Err() == nil && errors.As(err, new(*converge.Timeout)) {
+		converge.Warn(ctx, "A change does not show", fmt.Sprintf(
+			"The API accepted %s on %s, but the object does not read as sent. The next plan shows any difference.",
+			s.action, k.line(id)))
+		return live, nil
+	}
+	return live, err
 }
 
 // until reads an object until it is as wanted. One that is new may not show at first.

@@ -45,7 +45,9 @@ func (c *Client) SaveStorageBox(ctx context.Context, want StorageBox) (*schema.S
 		body:  fields{"storage_box_type": want.Type, "location": want.Location, "password": want.Password, "ssh_keys": want.SSHKeys, "access_settings": want.Access},
 		equal: func(live *schema.StorageBox) bool { return typed(live) && Is(&live.Location, want.Location) },
 	},
-		c.StorageBoxes.waitTo("become active", func(live *schema.StorageBox) bool { return live.Status != "initializing" }),
+		c.StorageBoxes.waitTo("become active", func(live *schema.StorageBox) bool {
+			return live.Status == "active" || live.Status == "locked"
+		}),
 		put[schema.StorageBox](want.fields()),
 		step[schema.StorageBox]{action: "change_type", body: fields{"storage_box_type": want.Type}, done: typed},
 		passwordStep[schema.StorageBox]("reset_password", want.Password, want.NewPassword),

@@ -40,7 +40,7 @@ func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volu
 				return (want.Location == "" || Is(&live.Location, want.Location)) && (live.Server == nil || *live.Server == server)
 			},
 		},
-			c.Volumes.waitTo("become available", func(live *schema.Volume) bool { return live.Status != "creating" }),
+			c.Volumes.waitTo("become available", func(live *schema.Volume) bool { return live.Status == "available" }),
 			put[schema.Volume](want.fields()),
 			action[schema.Volume]("resize", size, size),
 			step[schema.Volume]{action: "detach", done: func(live *schema.Volume) bool { return live.Server == nil || *live.Server == server }}.when(want.Server != nil),

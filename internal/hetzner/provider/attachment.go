@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -62,6 +63,7 @@ func planPlace(ctx context.Context, c *cloud.Client, change *tfkit.Change, at st
 		for _, ip := range append(want.Aliases, want.IP) {
 			checkAddress(change, at, network, want.Subnet, ip)
 		}
+		warnIfTaken(ctx, c, change, at, prior, want)
 	}
 	if config.Null("network_id") {
 		if planned["network_id"] = want.Network; want.Network == 0 {
@@ -107,10 +109,32 @@ func adoptSubnet(imported, config object) object {
 	return imported
 }
 
+// restOfPlace lets a new resource take over a place only if it would accept it as it is.
+func restOfPlace(old, next object) object {
+	was, want := attachment(old), attachment(next)
+	if want.Accepts(was.IP) && (want.Aliases == nil || len(was.Aliases) == 0 || lists.SameMembers(was.Aliases, want.Aliases)) {
+		return nil
+	}
+	return old
+}
+
 // placeResource completes a resource that is the place in a network of the object in the given argument.
 func placeResource(r resource, member string) resource {
 	r.Schema = r.Schema.With(tfkit.Schema{"id": tfkit.String("The member's and the network's ids, joined by `-`.")})
 	r.Adopt = adoptSubnet
+	r.Link = &tfkit.Link{
+		Key:  func(place object) string { return cloud.LinkID(place.Int(member), attachment(place).Network) },
+		Rest: restOfPlace,
+	}
+	r.PlanRemove = func(ctx context.Context, c *cloud.Client, removal *tfkit.Removal) {
+		network := attachment(removal.Prior).Network
+		removal.Run.Note(addressFreed(network, removal.Prior.String("ip")), nil)
+		if member == "server_id" {
+			warnOfLostTargets(ctx, c, removal.Run, removal.Report, network, removal.Prior.Int(member))
+		} else {
+			warnOfLostBackends(ctx, c, removal.Report, removal.Prior.Int(member), network, 0)
+		}
+	}
 	r.Plan = func(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
 		if planPlace(ctx, c, change, "ip", change.Prior, change.Config, change.Object) {
 			for _, name := range []string{"network_id", "subnet_id", "ip"} {

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -21,8 +20,9 @@ var balancers = kind[schema.LoadBalancer]{
 			link = balancer.PrivateNet[0]
 		}
 		return object{
-			"load_balancer_type": balancer.LoadBalancerType.Name, "location": balancer.Location.Name, "network_zone": balancer.Location.NetworkZone,
-			"ipv4": balancer.PublicNet.IPv4.IP, "ipv6": balancer.PublicNet.IPv6.IP, "network_id": link.Network, "network_ip": link.IP,
+			"load_balancer_type": nameOrID(&balancer.LoadBalancerType), "location": nameOrID(&balancer.Location),
+			"network_zone": balancer.Location.NetworkZone,
+			"ipv4":         balancer.PublicNet.IPv4.IP, "ipv6": balancer.PublicNet.IPv6.IP, "network_id": link.Network, "network_ip": link.IP,
 			"algorithm": []object{{"type": balancer.Algorithm.Type}}, "delete_protection": balancer.Protection.Delete,
 			"service": lists.Each(balancer.Services, showService),
 			"target": lists.Each(balancer.Targets, func(target schema.LoadBalancerTarget) object {
@@ -63,31 +63,19 @@ func inlineBackends(balancer object) (backends []cloud.Backend) {
 }
 
 func balancerResource() resource {
-	shown := func(own object, live *schema.LoadBalancer, err error) (object, error) {
-		if err != nil {
-			return nil, err
-		}
-		return balancers.show(live).With(object{"load_balancer_type": spelled(&live.LoadBalancerType, own.String("load_balancer_type"))}), nil
-	}
-	save := func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
+	return balancers.resource(resource{
+		Name: "load_balancer", Doc: "A load balancer.", Schema: balancerSchema, Plan: planBalancer,
+		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
+			return c.DeleteLoadBalancer(ctx, state.Int("id"))
+		},
+	}, func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*schema.LoadBalancer, error) {
 		was, want := inlineBackends(change.Prior), inlineBackends(change.Object)
-		live, err := c.SaveLoadBalancer(ctx, cloud.LoadBalancer{
+		return c.SaveLoadBalancer(ctx, cloud.LoadBalancer{
 			Named: named(change.Object), Type: strings.ToLower(change.String("load_balancer_type")), Location: strings.ToLower(change.String("location")),
 			Zone: change.String("network_zone"), Algorithm: change.Object.Object("algorithm").String("type"), Protected: change.Bool("delete_protection"),
 			Add: lists.Without(want, was...), Remove: lists.Without(was, want...),
 		})
-		return shown(change.Object, live, err)
-	}
-	return balancers.resource(resource{
-		Name: "load_balancer", Doc: "A load balancer.", Schema: balancerSchema, Plan: planBalancer, Create: save, Update: save,
-		Read: func(ctx context.Context, c *cloud.Client, state *tfkit.State) (object, error) {
-			live, err := c.LoadBalancers.Find(ctx, state.Int("id"))
-			return shown(state.Object, live, err)
-		},
-		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
-			return c.DeleteLoadBalancer(ctx, state.Int("id"))
-		},
-	}, nil)
+	})
 }
 
 func planBalancer(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
@@ -100,22 +88,13 @@ func planBalancer(ctx context.Context, c *cloud.Client, change *tfkit.Change) er
 		if !change.Config.Has("location") && !change.Config.Has("network_zone") {
 			change.Fail("location", "Invalid attribute combination", "One of location and network_zone must be set.")
 		}
-		if err := errors.Join(planLocation(ctx, c, change, "location"), checkZone(ctx, c, change)); err != nil {
-			return err
-		}
+		checkZone(ctx, c, change)
 	}
-	if !change.Changed("load_balancer_type") {
-		return nil
-	}
-	want, err := choose(ctx, change, "load_balancer_type", c.LoadBalancerTypes)
-	switch {
-	case want == nil:
-	case cloud.Is(want, change.Prior.String("load_balancer_type")):
-		change.Keep("load_balancer_type")
-	default:
+	planLocation(ctx, c, change, "location")
+	if want := chooseAnew(ctx, change, "load_balancer_type", c.LoadBalancerTypes); want != nil {
 		warnIfDeprecated(change, "load_balancer_type", want.Name, want.Deprecation)
 	}
-	return err
+	return nil
 }
 
 func balancerSources() []dataSource {

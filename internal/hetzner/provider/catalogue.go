@@ -1,11 +1,13 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/agext/levenshtein"
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
@@ -14,54 +16,103 @@ import (
 )
 
 func failUnknown(change *tfkit.Change, at, noun, value string, choices []string) {
-	change.Fail(at, "Unknown "+noun, "The %s %q was not found. The choices are: %s.", noun, value, strings.Join(slices.Compact(slices.Sorted(slices.Values(choices))), ", "))
+	change.Fail(at, "Unknown "+noun, "The %s %q was not found.%s", noun, value, suggest(value, choices))
 }
 
-// choose returns the catalogue entry that an argument names, or nil if the
-// argument is not known yet or has failed the plan.
-func choose[T any](ctx context.Context, change *tfkit.Change, at string, catalogue *cloud.Collection[T]) (*T, error) {
+// suggest is a sentence that names all of a few choices, or the nearest of many.
+func suggest(value string, choices []string) string {
+	const few, nearest = 6, 3
+	choices = slices.Compact(slices.Sorted(slices.Values(choices)))
+	switch {
+	case len(choices) == 0:
+		return ""
+	case len(choices) <= few:
+		return " The choices are: " + strings.Join(choices, ", ") + "."
+	}
+	distance := func(choice string) int { return levenshtein.Distance(strings.ToLower(value), choice, nil) }
+	slices.SortStableFunc(choices, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+	return " The nearest on offer are: " + strings.Join(choices[:nearest], ", ") + "."
+}
+
+// choose returns the catalogue entry that an argument names. It is nil if the argument is not
+// known yet or has failed the plan, or if the API does not tell: the apply then will.
+func choose[T any](ctx context.Context, change *tfkit.Change, at string, catalogue *cloud.Collection[T]) *T {
 	reference := change.String(at)
 	if reference == "" {
-		return nil, nil
+		return nil
 	}
-	all, err := catalogue.Catalogue(ctx, nil)
-	if err != nil {
-		return nil, err
+	all := catalogue.Hint(ctx, nil)
+	entry, _ := catalogue.Pick(all, reference) // Nil says it all.
+	known := len(all) > 0
+	if entry == nil && (!known || isID(reference)) {
+		// A retired entry has left the list, but can still be read by its id.
+		entry, known = catalogue.Probe(ctx, reference)
 	}
-	entry, err := catalogue.Pick(all, reference)
-	if err != nil {
-		failUnknown(change, at, catalogue.Noun, reference, namesOf(all))
+	if entry == nil && known {
+		failUnknown(change, at, catalogue.Noun, reference, onOffer(all))
 	}
-	return entry, nil
+	return entry
 }
 
-// spelled refers to a catalogue entry as the user does: by id or by name.
-func spelled[T any](entry *T, written string) string {
+// onOffer names a catalogue's entries, less the server types that are listed but to be had nowhere.
+func onOffer[T any](all []*T) []string {
+	return namesOf(lists.Where(all, func(entry *T) bool {
+		serverType, isType := any(entry).(*schema.ServerType)
+		return !isType || slices.ContainsFunc(serverType.Locations, func(offer schema.ServerTypeLocation) bool {
+			return offer.Available || offer.Deprecation == nil
+		})
+	}))
+}
+
+func isID(reference string) bool {
+	return reference != "" && strings.Trim(reference, "0123456789") == ""
+}
+
+// nameOrID shows a catalogue entry by its name, or by its id where the user wrote that.
+func nameOrID[T any](entry *T) tfkit.Spellings {
 	header := cloud.HeaderOf(entry)
-	if written == text(header.ID) || header.Name == "" {
-		return text(header.ID)
+	return tfkit.Spellings{cmp.Or(header.Name, text(header.ID)), text(header.ID)}
+}
+
+// chooseAnew is [choose] for an argument that changes. It plans no change if only the spelling does.
+func chooseAnew[T any](ctx context.Context, change *tfkit.Change, at string, catalogue *cloud.Collection[T]) *T {
+	if !change.Changed(at) {
+		return nil
 	}
-	return header.Name
+	entry, was, want := choose(ctx, change, at, catalogue), change.Prior.String(at), change.String(at)
+	switch {
+	case cloud.Is(entry, was):
+		change.Keep(at)
+		return nil
+	case entry == nil && was != "" && want != "" && isID(was) != isID(want) && change.Replacing() && !change.Failed():
+		change.Fail(at, "Cannot compare a name with an id",
+			"The API does not tell just now whether %s %q is %q, and a change replaces the object. Plan again later.",
+			catalogue.Noun, want, was)
+	}
+	return entry
 }
 
 // planLocation checks the location of a new object, and lets a datacenter stand for one.
-func planLocation(ctx context.Context, c *cloud.Client, change *tfkit.Change, at string) error {
+func planLocation(ctx context.Context, c *cloud.Client, change *tfkit.Change, at string) {
 	if datacenter, has := change.Config["datacenter"]; has && datacenter != nil && datacenter != "" {
 		place, _, _ := strings.Cut(change.Config.String("datacenter"), "-")
+		written := change.Config.String(at)
 		switch {
 		case datacenter == tfkit.Unknown:
 			change.Recompute(at)
-		case change.Config.String(at) != "" && !strings.EqualFold(change.Config.String(at), place):
-			change.Fail("datacenter", "Invalid attribute combination", "The datacenter is in %s, but location is %s. Keep only location.", place, change.Config.String(at))
+		case isID(written):
+			if location := choose(ctx, change, at, c.Locations); location == nil || cloud.Is(location, place) {
+				break
+			}
+			fallthrough
+		case written != "" && !strings.EqualFold(written, place):
+			change.Fail("datacenter", "Invalid attribute combination",
+				"The datacenter is in %s, but location is %s. Keep only location.", place, written)
 		case !strings.EqualFold(change.String(at), place):
 			change.Set(at, place)
 		}
 	}
-	if !change.Changed(at) {
-		return nil
-	}
-	_, err := choose(ctx, change, at, c.Locations)
-	return err
+	chooseAnew(ctx, change, at, c.Locations)
 }
 
 // checkSameLocation fails the plan if the server in an argument is elsewhere.
@@ -92,15 +143,13 @@ func showDeprecation(deprecation *schema.DeprecationInfo) object {
 	return object{"is_deprecated": deprecation != nil, "deprecation_announced": dates.Announced, "unavailable_after": dates.UnavailableAfter}
 }
 
-func checkZone(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+func checkZone(ctx context.Context, c *cloud.Client, change *tfkit.Change) {
 	zone := change.String("network_zone")
 	if zone == "" {
-		return nil
+		return
 	}
-	all, err := c.Locations.Catalogue(ctx, nil)
-	zones := lists.Each(all, func(location *schema.Location) string { return location.NetworkZone })
-	if err == nil && !slices.Contains(zones, zone) {
+	zones := lists.Each(c.Locations.Hint(ctx, nil), func(location *schema.Location) string { return location.NetworkZone })
+	if len(zones) > 0 && !slices.Contains(zones, zone) {
 		failUnknown(change, "network_zone", "network zone", zone, zones)
 	}
-	return err
 }

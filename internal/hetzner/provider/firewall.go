@@ -61,7 +61,7 @@ func firewallResource() resource {
 	})
 }
 
-func planFirewall(_ context.Context, _ *cloud.Client, change *tfkit.Change) error {
+func planFirewall(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
 	if change.Changed("rule") {
 		for _, rule := range change.Config.Objects("rule") {
 			checkRule(change, rule)
@@ -72,6 +72,10 @@ func planFirewall(_ context.Context, _ *cloud.Client, change *tfkit.Change) erro
 			change.Fail("apply_to", "Invalid attribute combination", "Each apply_to block needs exactly one of server and label_selector.")
 		}
 	}
+	added := lists.Each(lists.Without(targetsOf(change.Object), targetsOf(change.Prior)...),
+		func(target cloud.Target) int64 { return target.Server })
+	unknown := slices.ContainsFunc(change.Objects("apply_to"), func(entry object) bool { return !entry.Known("server") })
+	checkPublic(ctx, c, change, "apply_to", lists.Without(added, 0), unknown)
 	return nil
 }
 

@@ -18,6 +18,15 @@ func attachedTargets(o object) []cloud.Target {
 	)
 }
 
+func restOfTargets(old, next object) object {
+	servers := lists.Without(old.Ints("server_ids"), next.Ints("server_ids")...)
+	selectors := lists.Without(old.Strings("label_selectors"), next.Strings("label_selectors")...)
+	if len(servers)+len(selectors) == 0 {
+		return nil
+	}
+	return old.With(object{"server_ids": servers, "label_selectors": selectors})
+}
+
 func firewallAttachmentResource() resource {
 	// shown keeps to the targets that the resource has, since other resources add their own.
 	shown := func(own object, all bool, firewall *schema.Firewall, err error) (object, error) {
@@ -50,6 +59,12 @@ func firewallAttachmentResource() resource {
 			"label_selectors": tfkit.Set("Selectors of servers.", tfkit.String("")).Optional(),
 		},
 		Create: save, Update: save, Import: ownedBy("firewall_id"),
+		Link: &tfkit.Link{Key: func(o object) string { return o.String("firewall_id") }, Rest: restOfTargets},
+		Plan: func(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+			added := lists.Without(change.Ints("server_ids"), change.Prior.Ints("server_ids")...)
+			checkPublic(ctx, c, change, "server_ids", added, !change.Known("server_ids"))
+			return nil
+		},
 		Adopt: func(imported, config object) object {
 			if !config.Known("server_ids", "label_selectors") {
 				return nil

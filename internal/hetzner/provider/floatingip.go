@@ -14,7 +14,7 @@ var floatingIPs = kind[schema.FloatingIP]{
 	of: func(c *cloud.Client) *cloud.Collection[schema.FloatingIP] { return c.FloatingIPs },
 	more: func(ip *schema.FloatingIP) object {
 		return showAddress(ip.IP).With(object{
-			"type": ip.Type, "description": cloud.Value(ip.Description), "home_location": ip.HomeLocation.Name,
+			"type": ip.Type, "description": cloud.Value(ip.Description), "home_location": nameOrID(&ip.HomeLocation),
 			"server_id": cloud.Value(ip.Server), "delete_protection": ip.Protection.Delete,
 		})
 	},
@@ -36,7 +36,8 @@ func floatingIPResource() resource {
 			if change.Changed("server_id") && change.Prior.Has("server_id") {
 				warnOfMove(change, change.Prior.Int("server_id"))
 			}
-			return planLocation(ctx, c, change, "home_location")
+			planLocation(ctx, c, change, "home_location")
+			return nil
 		},
 		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
 			return c.DeleteFloatingIP(ctx, state.Int("id"))

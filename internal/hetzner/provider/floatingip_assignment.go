@@ -25,6 +25,7 @@ func floatingIPAssignmentResource() resource {
 	}
 	return resource{
 		Name: "floating_ip_assignment", Doc: "The assignment of a floating IP to a server.",
+		Link: linkOf("floating_ip_id", "server_id"),
 		Schema: tfkit.Schema{
 			"id": tfkit.String("The floating IP's id."), "floating_ip_id": parent("The floating IP's id."),
 			"server_id": tfkit.Int("The server's id.").Required(),

@@ -62,6 +62,11 @@ func (k kind[T]) resource(r resource, save func(context.Context, *cloud.Client, 
 	return r
 }
 
+// linkOf describes a link that is nothing but the ids of its two ends.
+func linkOf(from, to string) *tfkit.Link {
+	return &tfkit.Link{Key: func(o object) string { return cloud.LinkID(o.Int(from), o.Int(to)) }}
+}
+
 func text(id int64) string { return strconv.FormatInt(id, 10) }
 
 func named(planned object) cloud.Named {

@@ -15,7 +15,8 @@ var primaryIPs = kind[schema.PrimaryIP]{
 	of: func(c *cloud.Client) *cloud.Collection[schema.PrimaryIP] { return c.PrimaryIPs },
 	more: func(ip *schema.PrimaryIP) object {
 		return showAddress(ip.IP).With(object{
-			"type": ip.Type, "location": ip.Location.Name, "assignee_id": cloud.Value(ip.AssigneeID), "assignee_type": ip.AssigneeType,
+			"type": ip.Type, "location": nameOrID(&ip.Location),
+			"assignee_id": cloud.Value(ip.AssigneeID), "assignee_type": ip.AssigneeType,
 			"auto_delete": ip.AutoDelete, "delete_protection": ip.Protection.Delete,
 		})
 	},
@@ -70,13 +71,12 @@ func primaryIPResource() resource {
 }
 
 func planPrimaryIP(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
-	if err := planLocation(ctx, c, change, "location"); err != nil {
-		return err
-	}
+	planLocation(ctx, c, change, "location")
 	if change.Creating() && !change.Config.Has("location") && !change.Config.Has("datacenter") && !change.Config.Has("assignee_id") {
 		change.Fail("location", "Invalid attribute combination", "One of location and assignee_id must be set.")
 	}
 	if change.Changed("assignee_id") && (!change.Creating() || change.Config.Has("assignee_id")) {
+		change.Run.Note(addressGained, object{"server_id": change.Get("assignee_id")})
 		change.Recompute("assignee_type")
 		change.Warn("assignee_id", "A server will be powered off",
 			"The API moves a primary IP only on a stopped server. Each server that gains or loses this address is shut down and started again.")

@@ -151,7 +151,7 @@ func TestAFirewallIsAppliedWhileTheServerHasAPublicAddress(t *testing.T) {
 		b.Converge(with(-1, false))
 		b.Converge(with(-2, true))
 		b.Converge(with(-2, false))
-		b.Apply(with(-2, true)).Fails("no public network interface")
+		b.Apply(with(-2, true)).Fails("needs a server with a public address").Sends(0, testbed.Writes)
 		b.Settled(with(-2, false))
 		b.Converge(with(-1, true))
 	})

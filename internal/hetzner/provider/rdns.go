@@ -55,6 +55,7 @@ func rdnsResource() resource {
 	}
 	return resource{
 		Name: "rdns", Doc: "The reverse DNS name of a public address.", Schema: s, Create: set, Update: set, Import: importPointer,
+		Link: &tfkit.Link{Key: func(o object) string { return pointerOf(o).id() }},
 		Plan: func(_ context.Context, _ *cloud.Client, change *tfkit.Change) error {
 			exactlyOne(change, pointerOwners...)
 			return nil

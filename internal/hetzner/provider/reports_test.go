@@ -313,7 +313,7 @@ func TestWhatTheAPIIsSureToRefuseFailsThePlan(t *testing.T) {
 			`"cx21" was not found.*cx23.*"server_type"`:   server("s", `server_type = "cx21"`),
 			`"ubuntu-20.04" was not found.*ubuntu-24.04`:  server("s", `image = "ubuntu-20.04"`),
 			`"mars" was not found.*fsn1`:                  server("s", `location = "mars"`),
-			`cax11 is unavailable in ash.*fsn1`:           server("s", `server_type = "cax11"`, `location = "ash"`),
+			`"cax11" is unavailable in ash.*fsn1`:         server("s", `server_type = "cax11"`, `location = "ash"`),
 			`ISO "nope" was not found`:                    server("s", `iso = "nope"`),
 			`needs an image`:                              server("s", "image = null"),
 			`valid hostname`:                              server("s", `name = "a_b"`),

@@ -20,7 +20,8 @@ var servers = kind[schema.Server]{
 	more: func(server *schema.Server) object {
 		public := server.PublicNet
 		shown := object{
-			"server_type": server.ServerType.Name, "location": server.Location.Name, "status": server.Status, "primary_disk_size": server.PrimaryDiskSize,
+			"server_type": nameOrID(&server.ServerType), "location": nameOrID(&server.Location),
+			"status": server.Status, "primary_disk_size": server.PrimaryDiskSize,
 			"ipv4_address": public.IPv4.IP, "ipv6_network": public.IPv6.IP, "ipv6_address": "",
 			"backups": cloud.Value(server.BackupWindow) != "", "backup_window": cloud.Value(server.BackupWindow),
 			"delete_protection": server.Protection.Delete, "rebuild_protection": server.Protection.Rebuild,
@@ -31,7 +32,7 @@ var servers = kind[schema.Server]{
 			shown["ipv6_address"] = prefix.Addr().Next()
 		}
 		if server.Image != nil {
-			shown["image"] = spelled(server.Image, "")
+			shown["image"] = nameOrID(server.Image)
 		}
 		if server.ISO != nil {
 			shown["iso"] = server.ISO.Name
@@ -57,7 +58,8 @@ func serverResource() resource {
 			live, err := c.Servers.Find(ctx, state.Int("id"))
 			return showServer(state.Object, state.Imported(), live, err)
 		},
-		Update: updateServer,
+		Update:     updateServer,
+		PlanRemove: planServerRemoval,
 		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
 			was := declaredServer(state.Object)
 			if !state.Bool("shutdown_before_deletion") {
@@ -131,13 +133,7 @@ func showServer(own object, imported bool, live *schema.Server, err error) (obje
 		return nil, err
 	}
 	// An installer ejects its ISO, and attaching it again would restart the server.
-	shown := servers.show(live).Without("iso").With(object{
-		"server_type": spelled(&live.ServerType, own.String("server_type")),
-		"location":    spelled(&live.Location, own.String("location")),
-	})
-	if live.Image != nil {
-		shown["image"] = spelled(live.Image, own.String("image"))
-	}
+	shown := servers.show(live).Without("iso")
 	if own.Has("power_state") && cloud.CanStart(live) {
 		shown["power_state"] = cloud.Power(live.Status)
 	}

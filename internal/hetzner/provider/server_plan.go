@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
@@ -21,7 +22,9 @@ func planServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 		change.Bool("delete_protection") != change.Bool("rebuild_protection") {
 		change.Fail("rebuild_protection", "Invalid attribute combination", "The API needs delete_protection and rebuild_protection to have the same value.")
 	}
-	if err := errors.Join(planLocation(ctx, c, change, "location"), planKeys(ctx, c, change), planISO(ctx, c, change), planForeignFirewalls(ctx, c, change)); err != nil || change.Failed() {
+	planLocation(ctx, c, change, "location")
+	planISO(ctx, c, change)
+	if err := errors.Join(planKeys(ctx, c, change), planForeignFirewalls(ctx, c, change)); err != nil || change.Failed() {
 		return err
 	}
 	serverType, err := planType(ctx, c, change)
@@ -33,6 +36,7 @@ func planServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 	}
 	planServerNetworks(ctx, c, change)
 	stops := planPublicNet(ctx, c, change)
+	planServerFirewalls(ctx, c, change)
 	if !change.Creating() && !change.Replacing() {
 		planDowntime(change, stops)
 		return planFirstStart(ctx, c, change)
@@ -52,16 +56,17 @@ func planFirstStart(ctx context.Context, c *cloud.Client, change *tfkit.Change) 
 	return err
 }
 
-func planISO(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
-	if !change.Changed("iso") || change.String("iso") == "" {
-		return nil
+func planISO(ctx context.Context, c *cloud.Client, change *tfkit.Change) {
+	reference := change.String("iso")
+	if !change.Changed("iso") || reference == "" {
+		return
 	}
-	_, err := c.ISOs.Resolve(ctx, change.String("iso"))
-	if converge.Gone(err) {
-		change.Fail("iso", "Unknown ISO", "The ISO %q was not found. `hcloud iso list` shows the choices.", change.String("iso"))
-		return nil
+	switch iso, known := c.ISOs.Probe(ctx, reference); {
+	case cloud.Is(iso, change.Prior.String("iso")):
+		change.Keep("iso")
+	case iso == nil && known:
+		change.Fail("iso", "Unknown ISO", "The ISO %q was not found. `hcloud iso list` shows the choices.", reference)
 	}
-	return err
 }
 
 // planType returns the server's type, or nil if that is not known or of no concern.
@@ -80,9 +85,9 @@ func planType(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*sche
 			return nil, nil
 		}
 	}
-	want, err := choose(ctx, change, "server_type", c.ServerTypes)
+	want := choose(ctx, change, "server_type", c.ServerTypes)
 	if want == nil {
-		return nil, err
+		return nil, nil
 	}
 	if live != nil && want.Architecture != live.ServerType.Architecture {
 		change.Replace("server_type")
@@ -94,18 +99,19 @@ func planType(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*sche
 	if live != nil && want.Disk < live.PrimaryDiskSize {
 		change.Fail("server_type", "A server's disk cannot shrink", "%s has %d GB of disk, and the server has %d GB. Choose a type with at least that, or taint the server to get a new one.", want.Name, want.Disk, live.PrimaryDiskSize)
 	}
-	checkOffer(c, change, want)
+	checkOffer(ctx, c, change, want)
 	return want, nil
 }
 
-func checkOffer(c *cloud.Client, change *tfkit.Change, serverType *schema.ServerType) {
+func checkOffer(ctx context.Context, c *cloud.Client, change *tfkit.Change, serverType *schema.ServerType) {
 	place := change.String("location")
-	if place == "" || len(serverType.Locations) == 0 {
-		return
-	}
 	var offered []string
+	var retired time.Time
 	for _, offer := range serverType.Locations {
 		if offer.Deprecation != nil && offer.Deprecation.UnavailableAfter.Before(c.Now()) && !offer.Available {
+			if last := offer.Deprecation.UnavailableAfter; (place == "" || cloud.Is(&offer, place)) && last.After(retired) {
+				retired = last
+			}
 			continue
 		}
 		if offered = append(offered, offer.Name); cloud.Is(&offer, place) {
@@ -116,7 +122,19 @@ func checkOffer(c *cloud.Client, change *tfkit.Change, serverType *schema.Server
 			return
 		}
 	}
-	change.Fail("server_type", "The server type is not offered there", "%s is unavailable in %s. It can be ordered in: %s.", serverType.Name, place, cmp.Or(strings.Join(offered, ", "), "no location"))
+	switch {
+	case len(offered) == 0 && !retired.IsZero():
+		change.Fail("server_type", "Retired server type", "The server type %q is retired since %s.%s", serverType.Name,
+			retired.Format(time.DateOnly), suggest(serverType.Name, onOffer(c.ServerTypes.Hint(ctx, nil))))
+	case place != "" && len(serverType.Locations) > 0:
+		since := ""
+		if !retired.IsZero() {
+			since = " since " + retired.Format(time.DateOnly)
+		}
+		change.Fail("server_type", "The server type is not offered there",
+			"The server type %q is unavailable in %s%s. It can be ordered in: %s.",
+			serverType.Name, place, since, cmp.Or(strings.Join(offered, ", "), "no location"))
+	}
 }
 
 func planImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serverType *schema.ServerType) error {
@@ -125,7 +143,8 @@ func planImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serve
 		if !change.Config.Has("image") {
 			change.Fail("image", "A new server needs an image", "Set image to a name, such as ubuntu-24.04, or to an id.")
 		}
-		return checkImage(ctx, c, change, serverType)
+		checkImage(ctx, c, change, serverType)
+		return nil
 	}
 	if !change.Changed("image") {
 		return nil
@@ -153,29 +172,29 @@ func planImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serve
 		change.Fail("image", "The server is protected", "rebuild_protection is on, so the API will refuse the rebuild. Switch it off, or keep the image.")
 	}
 	change.Warn("image", "The server's disk will be erased", "Server %q is powered off and rebuilt from the new image. It keeps its id and addresses, and loses all data on its disk.", live.Name)
-	return checkImage(ctx, c, change, cmp.Or(serverType, &live.ServerType))
+	checkImage(ctx, c, change, cmp.Or(serverType, &live.ServerType))
+	return nil
 }
 
-func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serverType *schema.ServerType) error {
+func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serverType *schema.ServerType) {
 	reference := change.String("image")
 	if reference == "" || serverType == nil {
-		return nil
+		return
 	}
-	image, err := c.FindImage(ctx, reference, serverType.Architecture)
+	image, known := c.ProbeImage(ctx, reference, serverType.Architecture)
 	switch {
-	case converge.Gone(err):
-		all, err := c.Images.Catalogue(ctx, url.Values{"type": {"system"}, "architecture": {serverType.Architecture}})
+	case !known:
+		return
+	case image == nil:
+		all := c.Images.Hint(ctx, url.Values{"type": {"system"}, "architecture": {serverType.Architecture}})
 		failUnknown(change, "image", serverType.Architecture+" image", reference, namesOf(all))
-		return err
-	case err != nil:
-		return err
+		return
 	case image.Architecture != serverType.Architecture:
 		change.Fail("image", "The image does not fit the server type", "The image is for %s, and %s is %s.", image.Architecture, serverType.Name, serverType.Architecture)
 	case int(image.DiskSize) > serverType.Disk:
 		change.Fail("image", "The image does not fit the server type", "The image needs %v GB of disk, and %s has %d GB.", image.DiskSize, serverType.Name, serverType.Disk)
 	}
 	warnIfDeprecated(change, "image", "The image "+reference, image.Deprecation)
-	return nil
 }
 
 // planKeys keeps a server whose keys are only spelled differently.

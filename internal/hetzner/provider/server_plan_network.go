@@ -34,6 +34,7 @@ func planServerNetworks(ctx context.Context, c *cloud.Client, change *tfkit.Chan
 		return
 	}
 	for _, place := range left {
+		planLeaving(ctx, c, change, place)
 		change.Warn("network", "The server will be detached from a network", "Server %q loses the address %s in network %d, and the connections that use it.",
 			change.Prior.String("name"), place.String("ip"), attachment(place).Network)
 	}

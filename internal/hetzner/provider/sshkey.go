@@ -15,7 +15,7 @@ import (
 var sshKeys = kind[schema.SSHKey]{
 	of: func(c *cloud.Client) *cloud.Collection[schema.SSHKey] { return c.SSHKeys },
 	more: func(key *schema.SSHKey) object {
-		return object{"public_key": key.PublicKey, "fingerprint": key.Fingerprint}
+		return object{"public_key": key.PublicKey, "fingerprint": strings.ToLower(key.Fingerprint)}
 	},
 }
 

@@ -20,8 +20,9 @@ var storageBoxes = kind[schema.StorageBox]{
 	more: func(box *schema.StorageBox) object {
 		on := box.AccessSettings
 		shown := object{
-			"storage_box_type": box.StorageBoxType.Name, "location": box.Location.Name, "delete_protection": box.Protection.Delete,
-			"username": box.Username, "server": box.Server, "system": box.System, "snapshot_plan": nil,
+			"storage_box_type": nameOrID(&box.StorageBoxType), "location": nameOrID(&box.Location),
+			"delete_protection": box.Protection.Delete,
+			"username":          box.Username, "server": box.Server, "system": box.System, "snapshot_plan": nil,
 			"access_settings": object{
 				"reachable_externally": on.ReachableExternally, "samba_enabled": on.SambaEnabled, "ssh_enabled": on.SSHEnabled,
 				"webdav_enabled": on.WebDAVEnabled, "zfs_enabled": on.ZFSEnabled,
@@ -111,19 +112,18 @@ func storageBoxResource() resource {
 }
 
 func planStorageBox(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+	planLocation(ctx, c, change, "location")
+	chooseAnew(ctx, change, "storage_box_type", c.StorageBoxTypes)
 	if change.Replacing() {
 		change.Warn("", "The Storage Box will be replaced", "All its data is lost. For other SSH keys, add lifecycle { ignore_changes = [ssh_keys] } and install them on the box itself.")
 	}
 	if change.Changed("storage_box_type", "snapshot_plan") {
-		want, err := choose(ctx, change, "storage_box_type", c.StorageBoxTypes)
-		if err != nil {
-			return err
-		}
+		want := choose(ctx, change, "storage_box_type", c.StorageBoxTypes)
 		if limit := cloud.Value(want).AutomaticSnapshotLimit; limit != nil && change.Object.Object("snapshot_plan").Int("max_snapshots") > int64(*limit) {
 			change.Fail("snapshot_plan", "Too many snapshots", "A %s keeps at most %d automatic snapshots.", want.Name, *limit)
 		}
 	}
-	return planLocation(ctx, c, change, "location")
+	return nil
 }
 
 func storageBoxSources() []dataSource {

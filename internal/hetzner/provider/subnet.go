@@ -2,10 +2,12 @@ package provider
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -20,9 +22,13 @@ func subnetResource() resource {
 			"vswitch_id":   tfkit.Int("The vSwitch's id, for the type `vswitch`.").Optional().Replaces(),
 			"gateway":      tfkit.String("The gateway's address."),
 		},
-		Plan: planSubnet,
+		Plan: planSubnet, PlanRemove: planSubnetRemoval,
 		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
-			return c.DeleteSubnet(ctx, state.Int("network_id"), rangeOf(state.Object, "ip_range"))
+			leaving := lists.Each(state.Covered(), func(server string) int64 {
+				id, _ := strconv.ParseInt(server, 10, 64) // The plan wrote it.
+				return id
+			})
+			return c.DeleteSubnet(ctx, state.Int("network_id"), rangeOf(state.Object, "ip_range"), leaving)
 		},
 	}, "ip_range", func(network *schema.Network, ipRange string) object {
 		subnet := cloud.Subnet(network, ipRange)
@@ -47,5 +53,6 @@ func planSubnet(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 	if network, want := networkRange(ctx, c, change.Int("network_id")), rangeOf(change.Object, "ip_range"); network.IsValid() && want.IsValid() && !encloses(network, want) {
 		change.Warn("ip_range", "The subnet lies outside its network", "The network's range is %s now. Unless this plan extends it, the API will refuse %s.", network, want)
 	}
-	return checkZone(ctx, c, change)
+	checkZone(ctx, c, change)
+	return nil
 }

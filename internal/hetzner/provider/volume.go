@@ -14,7 +14,7 @@ var volumes = kind[schema.Volume]{
 	of: func(c *cloud.Client) *cloud.Collection[schema.Volume] { return c.Volumes },
 	more: func(volume *schema.Volume) object {
 		return object{
-			"size": volume.Size, "location": volume.Location.Name, "server_id": cloud.Value(volume.Server),
+			"size": volume.Size, "location": nameOrID(&volume.Location), "server_id": cloud.Value(volume.Server),
 			"linux_device": volume.LinuxDevice, "delete_protection": volume.Protection.Delete,
 		}
 	},
@@ -50,6 +50,7 @@ func volumeResource() resource {
 
 func planVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
 	config := change.Config
+	planLocation(ctx, c, change, "location")
 	switch {
 	case change.Creating() && !config.Has("location") && !config.Has("server_id"):
 		change.Fail("location", "Invalid attribute combination", "One of location and server_id must be set.")
@@ -67,7 +68,7 @@ func planVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 			change.Warn("server_id", "A volume will be detached", "Server %d loses the disk. Unmount it there first.", change.Prior.Int("server_id"))
 		}
 	}
-	return planLocation(ctx, c, change, "location")
+	return nil
 }
 
 func volumeSources() []dataSource {

@@ -22,6 +22,7 @@ func volumeAttachmentResource() resource {
 	}
 	return resource{
 		Name: "volume_attachment", Doc: "The attachment of a volume to a server.", Import: ownedBy("volume_id"),
+		Link: linkOf("volume_id", "server_id"),
 		Schema: tfkit.Schema{
 			"id": tfkit.String("The volume's id."), "volume_id": parent("The volume's id."), "server_id": parent("The server's id."),
 			"automount": automount.OptionalComputed(),

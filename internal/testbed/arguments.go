@@ -66,8 +66,7 @@ func (b *Bed) testDeletedByHand(address, config string, without *Bed) {
 	}
 	// The delete of what is already gone counts as done.
 	b.Stranger().command(b.T.Context(), "", func(c *command) {
-		none := cty.NullVal(c.valueType(address))
-		c.apply(address, step{config: none, planned: none, prior: c.stored(address)})
+		c.delete(address)
 	}).Succeeds()
 	if b.Converge(config).Changes[address] == "" {
 		b.T.Errorf("the plan does not notice that %s was deleted", address)

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -42,6 +43,9 @@ type Bed struct {
 	Settings string
 	// Before, if set, is called ahead of each request that the provider sends.
 	Before func(*http.Request)
+	// Alongside, if set, starts an apply's deletions that long after its other changes. It suits
+	// resources that do not refer to each other, and no replacement.
+	Alongside time.Duration
 
 	plugin *plugin
 	state  map[string]instance

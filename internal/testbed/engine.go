@@ -25,7 +25,7 @@ type instance struct {
 
 // command is one plan or apply. Like the real engines it works on resources at the
 // same time, in the order of their references, and checks that plans are kept.
-// Unlike them it finishes all deletions before anything else.
+// Unlike them it finishes all deletions before anything else, unless [Bed.Alongside] is set.
 type command struct {
 	*Bed
 	ctx      context.Context
@@ -34,6 +34,8 @@ type command struct {
 
 	mu      sync.Mutex
 	outcome Outcome
+	// deletionNotes holds the private state that each deletion was planned with.
+	deletionNotes map[string][]byte
 }
 
 func (b *Bed) run(ctx context.Context, source string, apply bool) Outcome {
@@ -52,6 +54,7 @@ func (b *Bed) run(ctx context.Context, source string, apply bool) Outcome {
 func (b *Bed) command(ctx context.Context, source string, work func(*command)) Outcome {
 	b.T.Helper()
 	c := &command{Bed: b, ctx: ctx, config: parse(b.T, source), outcome: Outcome{t: b.T, Changes: map[string]string{}, planned: map[string]cty.Value{}}}
+	c.deletionNotes = map[string][]byte{}
 	before := b.Sim.Requests()
 	if c.configure() {
 		work(c)

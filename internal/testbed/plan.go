@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
@@ -18,10 +20,11 @@ type step struct {
 }
 
 func (c *command) planAll() {
-	for address, stored := range c.state {
+	var deletions sync.WaitGroup
+	defer deletions.Wait()
+	for address, stored := range maps.Clone(c.state) {
 		if _, declared := c.config[address]; !declared {
-			c.outcome.Changes[address] = "delete"
-			c.ask(address, stored, cty.NullVal(stored.value.Type()))
+			deletions.Go(func() { c.planDeletion(address, stored) })
 		}
 	}
 	c.walk(slices.Collect(maps.Keys(c.config)), c.needs, func(address string) bool {
@@ -36,6 +39,16 @@ func (c *command) planAll() {
 		})
 		return ok
 	})
+}
+
+// planDeletion keeps the planned private state, which the deletion gets.
+func (c *command) planDeletion(address string, stored instance) {
+	none := encode(cty.NullVal(stored.value.Type()))
+	resp := must(c.plugin.PlanResourceChange(c.ctx, &tfprotov6.PlanResourceChangeRequest{
+		TypeName: typeOf(address), PriorState: encode(stored.value), PriorPrivate: stored.private, Config: none, ProposedNewState: none,
+	}))
+	c.report(address, resp.Diagnostics)
+	c.locked(func() { c.outcome.Changes[address], c.deletionNotes[address] = "delete", resp.PlannedPrivate })
 }
 
 func (c *command) plan(address string, valueOf func(string) cty.Value) (s step, ok bool) {
@@ -117,11 +130,15 @@ func (c *command) applyAll() {
 		}
 	}
 	before := maps.Clone(c.state)
-	c.walk(doomed, func(address, other string) bool { return uses(before, other, address) }, func(address string) bool {
-		none := cty.NullVal(c.valueType(address))
-		return c.apply(address, step{config: none, planned: none, prior: c.stored(address)})
-	})
-	if c.failed() {
+	deleteAll := func() {
+		time.Sleep(c.Alongside)
+		c.walk(doomed, func(address, other string) bool { return uses(before, other, address) }, c.delete)
+	}
+	if c.Alongside > 0 {
+		var deletions sync.WaitGroup
+		defer deletions.Wait()
+		deletions.Go(deleteAll)
+	} else if deleteAll(); c.failed() {
 		return
 	}
 	c.walk(slices.Collect(maps.Keys(c.config)), c.needs, func(address string) bool {
@@ -141,6 +158,14 @@ func (c *command) applyAll() {
 		}
 		return c.apply(address, final)
 	})
+}
+
+func (c *command) delete(address string) bool {
+	none, prior := cty.NullVal(c.valueType(address)), c.stored(address)
+	if notes, planned := c.deletionNotes[address]; planned {
+		prior.private = notes
+	}
+	return c.apply(address, step{config: none, planned: none, prior: prior})
 }
 
 // uses reports whether one resource of a state refers to another, also through others.

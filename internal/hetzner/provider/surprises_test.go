@@ -189,10 +189,11 @@ func TestAPlanThatCannotCompareANameWithAnIDReplacesNothing(t *testing.T) {
 		b.Converge(volume("v", `location = "fsn1"`))
 		byID := volume("v", `location = "1"`)
 		b = b.Broken(api+"/locations", "504")
-		b.Settled(byID)
 		b.Before = func(request *http.Request) {
 			request.URL.Path = strings.Replace(request.URL.Path, "/locations/1", "/locations", 1)
 		}
 		b.Plan(byID).Fails("Cannot compare a name with an id")
+		b.Before = nil
+		b.Settled(byID)
 	})
 }

@@ -15,7 +15,7 @@ type addressPool struct {
 
 const (
 	poolSizeV4 = 1<<17 - 2
-	poolSizeV6 = 1<<32 - 2
+	poolSizeV6 = 1<<32 - 1<<16 - 2
 )
 
 func (p *addressPool) check(family string) error {
@@ -35,7 +35,7 @@ func (c *call) takeAddress(family string) netip.Prefix {
 		return *last
 	}
 	if family == ipv6 {
-		n := next(&p.LastV6, poolSizeV6)
+		n := next(&p.LastV6, poolSizeV6) + 1<<16 // A network is written with four groups, so the last is not 0 [tests].
 		return netip.PrefixFrom(netip.AddrFrom16([16]byte{0x20, 0x01, 0x0d, 0xb8, byte(n >> 8), byte(n), byte(n >> 24), byte(n >> 16)}), 64)
 	}
 	if p.LastV4 >= poolSizeV4 {

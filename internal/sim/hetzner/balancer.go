@@ -124,7 +124,7 @@ type algorithmBody struct {
 }
 
 func (a algorithmBody) check() error {
-	return oneOf("algorithm", a.Type, "round_robin", "least_connections")
+	return oneOf("type", a.Type, "round_robin", "least_connections") // [tests]
 }
 
 func changeBalancerType(b *balancer, body struct {

@@ -106,7 +106,8 @@ func (b serviceBody) defaults() service {
 		Listen: b.Listen,
 		HTTP:   serviceHTTP{Cookie: "HCLBSTICKY", Lifetime: 300, Idle: 50}, // [spec]
 		Check: healthCheck{ // [tests]
-			Protocol: "tcp", Interval: 15, Timeout: 10, Retries: 3, HTTP: checkHTTP{Path: "/", Codes: []string{"2??", "3??"}},
+			Protocol: "tcp", Interval: 15, Timeout: 10, Retries: 3,
+			HTTP: checkHTTP{Domain: new(""), Path: "/", Codes: []string{"2??", "3??"}},
 		},
 	}
 	if protocol := valueOr(b.Protocol, ""); protocol != "tcp" {

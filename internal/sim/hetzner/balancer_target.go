@@ -68,7 +68,8 @@ func (b balancer) checkTarget(c *call, t target) error {
 	case t.Private && b.Network == 0:
 		return errNoBalancerRoute // [spec]
 	case t.isPublic() && !b.Public:
-		return unprocessable("load_balancer_public_interface_disabled", "the public interface of the Load Balancer is disabled") // [tests]
+		return unprocessable("load_balancer_public_interface_disabled",
+			"load balancer public interface is disabled, cannot add target using public IP") // [tests]
 	}
 	b.Targets = append(slices.Clone(b.Targets), t)
 	switch t.Type {

@@ -83,7 +83,8 @@ func (cert *certificate) render(c *call) obj {
 		status = obj{"issuance": issuance, "renewal": renewal, "error": cert.Failure}
 	}
 	return cert.with(obj{
-		"type": cert.Type, "certificate": orNull(cert.PEM), "fingerprint": orNull(cert.Fingerprint), "status": status,
+		"type": cert.Type, "certificate": orNull(cert.PEM), "status": status,
+		"fingerprint":  orNull(strings.ToUpper(cert.Fingerprint)), // Unlike an SSH key's [tests].
 		"domain_names": append([]string{}, cert.Domains...), "not_valid_before": from, "not_valid_after": until, "used_by": cert.users(c),
 	})
 }

@@ -50,6 +50,10 @@ func (Cloud) NewWorld() kernel.World { return &world{} }
 func (Cloud) Refusal(status int, message string) kernel.Response {
 	code := "json_error"
 	switch status {
+	case http.StatusForbidden:
+		code = "forbidden" // [spec]
+	case http.StatusNotFound:
+		code = "not_found" // [spec]
 	case http.StatusInternalServerError:
 		code = "server_error" // [spec]
 	case http.StatusServiceUnavailable:

@@ -3,6 +3,7 @@ package hetzner
 import (
 	"cmp"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -33,6 +34,8 @@ func normalRules(rules []rule) ([]rule, error) {
 	if effective > effectiveRules {
 		return nil, overLimit("firewall_effective_rules", "too many effective rules")
 	}
+	// Inbound rules come first [tests].
+	slices.SortStableFunc(rules, func(a, b rule) int { return cmp.Compare(a.Direction, b.Direction) })
 	return rules, nil
 }
 

@@ -55,20 +55,20 @@ func createFloatingIP(c *call, body struct {
 	if err := cmp.Or(oneOf("type", body.Type, ipv4, ipv6), admitted, c.Addresses.check(body.Type)); err != nil {
 		return failed(err)
 	}
-	home := string(body.Home)
+	home := catalog.Locations.lookup(body.Home) // One recording has an id refused, but hcloud-python sends one [tests].
 	if body.Server != 0 {
 		s, err := c.floatingTarget(body.Server)
 		if err != nil {
 			return failed(err)
 		}
-		home = s.Location // [live]
+		home = place(s.Location) // [live]
 	}
-	if place(home) == nil {
-		return failed(invalidField("A location's name or a server must be given.", "home_location", "server")) // An id is refused [live].
+	if home == nil {
+		return failed(invalidField("A location or a server must be given.", "server", "home_location")) // [tests]
 	}
 	f := &floatingIP{
 		base: c.newBase(body.Name, body.Labels), block: block{Range: c.takeAddress(body.Type)},
-		Home: home, Description: body.Description,
+		Home: home.Name, Description: body.Description,
 	}
 	f.Name = cmp.Or(f.Name, defaultName(floatingIPs.noun, f.ID))
 	c.FloatingIPs.add(f)

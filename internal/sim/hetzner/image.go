@@ -27,6 +27,7 @@ type image struct {
 
 var images = kind[*image]{
 	noun: "image", plural: "images", table: func(w *world) *table[*image] { return &w.Images },
+	guarded: "snapshot deletion is protected", // [tests]
 	filters: map[string]func(*call, *image) string{
 		"type":         func(_ *call, i *image) string { return i.Type },
 		"status":       func(_ *call, i *image) string { return i.status() },
@@ -174,7 +175,8 @@ func createImage(c *call, s *server, body imageBody) (reply, error) {
 	origin := valueOr(c.image(s.Image), image{Flavor: "unknown"})
 	i := &image{
 		base: c.newBase("", body.Labels), Type: imageType, Description: valueOr(body.Description, ""),
-		Flavor: origin.Flavor, Architecture: s.kind().Architecture, DiskSize: s.Disk, Source: s.ID, SourceName: s.Name,
+		Flavor: origin.Flavor, Version: origin.Version, // [tests]
+		Architecture: s.kind().Architecture, DiskSize: s.Disk, Source: s.ID, SourceName: s.Name,
 	}
 	c.Images.add(i)
 	a := c.start(task{

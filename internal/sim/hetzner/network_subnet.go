@@ -95,8 +95,8 @@ func (n *network) checkSubnet(c *call, s *subnet) error {
 		return overLimit("subnets_per_network", "subnet limit reached")
 	case s.Type != "vswitch":
 		return nil
-	case s.VSwitch <= 0:
-		return serviceError("vswitch not found") // Every positive id counts as the customer's [assumed].
+	case s.VSwitch <= 0 || c.env.Conditions.Switches[switchNoVSwitch]:
+		return serviceError("vswitch not found") // Otherwise every id counts as the customer's [assumed].
 	}
 	for _, other := range append([]*network{n}, c.Networks.rows...) {
 		if slices.ContainsFunc(other.Subnets, func(used *subnet) bool { return used.VSwitch == s.VSwitch }) {

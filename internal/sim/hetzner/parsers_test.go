@@ -53,7 +53,7 @@ var zoneHead = strings.ReplaceAll(standardRecords, `\n`, "\n")
 func loadZone(text string) (*zone, error) {
 	env := &kernel.Env{Rand: rand.New(rand.NewPCG(1, 1)), Conditions: kernel.Conditions{Switches: map[string]bool{strictRewrite: false}}}
 	z := &zone{base: base{Name: "example.org"}, Mode: "primary", TTL: 3600}
-	return z, z.load(&call{world: &world{}, env: env}, text)
+	return z, z.load(&call{world: &world{}, env: env}, text, false)
 }
 
 func TestAZoneFileAsPeopleSaveIt(t *testing.T) {

@@ -44,7 +44,7 @@ const refusals = `
 422 service_error | POST /primary_ips/<far>/actions/unassign
 422 invalid_input | POST /primary_ips/<second>/actions/change_protection {"delete":true}
 422 must_be_unassigned | DELETE /floating_ips/<floating_ips>
-422 invalid_input | POST /floating_ips {"type":"ipv4","home_location":1}
+422 invalid_input | POST /floating_ips {"type":"ipv4","home_location":99}
 422 invalid_input invalid ip range | POST /networks {"name":"x","ip_range":"192.0.2.0/24"}
 422 invalid_input invalid ip range | POST /networks {"name":"x","ip_range":"10.0.0.1/16"}
 422 invalid_input invalid subnetwork | NET add_subnet {"type":"cloud","network_zone":"eu-central","ip_range":"10.1.0.0/24"}

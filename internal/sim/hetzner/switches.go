@@ -17,13 +17,14 @@ const (
 	strictHighestSubnet = "hetzner-highest-subnet"
 	strictRewrite       = "hetzner-rewrite"
 	strictSpec          = "hetzner-spec"
-	// switchDeafGuests is no part of --strict: only a condition turns it on.
+	// These are no part of --strict: only a condition turns them on.
 	switchDeafGuests = "hetzner-deaf-guests"
+	switchNoVSwitch  = "hetzner-no-vswitch"
 )
 
 var switches = []string{
 	strictServerLocks, strictConflicts, strictLateRelease, strictTrimKeys, strictShuffle,
-	strictHighestSubnet, strictRewrite, strictSpec, switchDeafGuests,
+	strictHighestSubnet, strictRewrite, strictSpec, switchDeafGuests, switchNoVSwitch,
 }
 
 // unordered copies a list whose order the API does not promise [assumed].

@@ -101,16 +101,13 @@ func (z *zone) render(c *call) obj {
 	if z.Checked {
 		registrar = "other"
 	}
-	fields := z.with(obj{
-		"mode": z.Mode, "ttl": z.TTL, "status": z.status(c), "record_count": count, "registrar": registrar, "protection": z.protection(),
+	return z.with(obj{
+		"primary_nameservers": append([]nameserver{}, z.Primaries...), // A primary zone has an empty list [tests].
+		"mode":                z.Mode, "ttl": z.TTL, "status": z.status(c), "record_count": count, "registrar": registrar, "protection": z.protection(),
 		"authoritative_nameservers": obj{
 			"assigned": assignedNameservers[z.Mode], "delegated": []string{}, "delegation_last_check": nil, "delegation_status": "unknown",
 		},
 	})
-	if z.Mode == "secondary" {
-		fields["primary_nameservers"] = z.Primaries
-	}
-	return fields
 }
 
 func (z *zone) task(command string, e effect) task {
@@ -167,7 +164,7 @@ func createZone(c *call, body zoneBody) (reply, error) {
 	z := &zone{base: c.newBase(body.Name, body.Labels), Mode: body.Mode, TTL: valueOr(body.TTL, 3600), Primaries: body.Primaries} // [spec]
 	var err error
 	if body.File != "" {
-		err = z.load(c, body.File)
+		err = z.load(c, body.File, true) // Unlike an import, it need not hold the SOA and NS records [tests].
 	} else if z.Mode == "primary" {
 		err = z.fill(c, body.RRSets, true)
 	}
@@ -238,7 +235,7 @@ func importZoneFile(c *call, z *zone, body struct {
 	File string `json:"zonefile"`
 }) (reply, error) {
 	draft := &zone{base: z.base, Mode: z.Mode, TTL: z.TTL}
-	if err := cmp.Or(draft.load(c, body.File), z.unguarded()); err != nil {
+	if err := cmp.Or(draft.load(c, body.File, false), z.unguarded()); err != nil {
 		return failed(err)
 	}
 	return c.accept(z.task("import_zonefile", &changeZone{ID: z.ID, TTL: &draft.TTL, RRSets: &draft.RRSets}))

@@ -63,14 +63,14 @@ func parseZoneFile(text, name string, ttl int) ([]rrsetBody, int, error) {
 	return sets, ttl, checkTTL(&ttl)
 }
 
-// load fills an empty zone from a file.
-func (z *zone) load(c *call, text string) error {
+// load fills an empty zone from a file, with the SOA and NS records if asked.
+func (z *zone) load(c *call, text string, addStandard bool) error {
 	sets, ttl, err := parseZoneFile(text, z.Name, z.TTL)
 	if err != nil {
 		return err
 	}
 	z.TTL = ttl
-	return z.fill(c, sets, false)
+	return z.fill(c, sets, addStandard)
 }
 
 func (z *zone) file() string {

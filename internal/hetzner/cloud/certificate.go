@@ -30,7 +30,9 @@ func (c *Client) SaveCertificate(ctx context.Context, want Certificate) (*schema
 		body = fields{"type": "managed", "domain_names": want.Domains}
 	}
 	issuing := want.ID == 0 && len(want.Domains) > 0
-	return c.Certificates.save(ctx, want.ID, creation[schema.Certificate]{name: want.Name, labels: want.Labels, body: body, equal: want.Equal, settle: c.Certificates.settle},
+	return c.Certificates.save(ctx, want.ID, creation[schema.Certificate]{
+		name: want.Name, labels: want.Labels, body: body, equal: want.Equal, twin: want.Equal, settle: c.Certificates.settle,
+	},
 		step[schema.Certificate]{run: c.awaitIssuance}.when(issuing),
 		put[schema.Certificate](want.fields()),
 	)

@@ -13,6 +13,7 @@ import (
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // NonceLabel marks an object with no unique name until its creation is confirmed.
@@ -30,6 +31,8 @@ type creation[T any] struct {
 	// shows and equal are the other properties that prove an object ours.
 	shows fields
 	equal func(*T) bool
+	// twin tells an object with the same content, for a kind in which that must be unique too.
+	twin func(*T) bool
 	// path replaces the collection's, for an object that another's action makes.
 	path string
 	// partial means that the answer has little more than the id.
@@ -155,7 +158,6 @@ func (a *attempt[T]) adopt(object *T) bool {
 	header := HeaderOf(object)
 	proven := !a.firstLost.IsZero() && maps.Equal(header.Labels, a.how.labels)
 	if a.how.name != "" {
-
 		proven = proven && a.client.api.DatedSince(header.Created, a.firstLost) &&
 			a.how.shows.heldBy(object) && (a.how.equal == nil || a.how.equal(object))
 	}
@@ -175,7 +177,7 @@ func (a *attempt[T]) nameTaken(ctx context.Context, refusal error) error {
 		})
 	}
 	if err != nil {
-		return refusal // Something other than the name is not unique.
+		return a.contentTaken(ctx, refusal)
 	}
 	if a.adopt(holder) {
 		return nil
@@ -189,6 +191,19 @@ func (a *attempt[T]) nameTaken(ctx context.Context, refusal error) error {
 		Description: fmt.Sprintf("a %s named %q already exists (id %d, created %s), and nothing proves that this run made it; "+
 			"with create_before_destroy, the new object needs another name (%v)", a.Noun, header.Name, header.ID, header.Created.Format(time.RFC3339), refusal),
 	}
+}
+
+// contentTaken names the object that a creation repeats in something other than its name, if that can be found.
+func (a *attempt[T]) contentTaken(ctx context.Context, refusal error) error {
+	if a.how.twin == nil || !refused(refusal, "uniqueness_error") {
+		return refusal
+	}
+	twin := lists.First(a.Hint(ctx, nil), a.how.twin)
+	if twin == nil {
+		return refusal
+	}
+	return fmt.Errorf("%s has the same content, and a project holds it once only. Use that one, or delete it: %w",
+		a.Describe(ctx, HeaderOf(twin).ID), refusal)
 }
 
 // finish waits for the creation's actions, and reads the object if they changed it.

@@ -17,6 +17,10 @@ func (c *Client) SaveSSHKey(ctx context.Context, want Named, publicKey string) (
 		equal: func(live *schema.SSHKey) bool {
 			return strings.TrimSpace(live.PublicKey) == strings.TrimSpace(publicKey)
 		},
+		twin: func(live *schema.SSHKey) bool {
+			parts := strings.Fields(live.PublicKey)
+			return len(parts) > 1 && slices.Contains(strings.Fields(publicKey), parts[1])
+		},
 	}, put[schema.SSHKey](want.fields()))
 }
 

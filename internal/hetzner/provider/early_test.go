@@ -113,3 +113,14 @@ func TestAReplacedSubnetWarnsOfItsServers(t *testing.T) {
 		b.Plan(network + subnet("a", "10.0.2.0/24") + inline).Warns(`10.0.1.0/24 before it updates server "s".*create_before_destroy`)
 	})
 }
+
+func TestTakenContentNamesItsHolder(t *testing.T) {
+	t.Parallel()
+	run(t, func(b *testbed.Bed) {
+		first := certificate("first", "example.org")
+		b.Converge(key + first)
+		b.Apply(key + first + withName("ssh_key", "again", nil, `public_key = "`+publicKey+` comment"`) +
+			strings.ReplaceAll(first, `"first"`, `"again"`)).
+			Fails(`SSH key "main" \(\d+\) has the same content`).Fails(`certificate "first" \(\d+\) has the same content`)
+	})
+}

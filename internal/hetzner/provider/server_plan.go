@@ -39,21 +39,20 @@ func planServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 	planServerFirewalls(ctx, c, change)
 	if !change.Creating() && !change.Replacing() {
 		planDowntime(change, stops)
-		return planFirstStart(ctx, c, change)
+		planFirstStart(ctx, c, change)
 	}
 	return nil
 }
 
 // planFirstStart finishes an imported server that a killed apply had created but not yet attached and started.
-func planFirstStart(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+func planFirstStart(ctx context.Context, c *cloud.Client, change *tfkit.Change) {
 	if !change.Imported() || !change.Changed("network") || change.Has("power_state") || change.Prior.String("status") == cloud.Running {
-		return nil
+		return
 	}
-	never, err := c.NeverStarted(ctx, change.Prior.Int("id"))
-	if never {
+	// With no history to read, the power stays as it is found.
+	if never, _ := c.NeverStarted(ctx, change.Prior.Int("id")); never {
 		change.Set("status", cloud.Running)
 	}
-	return err
 }
 
 func planISO(ctx context.Context, c *cloud.Client, change *tfkit.Change) {

@@ -26,6 +26,31 @@ func TestOnlyANeededRouteCanFailARun(t *testing.T) {
 
 func TestQuirks(t *testing.T) { samples(t).TestQuirks(t) }
 
+func TestQuirksLeaveThePlanEmpty(t *testing.T) {
+	t.Parallel()
+	s := samples(t)
+	testbed.Run(t, "hcloud", kernel.Options{Seed: 1, Faults: kernel.Faults{Quirk: 1}}, func(b *testbed.Bed) {
+		for _, config := range []string{s.Whole(false), s.Whole(true)} {
+			warnings := strings.Join(b.Converge(config).Warnings, "\n")
+			if strings.Contains(warnings, "reads back different") || strings.Contains(warnings, "does not show") {
+				t.Error(warnings)
+			}
+		}
+	})
+}
+
+func TestARefreshReadsByIDWhenListsFail(t *testing.T) {
+	t.Parallel()
+	run(t, func(b *testbed.Bed) {
+		b.Converge(fleet(5))
+		b.Settled(fleet(5)).Sends(1, `GET .*/servers$`)
+		for _, breakage := range kernel.Breakages {
+			planned := b.Broken(api+"/servers?page&per_page", breakage).Settled(fleet(5)).Sends(5, `GET .*/servers/\d+$`)
+			expect(b, "at most three tries", planned.Count(`GET .*/servers$`) <= 3, true)
+		}
+	})
+}
+
 func TestActionsAreFollowedByIDWhenBatchesFail(t *testing.T) {
 	t.Parallel()
 	run(t, func(b *testbed.Bed) {

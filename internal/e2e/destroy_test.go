@@ -39,7 +39,8 @@ resource "ionoscloud_datacenter" "main" {
 		// An update, a replacement and a creation that are each wrong, beside a creation that is not.
 		wrong := network("good", "good") + network("bad", " ")
 		u.write("main.tf", config("cx22", 10, "de/nowhere")+wrong)
-		u.run("", "apply", "-auto-approve").exits(1, `cx22`, `cannot shrink`, `Unknown location`, `Invalid value for name`)
+		u.run("", "apply", "-auto-approve").exits(1,
+			`cx22`, `cannot shrink`, `Unknown location`, `Invalid value for name`)
 		if len(sim.Objects()) != made {
 			t.Fatalf("the refused apply changed the cloud: %v", sim.Objects())
 		}

@@ -36,7 +36,8 @@ func (o Object) spelledAs(own Object) Object {
 	for name, value := range o {
 		forms, _ := value.(Spellings)
 		written := toString(own[name])
-		if written != "" && slices.ContainsFunc(forms, func(form string) bool { return strings.EqualFold(form, written) }) {
+		isWritten := func(form string) bool { return strings.EqualFold(form, written) }
+		if written != "" && slices.ContainsFunc(forms, isWritten) {
 			chosen[name] = written
 		}
 	}

@@ -36,7 +36,9 @@ func (r *Removal) Cover(change string) { r.covered = append(r.covered, change) }
 func (s *State) Covered() []string { return s.notes.Covered }
 
 // planRemoval plans a deletion with no replacement. What it learns reaches Delete in the planned private state.
-func (r *resourceAdapter[C]) planRemoval(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *resourceAdapter[C]) planRemoval(
+	ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
+) {
 	report, prior := Report{&resp.Diagnostics}, r.Resource.Schema.decode(req.State.Raw)
 	n, err := readNotes(ctx, req.Private)
 	if err != nil || prior == nil {

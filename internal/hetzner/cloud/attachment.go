@@ -104,8 +104,10 @@ func (c *Client) agree(live *schema.Server, want Attachment) error {
 	if want.Accepts(link.IP) && !otherAliases {
 		return nil
 	}
-	return &converge.Disagreement{Description: fmt.Sprintf("server %q is already in network %d with the address %s and the aliases %v, but this resource asks for %s. "+
-		"Both a `network` block of the hcloud_server and an hcloud_server_network resource can declare that link: keep only one of them",
+	return &converge.Disagreement{Description: fmt.Sprintf(
+		"server %q is already in network %d with the address %s and the aliases %v, but this resource asks for %s. "+
+			"Both a `network` block of the hcloud_server and an hcloud_server_network resource can declare that link: "+
+			"keep only one of them",
 		live.Name, want.Network, link.IP, link.AliasIPs, want)}
 }
 
@@ -159,8 +161,8 @@ func (c *Client) firstStart(ctx context.Context, live *schema.Server) (*schema.S
 	never, err := c.NeverStarted(ctx, live.ID)
 	if err != nil && ctx.Err() == nil {
 		converge.Warn(ctx, "A server stays off", fmt.Sprintf(
-			"Server %q may have been stopped on purpose, and its history cannot be read (%v). Start it if it should run.",
-			live.Name, err))
+			"Server %q may have been stopped on purpose, and its history cannot be read (%v). "+
+				"Start it if it should run.", live.Name, err))
 		return live, nil
 	} else if err != nil {
 		return nil, err

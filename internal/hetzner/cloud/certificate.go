@@ -31,7 +31,8 @@ func (c *Client) SaveCertificate(ctx context.Context, want Certificate) (*schema
 	}
 	issuing := want.ID == 0 && len(want.Domains) > 0
 	return c.Certificates.save(ctx, want.ID, creation[schema.Certificate]{
-		name: want.Name, labels: want.Labels, body: body, equal: want.Equal, twin: want.Equal, settle: c.Certificates.settle,
+		name: want.Name, labels: want.Labels, body: body,
+		equal: want.Equal, twin: want.Equal, settle: c.Certificates.settle,
 	},
 		step[schema.Certificate]{run: c.awaitIssuance}.when(issuing),
 		put[schema.Certificate](want.fields()),
@@ -40,15 +41,17 @@ func (c *Client) SaveCertificate(ctx context.Context, want Certificate) (*schema
 
 // awaitIssuance never orders again: Let's Encrypt allows few failures an hour, and the cause is rarely one that passes.
 func (c *Client) awaitIssuance(ctx context.Context, live *schema.Certificate) (*schema.Certificate, error) {
-	live, err := c.Certificates.ensure(ctx, live, c.Certificates.waitTo("be issued", func(live *schema.Certificate) bool {
+	decided := c.Certificates.waitTo("be issued", func(live *schema.Certificate) bool {
 		return slices.Contains([]string{"completed", "failed"}, Value(live.Status).Issuance)
-	}))
+	})
+	live, err := c.Certificates.ensure(ctx, live, decided)
 	if err != nil || live.Status.Issuance == "completed" {
 		return live, err
 	}
 	cause := Value(live.Status.Error)
-	return nil, fmt.Errorf("the certificate could not be issued: %s (%s). It was ordered once only, since Let's Encrypt "+
-		"limits failures. Each domain needs a primary zone at Hetzner that it is delegated to", cause.Message, cause.Code)
+	return nil, fmt.Errorf("the certificate could not be issued: %s (%s). It was ordered once only, "+
+		"since Let's Encrypt limits failures. Each domain needs a primary zone at Hetzner that it is delegated to",
+		cause.Message, cause.Code)
 }
 
 // RenewCertificate puts new content in a certificate's place with no gap in service. The API
@@ -90,7 +93,7 @@ func (c *Client) swapCertificate(ctx context.Context, old *schema.Certificate, r
 			var steps []step[schema.LoadBalancer]
 			for _, service := range live.Services {
 				if ids := Value(service.HTTP).Certificates; slices.Contains(ids, old.ID) {
-					// The specification gives redirect_http and sticky_sessions a default, so leaving them out may reset them.
+					// Left out, redirect_http and sticky_sessions may go back to the specification's default.
 					http := *service.HTTP
 					http.Certificates = append(lists.Without(ids, old.ID, renewed), renewed)
 					service.HTTP, service.HealthCheck = &http, nil

@@ -55,7 +55,9 @@ func (c *Client) SaveFirewall(ctx context.Context, want Firewall) (*schema.Firew
 		equal: want.HasRules, settle: c.Firewalls.settle,
 	},
 		put[schema.Firewall](want.fields()),
-		step[schema.Firewall]{action: "set_rules", body: fields{"rules": want.Rules}, done: want.HasRules, mayDiffer: true},
+		step[schema.Firewall]{
+			action: "set_rules", body: fields{"rules": want.Rules}, done: want.HasRules, mayDiffer: true,
+		},
 		c.retarget(want.Apply, want.Remove),
 	)
 }

@@ -21,7 +21,7 @@ type FloatingIP struct {
 // SaveFloatingIP creates or updates a floating IP.
 func (c *Client) SaveFloatingIP(ctx context.Context, want FloatingIP) (*schema.FloatingIP, error) {
 	if id, isID := idOrName(want.Location).(int64); isID && want.ID == 0 {
-		// Here alone, the live API has been seen to refuse an id.
+		// The live API has been seen to refuse an id as text here; a name is always taken.
 		home, err := c.Locations.Recall(ctx, id)
 		if err != nil {
 			return nil, converge.Needed(err)

@@ -110,9 +110,10 @@ func (c *Client) SaveRRSet(ctx context.Context, want RRSet, isNew bool) (*schema
 		protection.when(!want.Protected),
 		put[schema.ZoneRRSet](fields{"labels": want.Labels}),
 		action[schema.ZoneRRSet]("change_ttl", ttl, ttl),
-		{action: "set_records", body: fields{"records": want.Records}, mayDiffer: true, done: func(live *schema.ZoneRRSet) bool {
-			return len(live.Records) == len(want.Records) && !slices.ContainsFunc(want.Records, func(record schema.ZoneRRSetRecord) bool { return !hasRecord(live, record) })
-		}},
+		{action: "set_records", body: fields{"records": want.Records}, mayDiffer: true,
+			done: func(live *schema.ZoneRRSet) bool {
+				return len(live.Records) == len(want.Records) && !slices.ContainsFunc(want.Records, func(record schema.ZoneRRSetRecord) bool { return !hasRecord(live, record) })
+			}},
 		protection,
 	}
 	if !isNew || want.Type == "SOA" {
@@ -155,7 +156,8 @@ func (c *Client) AddRecord(ctx context.Context, key RRSetKey, want schema.ZoneRR
 // CommentRecord changes a record's comment.
 func (c *Client) CommentRecord(ctx context.Context, key RRSetKey, want schema.ZoneRRSetRecord) (*schema.ZoneRRSet, error) {
 	return c.rrset(key).edit(ctx, 0, step[schema.ZoneRRSet]{
-		action: "update_records", mayDiffer: true, done: func(live *schema.ZoneRRSet) bool { return hasRecord(live, want) },
+		action: "update_records", mayDiffer: true,
+		done: func(live *schema.ZoneRRSet) bool { return hasRecord(live, want) },
 		rest: func(live *schema.ZoneRRSet) any {
 			return fields{"records": []fields{{"value": storedValue(live, want.Value), "comment": want.Comment}}}
 		},

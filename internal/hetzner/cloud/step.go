@@ -120,7 +120,9 @@ func (k *Collection[T]) take(ctx context.Context, id int64, s step[T]) (*T, erro
 	if err != nil || live != nil {
 		return live, err
 	}
-	live, err = k.until(ctx, id, "show the change ("+s.action+")", func(live *T) bool { return s.done == nil || s.done(live) })
+	live, err = k.until(ctx, id, "show the change ("+s.action+")", func(live *T) bool {
+		return s.done == nil || s.done(live)
+	})
 	if s.mayDiffer && live != nil && ctx.Err() == nil && errors.As(err, new(*converge.Timeout)) {
 		converge.Warn(ctx, "A change does not show", fmt.Sprintf(
 			"The API accepted %s on %s, but the object does not read as sent. The next plan shows any difference.",

@@ -112,7 +112,8 @@ func adoptSubnet(imported, config object) object {
 // restOfPlace lets a new resource take over a place only if it would accept it as it is.
 func restOfPlace(old, next object) object {
 	was, want := attachment(old), attachment(next)
-	if want.Accepts(was.IP) && (want.Aliases == nil || len(was.Aliases) == 0 || lists.SameMembers(was.Aliases, want.Aliases)) {
+	aliasesAgree := want.Aliases == nil || len(was.Aliases) == 0 || lists.SameMembers(was.Aliases, want.Aliases)
+	if want.Accepts(was.IP) && aliasesAgree {
 		return nil
 	}
 	return old

@@ -26,7 +26,9 @@ const (
 func addressFreed(network int64, ip string) string { return fmt.Sprint("freed ", network, " ", ip) }
 
 // warnIfTaken only warns, since a resource that is planned later may free the address.
-func warnIfTaken(ctx context.Context, c *cloud.Client, change *tfkit.Change, at string, prior object, want cloud.Attachment) {
+func warnIfTaken(
+	ctx context.Context, c *cloud.Client, change *tfkit.Change, at string, prior object, want cloud.Attachment,
+) {
 	had := attachment(prior)
 	if want.Aliases = lists.Without(want.Aliases, had.Aliases...); want.IP == had.IP {
 		want.IP = ""
@@ -92,7 +94,9 @@ func planSubnetRemoval(ctx context.Context, _ *cloud.Client, removal *tfkit.Remo
 }
 
 // warnOfLostTargets warns of the private targets that go when a server leaves a network.
-func warnOfLostTargets(ctx context.Context, c *cloud.Client, run *tfkit.Run, report tfkit.Report, network, server int64) {
+func warnOfLostTargets(
+	ctx context.Context, c *cloud.Client, run *tfkit.Run, report tfkit.Report, network, server int64,
+) {
 	goes := slices.ContainsFunc(run.Notes(serverGoes), func(note object) bool { return note.Int("server_id") == server })
 	if goes || !run.Refreshed() {
 		return

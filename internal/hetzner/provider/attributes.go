@@ -16,7 +16,8 @@ var (
 	uniqueName = tfkit.String("A name that is unique in the project.").Required().Check(tfkit.NotBlank, tfkit.Length(1, 128))
 	labels     = tfkit.Map("Labels, by key.", tfkit.String("")).Default(map[string]string{}).Check(validLabels)
 	protection = tfkit.Bool("Whether the API refuses to delete the object. Settle never lifts this by itself.").Default(false)
-	location   = tfkit.String("The location's name, such as `fsn1`, or its id.").OptionalComputed().Replaces().Same(strings.EqualFold)
+	location   = tfkit.String("The location's name, such as `fsn1`, or its id.").
+			OptionalComputed().Replaces().Same(strings.EqualFold)
 	datacenter = tfkit.String("A former datacenter, such as `fsn1-dc14`. It stands for its location.").OptionalComputed().Local().Unreadable().
 			Deprecated("Hetzner has removed datacenters from the API. Use location: for fsn1-dc14, that is fsn1. The change replaces nothing.")
 	description = tfkit.String("A note.").Optional()

@@ -22,7 +22,8 @@ var balancers = kind[schema.LoadBalancer]{
 		return object{
 			"load_balancer_type": nameOrID(&balancer.LoadBalancerType), "location": nameOrID(&balancer.Location),
 			"network_zone": balancer.Location.NetworkZone,
-			"ipv4":         balancer.PublicNet.IPv4.IP, "ipv6": balancer.PublicNet.IPv6.IP, "network_id": link.Network, "network_ip": link.IP,
+			"ipv4":         balancer.PublicNet.IPv4.IP, "ipv6": balancer.PublicNet.IPv6.IP,
+			"network_id": link.Network, "network_ip": link.IP,
 			"algorithm": []object{{"type": balancer.Algorithm.Type}}, "delete_protection": balancer.Protection.Delete,
 			"service": lists.Each(balancer.Services, showService),
 			"target": lists.Each(balancer.Targets, func(target schema.LoadBalancerTarget) object {

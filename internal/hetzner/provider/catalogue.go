@@ -148,7 +148,8 @@ func checkZone(ctx context.Context, c *cloud.Client, change *tfkit.Change) {
 	if zone == "" {
 		return
 	}
-	zones := lists.Each(c.Locations.Hint(ctx, nil), func(location *schema.Location) string { return location.NetworkZone })
+	all := c.Locations.Hint(ctx, nil)
+	zones := lists.Each(all, func(location *schema.Location) string { return location.NetworkZone })
 	if len(zones) > 0 && !slices.Contains(zones, zone) {
 		failUnknown(change, "network_zone", "network zone", zone, zones)
 	}

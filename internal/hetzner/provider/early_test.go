@@ -15,11 +15,14 @@ func TestAnUnknownEntryNamesOnlyTheNearest(t *testing.T) {
 	t.Parallel()
 	run(t, func(b *testbed.Bed) {
 		const three = `The nearest on offer are: [^ ]+, [^ ]+, [^ ]+\. \(at`
-		b.Plan(server("s", `server_type = "cx22"`)).Fails(`server type "cx22" was not found`).Fails(three).Fails(`cx23`)
-		b.Plan(server("s", `image = "ubuntu-20.04"`)).Fails(`image "ubuntu-20.04" was not found`).Fails(three).Fails(`ubuntu-24`)
+		b.Plan(server("s", `server_type = "cx22"`)).Fails(`server type "cx22" was not found`).
+			Fails(three).Fails(`cx23`)
+		b.Plan(server("s", `image = "ubuntu-20.04"`)).Fails(`image "ubuntu-20.04" was not found`).
+			Fails(three).Fails(`ubuntu-24`)
 		time.Sleep(time.Until(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC))) // Fake time begins in 2000.
 		// Only by its id does the API still tell of a retired type.
-		b.Plan(server("s", `server_type = "104"`)).Fails(`server type "cx22" is retired since \d{4}-\d\d-\d\d`).Fails(three)
+		b.Plan(server("s", `server_type = "104"`)).Fails(`server type "cx22" is retired since \d{4}-\d\d-\d\d`).
+			Fails(three)
 	})
 }
 
@@ -42,7 +45,8 @@ func TestATakenAddressNamesItsHolder(t *testing.T) {
 		"a balancer's, for a block":  {balancer("lb") + balancerAt, inline("s", address), `load balancer "lb"`},
 		"a server's, for a balancer": {inline("a", address) + balancer("lb"), balancerAt, `server "a"`},
 		"an alias, for an alias": {
-			inline("a", `alias_ips = ["10.0.1.5"]`) + server("s"), attachment("s", `alias_ips = ["10.0.1.5"]`), `server "a"`,
+			inline("a", `alias_ips = ["10.0.1.5"]`) + server("s"),
+			attachment("s", `alias_ips = ["10.0.1.5"]`), `server "a"`,
 		},
 	} {
 		tests[name] = func(b *testbed.Bed) {
@@ -66,7 +70,8 @@ func TestAFirewallOnAServerWithNoPublicAddress(t *testing.T) {
 	inside := block("network", "subnet_id = hcloud_network_subnet.a.id")
 	hidden := block("public_net", "ipv4_enabled = false", "ipv6_enabled = false")
 	private := lan + server("s", inside, hidden)
-	attached := firewall("f") + resource("firewall_attachment", "a", "firewall_id = hcloud_firewall.f.id", "server_ids = [hcloud_server.s.id]")
+	attached := firewall("f") + resource("firewall_attachment", "a",
+		"firewall_id = hcloud_firewall.f.id", "server_ids = [hcloud_server.s.id]")
 	scenarios(t, map[string]func(*testbed.Bed){
 		"fails the plan": func(b *testbed.Bed) {
 			b.Converge(private)
@@ -110,7 +115,8 @@ func TestAReplacedSubnetWarnsOfItsServers(t *testing.T) {
 	run(t, func(b *testbed.Bed) {
 		inline := server("s", block("network", "subnet_id = hcloud_network_subnet.a.id"))
 		b.Converge(lan + inline)
-		b.Plan(network + subnet("a", "10.0.2.0/24") + inline).Warns(`10.0.1.0/24 before it updates server "s".*create_before_destroy`)
+		b.Plan(network + subnet("a", "10.0.2.0/24") + inline).
+			Warns(`10.0.1.0/24 before it updates server "s".*create_before_destroy`)
 	})
 }
 
@@ -121,6 +127,7 @@ func TestTakenContentNamesItsHolder(t *testing.T) {
 		b.Converge(key + first)
 		b.Apply(key + first + withName("ssh_key", "again", nil, `public_key = "`+publicKey+` comment"`) +
 			strings.ReplaceAll(first, `"first"`, `"again"`)).
-			Fails(`SSH key "main" \(\d+\) has the same content`).Fails(`certificate "first" \(\d+\) has the same content`)
+			Fails(`SSH key "main" \(\d+\) has the same content`).
+			Fails(`certificate "first" \(\d+\) has the same content`)
 	})
 }

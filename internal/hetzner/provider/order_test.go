@@ -32,7 +32,8 @@ func TestARenamedLinkHoldsInEitherOrder(t *testing.T) {
 		for _, delay := range []time.Duration{0, time.Millisecond, time.Minute} {
 			renamed := b.Fork(b.Sim.Options())
 			renamed.Alongside = delay
-			renamed.Converge(base+links("new")+guard("new", both)).Warns("the link itself is kept").Sends(0, "detach|unassign|remove_")
+			renamed.Converge(base+links("new")+guard("new", both)).
+				Warns("the link itself is kept").Sends(0, "detach|unassign|remove_")
 			// What the new resource does not state still goes.
 			renamed.Converge(base+links("new")+guard("fewer", one)).Sends(1, "remove_from_resources")
 			renamed.Expect("length(hcloud_firewall_attachment.fewer.server_ids)", "1")
@@ -46,7 +47,8 @@ func TestARenamedResourceThatCannotBeKeptWaitsForItsOldSelf(t *testing.T) {
 	config := func(name, ip string) string {
 		return lan + server("s") + resource("server_network", name,
 			"server_id = hcloud_server.s.id", "subnet_id = hcloud_network_subnet.a.id", `ip = "`+ip+`"`) +
-			resource("network_route", name, "network_id = hcloud_network.main.id", `destination = "10.9.0.0/24"`, `gateway = "10.0.1.9"`) +
+			resource("network_route", name, "network_id = hcloud_network.main.id",
+				`destination = "10.9.0.0/24"`, `gateway = "10.0.1.9"`) +
 			resource("firewall", name, `name = "same"`)
 	}
 	run(t, func(b *testbed.Bed) {
@@ -70,7 +72,8 @@ func TestADeletedSubnetTakesOffOnlyTheServersThatThePlanMoves(t *testing.T) {
 		},
 		"one with no other interface runs afterwards": func(b *testbed.Bed) {
 			private := func(subnet string) string {
-				return strings.TrimSuffix(in("s", subnet), "}\n") + block("public_net", "ipv4_enabled = false", "ipv6_enabled = false") + "}\n"
+				return strings.TrimSuffix(in("s", subnet), "}\n") +
+					block("public_net", "ipv4_enabled = false", "ipv6_enabled = false") + "}\n"
 			}
 			b.Converge(lan + private("a"))
 			b.Converge(other + private("b"))

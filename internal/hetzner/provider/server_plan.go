@@ -24,7 +24,8 @@ func planServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 	}
 	planLocation(ctx, c, change, "location")
 	planISO(ctx, c, change)
-	if err := errors.Join(planKeys(ctx, c, change), planForeignFirewalls(ctx, c, change)); err != nil || change.Failed() {
+	err := errors.Join(planKeys(ctx, c, change), planForeignFirewalls(ctx, c, change))
+	if err != nil || change.Failed() {
 		return err
 	}
 	serverType, err := planType(ctx, c, change)
@@ -108,7 +109,8 @@ func checkOffer(ctx context.Context, c *cloud.Client, change *tfkit.Change, serv
 	var retired time.Time
 	for _, offer := range serverType.Locations {
 		if offer.Deprecation != nil && offer.Deprecation.UnavailableAfter.Before(c.Now()) && !offer.Available {
-			if last := offer.Deprecation.UnavailableAfter; (place == "" || cloud.Is(&offer, place)) && last.After(retired) {
+			last := offer.Deprecation.UnavailableAfter
+			if (place == "" || cloud.Is(&offer, place)) && last.After(retired) {
 				retired = last
 			}
 			continue

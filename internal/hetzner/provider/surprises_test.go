@@ -18,7 +18,8 @@ func TestOnlyANeededRouteCanFailARun(t *testing.T) {
 	t.Parallel()
 	needed := []string{
 		// An object by its id.
-		`/(hcloud|hetzner)/v1/[a-z_]+/\*\?`, `/hetzner/v1/storage_boxes/\*/[a-z]+/\*\?`, `/hcloud/v1/zones/[^/]+/rrsets/[^/]+/[^/]+\?`,
+		`/(hcloud|hetzner)/v1/[a-z_]+/\*\?`, `/hetzner/v1/storage_boxes/\*/[a-z]+/\*\?`,
+		`/hcloud/v1/zones/[^/]+/rrsets/[^/]+/[^/]+\?`,
 	}
 	s := samples(t).Managed(t)
 	testbed.TestBrokenRoutes(t, "hcloud", kernel.Options{Seed: 5}, needed, s.Whole(false), s.Whole(true))
@@ -56,7 +57,8 @@ func TestActionsAreFollowedByIDWhenBatchesFail(t *testing.T) {
 	run(t, func(b *testbed.Bed) {
 		for _, breakage := range kernel.Breakages {
 			applied := b.Broken(api+"/actions?id", breakage).Converge(fleet(3))
-			if batches := applied.Count(`GET .*/v1/actions$`); batches > 3 || applied.Count(`GET .*/v1/actions/\d+`) == 0 {
+			batches := applied.Count(`GET .*/v1/actions$`)
+			if batches > 3 || applied.Count(`GET .*/v1/actions/\d+`) == 0 {
 				t.Errorf("%s: %d batches were tried, or no action was read by its id", breakage, batches)
 			}
 		}
@@ -111,7 +113,9 @@ func TestAValueThatTheAPIStoresDifferentlyTaintsNothing(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ config, address, attribute, from, to string }{
 		"sent with the object": {server("s", `labels = { a = "mine" }`), "hcloud_server.s", "labels", "mine", "theirs"},
-		"sent in an action":    {firewall("f", rule(`description = "mine"`)), "hcloud_firewall.f", "rule", "mine", "theirs"},
+		"sent in an action": {
+			firewall("f", rule(`description = "mine"`)), "hcloud_firewall.f", "rule", "mine", "theirs",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			// So few quirks are none, but they let the bed take a difference as a warning.
@@ -194,7 +198,8 @@ func TestACatalogueEntryMayBeNamedByItsID(t *testing.T) {
 			data "hcloud_server_type" "t" { name = "cx23" }
 			data "hcloud_load_balancer_type" "t" { name = "lb11" }
 			data "hcloud_storage_box_type" "t" { name = "bx11" }
-			` + server("s", place, "server_type = data.hcloud_server_type.t."+form) + volume("v", place) + primaryIP("ip", place) +
+			` + server("s", place, "server_type = data.hcloud_server_type.t."+form) +
+			volume("v", place) + primaryIP("ip", place) +
 			balancer("lb", place, "load_balancer_type = data.hcloud_load_balancer_type.t."+form) +
 			resource("floating_ip", "f", `type = "ipv4"`, "home_"+place) +
 			withName("storage_box", "b", nil, password, place, "storage_box_type = data.hcloud_storage_box_type.t."+form)

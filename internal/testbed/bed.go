@@ -41,6 +41,8 @@ type Bed struct {
 	// Env overrides the provider's environment, and Settings is the body of its block.
 	Env      map[string]string
 	Settings string
+	// EngineArgs is the command line that the provider sees its engine run with.
+	EngineArgs []string
 	// Before, if set, is called ahead of each request that the provider sends.
 	Before func(*http.Request)
 	// Alongside, if set, starts an apply's deletions that long after its other changes. It suits

@@ -45,7 +45,8 @@ func (c *command) planAll() {
 func (c *command) planDeletion(address string, stored instance) {
 	none := encode(cty.NullVal(stored.value.Type()))
 	resp := must(c.plugin.PlanResourceChange(c.ctx, &tfprotov6.PlanResourceChangeRequest{
-		TypeName: typeOf(address), PriorState: encode(stored.value), PriorPrivate: stored.private, Config: none, ProposedNewState: none,
+		TypeName: typeOf(address), PriorState: encode(stored.value), PriorPrivate: stored.private,
+		Config: none, ProposedNewState: none,
 	}))
 	c.report(address, resp.Diagnostics)
 	c.locked(func() { c.outcome.Changes[address], c.deletionNotes[address] = "delete", resp.PlannedPrivate })

@@ -55,7 +55,10 @@ func newPlugin(t testing.TB, name string) *plugin {
 		t.Fatalf("no provider is called %q", name)
 	}
 	p := &plugin{before: make(chan struct{}, 1)}
-	p.ProviderServer = provider.Server(tfkit.Environment{Version: "test", Getenv: p.getenv, Transport: p})
+	engineArgs := func() ([]string, error) { return p.bed.EngineArgs, nil }
+	p.ProviderServer = provider.Server(tfkit.Environment{
+		Version: "test", Getenv: p.getenv, Transport: p, EngineArgs: engineArgs,
+	})
 	p.schemas = must(p.GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{}))
 	for _, problem := range p.schemas.Diagnostics {
 		t.Fatalf("%s: %s", problem.Summary, problem.Detail)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -39,7 +40,7 @@ func (b *Bed) keepsAll(config string, usual *Bed) {
 		b.T.Errorf("the cloud holds %v, want %v", got, want)
 	}
 	planned := b.Plan(config).Succeeds()
-	if slices.ContainsFunc(slices.Collect(maps.Values(planned.Changes)), func(action string) bool { return action != "update" }) {
+	if len(lists.Without(slices.Collect(maps.Values(planned.Changes)), "update")) > 0 {
 		b.T.Errorf("the next plan does more than update: %s", b.describe(planned))
 	}
 }

@@ -56,25 +56,40 @@ type Client struct {
 	catalogues      converge.Memo[string, []Entity]
 	// resumed is set once work of an earlier run has ended, which outdates kept reads.
 	resumed atomic.Bool
+	// statusFailed is set once the status of a request could not be read.
+	statusFailed atomic.Bool
+	// uses holds the uses of each reserved address, as last read.
+	uses converge.Memo[string, []Props]
 }
 
-// New returns a client. It sends no request.
-func New(s Settings) (*Client, error) {
-	base := strings.TrimRight(cmp.Or(s.Endpoint, defaultEndpoint), "/")
+func baseURL(endpoint string) (string, error) {
+	base := strings.TrimRight(cmp.Or(endpoint, defaultEndpoint), "/")
 	if !strings.Contains(base, "://") {
 		base = "https://" + base
 	}
 	if !converge.ValidEndpoint(base) {
-		return nil, fmt.Errorf("the endpoint must be a URL such as %s%s, with no user and no query", defaultEndpoint, basePath)
+		return "", fmt.Errorf("the endpoint must be a URL such as %s%s, with no user and no query", defaultEndpoint, basePath)
+	}
+	return strings.TrimSuffix(base, basePath) + basePath, nil
+}
+
+// New returns a client. It sends no request.
+func New(s Settings) (*Client, error) {
+	base, err := baseURL(s.Endpoint)
+	if err != nil {
+		return nil, err
 	}
 	if s.Transport == nil {
 		s.Transport = converge.NewTransport()
 	}
-	c := &Client{settings: s, base: strings.TrimSuffix(base, basePath) + basePath}
+	c := &Client{settings: s, base: base}
 	c.api = converge.New(c.dialect(), s.Transport)
 	c.poller = converge.NewPoller(c.api, converge.Work[string, status]{Fetch: c.fetchStatuses, Ended: status.ended})
 	return c, nil
 }
+
+// Username is the user whom the settings name, if they do.
+func (c *Client) Username() string { return c.settings.Username }
 
 // request is one call to the API.
 type request struct {

@@ -11,6 +11,12 @@ import (
 // secrets are the properties that read back as null and that a log may mask.
 var secrets = []string{"imagePassword", "password", "sshKeys", "userData"}
 
+// caseless are the properties whose letter case means nothing.
+var caseless = []string{
+	"email", "mac", "sourceMac", "availabilityZone", "licenceType", "bus", "algorithm", "action", "direction",
+	"protocol", "type", "firewallType", "serverType", "storageType", "cpuFamily", "location",
+}
+
 // orderedList is the one list whose order the API keeps and that order matters in.
 const orderedList = "httpRules"
 
@@ -49,7 +55,13 @@ func encode(value any) string {
 func fingerprint(value any) string { return encode(plain(value)) }
 
 // heldBy reports whether the entity shows every one of the properties.
-func (p Props) heldBy(e Entity) bool { return shows("", plain(p), plain(e.Properties)) }
+func (p Props) heldBy(e Entity) bool {
+	sent := AsProps(plain(p))
+	if sent["lan"] != nil && len(sent.list("ips")) == 0 { // A NIC that is sent no address picks one.
+		delete(sent, "ips")
+	}
+	return shows("", map[string]any(sent), plain(e.Properties))
+}
 
 // differIn reports whether two reads differ in any of the properties.
 func (p Props) differIn(a, b Entity) bool {
@@ -85,7 +97,7 @@ func shows(name string, sent, live any) bool {
 	}
 	a, b := text(sent), text(live)
 	return a == b || sent == false && live == nil || a == "AUTO" && name == "ipv6CidrBlock" && b != "" ||
-		a+"Z" == b || name == "email" && strings.EqualFold(a, b) || SameHost(a, b)
+		a+"Z" == b || slices.Contains(caseless, name) && strings.EqualFold(a, b) || SameHost(a, b)
 }
 
 // SameHost reports whether two texts are one address, where either may lack the prefix length.

@@ -46,8 +46,10 @@ func budget(header http.Header) (converge.Budget, bool) {
 	return converge.Budget{Size: size, Remaining: remaining, PerSecond: perMinute / 60}, true
 }
 
-// deleteProtected marks the one 403 that passes with time: a managed service still uses a LAN.
-const deleteProtected = "(code 451)"
+// deleteProtected knows the one 403 that passes with time: a managed service still uses a LAN.
+func deleteProtected(text string) bool {
+	return strings.Contains(text, "(code 451)") || strings.Contains(text, "is delete-protected by")
+}
 
 // refusal is a final answer of the API.
 type refusal struct {
@@ -79,7 +81,7 @@ func (r *refusal) Error() string {
 		return text + ". Check the token (IONOS_TOKEN), or the username and password"
 	case !r.fromAPI():
 		return text + ", not in the API's format. Check the provider's endpoint"
-	case r.status == http.StatusForbidden && !strings.Contains(text, deleteProtected):
+	case r.status == http.StatusForbidden && !deleteProtected(text):
 		return text + ". The user may have read-only access, or lack a privilege: check the user's groups and their shares"
 	}
 	return text
@@ -99,7 +101,7 @@ type requestFailed struct{ error }
 func objected(err error) bool {
 	var r *refusal
 	if errors.As(err, &r) {
-		return !converge.Gone(err) && (r.status == http.StatusUnprocessableEntity || says(err, deleteProtected))
+		return !converge.Gone(err) && (r.status == http.StatusUnprocessableEntity || deleteProtected(r.reason()))
 	}
 	return errors.As(err, new(requestFailed))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/lists"
 )
 
 // Image is what a volume is made from.
@@ -19,65 +20,74 @@ type Image struct {
 	Public bool
 }
 
-// ImageLocations are the locations whose images a location can use.
-func (c *Client) ImageLocations(ctx context.Context, location string) ([]string, error) {
-	all, err := c.Catalogue(ctx, "/locations")
-	for _, e := range all {
+// ImageLocations are the locations whose images a location can use. With no catalogue, its id has to tell.
+func (c *Client) ImageLocations(ctx context.Context, location string) []string {
+	for _, e := range c.TryCatalogue(ctx, "/locations") {
 		if strings.EqualFold(e.ID, location) {
-			return []string{e.ID, e.Properties.String("metroRegion")}, nil
+			return []string{e.ID, e.Properties.String("metroRegion")}
 		}
 	}
-	return []string{location}, err
+	return []string{location, parent(location)}
 }
 
+// IsAlias reports whether a name has the form of an image alias, such as "ubuntu:latest".
+func IsAlias(name string) bool { return strings.Contains(name, ":") && !strings.Contains(name, " ") }
+
 // ResolveImage finds what a volume in a data center is to be made from. It tries
-// an id, an image's name, a part of one, a snapshot's name and an alias.
+// an id, an image's name, a part of one, an alias, a snapshot's name and a part of one.
 func (c *Client) ResolveImage(ctx context.Context, datacenter Ref, name string) (Image, error) {
 	if uuid.Validate(name) == nil {
 		return c.imageByID(ctx, name)
+	}
+	if IsAlias(name) && len(c.TryCatalogue(ctx, "/images")) == 0 { // The API resolves an alias itself.
+		return Image{"imageAlias", name, true}, nil
 	}
 	dc, err := c.Live(ctx, datacenter)
 	if err != nil {
 		return Image{}, err
 	}
 	location := dc.Properties.String("location")
-	places, err := c.ImageLocations(ctx, location)
-	if err != nil {
-		return Image{}, err
-	}
-	elsewhere := func(e Entity) bool { return !slices.Contains(places, e.Properties.String("location")) }
+	places := c.ImageLocations(ctx, location)
+	nearby := func(e Entity) bool { return slices.Contains(places, e.Properties.String("location")) }
 	images, err := c.Catalogue(ctx, "/images")
 	if err != nil {
 		return Image{}, err
 	}
-	images = slices.DeleteFunc(slices.Clone(images), elsewhere)
-	named := func(e Entity) bool { return strings.EqualFold(e.Name(), name) }
-	partly := func(e Entity) bool { return strings.Contains(strings.ToLower(e.Name()), strings.ToLower(name)) }
-	for _, matches := range []func(Entity) bool{named, partly} {
-		if i := slices.IndexFunc(images, func(e Entity) bool { return isDisk(e) && matches(e) }); i >= 0 {
-			return asImage(images[i]), nil
-		}
+	images = lists.Where(images, nearby)
+	if image, found := bestNamed(lists.Where(images, isDisk), name); found {
+		return asImage(image), nil
 	}
 	if alias := aliasAmong(images, name); alias != "" {
 		return Image{"imageAlias", alias, true}, nil
 	}
 	snapshots, err := c.List(ctx, Ref{Path: "/snapshots"}, nil)
-	if i := slices.IndexFunc(snapshots, func(e Entity) bool { return named(e) && !elsewhere(e) }); i >= 0 || err != nil {
-		if err != nil {
-			return Image{}, err
-		}
-		return asImage(snapshots[i]), nil
+	if err != nil {
+		return Image{}, err
 	}
-	if i := slices.IndexFunc(images, partly); i >= 0 {
-		return Image{}, notADisk(images[i])
+	if snapshot, found := bestNamed(lists.Where(snapshots, nearby), name); found {
+		return asImage(snapshot), nil
+	}
+	if image, found := bestNamed(images, name); found {
+		return Image{}, notADisk(image)
 	}
 	return Image{}, fmt.Errorf("no image, snapshot or image alias in %s matches %q; the ionoscloud_location data source lists the aliases", location, name)
 }
 
-// KnowsAlias reports whether any location has a disk image with the alias.
-func (c *Client) KnowsAlias(ctx context.Context, alias string) (bool, error) {
-	images, err := c.Catalogue(ctx, "/images")
-	return aliasAmong(images, alias) != "", err
+// bestNamed is the first with this name, or else the first whose name contains it.
+func bestNamed(all []Entity, name string) (Entity, bool) {
+	for _, matches := range []func(a, b string) bool{strings.EqualFold, strings.Contains} {
+		best := lists.First(all, func(e Entity) bool { return matches(strings.ToLower(e.Name()), strings.ToLower(name)) })
+		if best.ID != "" {
+			return best, true
+		}
+	}
+	return Entity{}, false
+}
+
+// LacksAlias reports whether it is certain that no location has a disk image with the alias.
+func (c *Client) LacksAlias(ctx context.Context, alias string) bool {
+	images := c.TryCatalogue(ctx, "/images")
+	return len(images) > 0 && aliasAmong(images, alias) == ""
 }
 
 func aliasAmong(images []Entity, name string) string {

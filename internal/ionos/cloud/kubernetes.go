@@ -61,7 +61,7 @@ func failedState(path string, live Entity) error {
 func (c *Client) createStateful(ctx context.Context, how Creation, w write) (live Entity, err error) {
 	err = c.api.Persist(ctx, func(ctx context.Context) error {
 		if cluster := parent(how.In.Path); cluster != "" { // A node pool needs an ACTIVE cluster.
-			if _, err := c.steady(ctx, job{byState, http.MethodPost, cluster}); err != nil {
+			if _, err := c.steady(ctx, job{id: byState, method: http.MethodPost, path: cluster}); err != nil {
 				return err
 			}
 		}
@@ -71,7 +71,7 @@ func (c *Client) createStateful(ctx context.Context, how Creation, w write) (liv
 		}
 		w.accepted(id)
 		path, seen := Join(how.In.Path, id), time.Now()
-		live, err = c.watch(ctx, job{byState, http.MethodPost, path}, func(live Entity, gone bool) bool {
+		live, err = c.watch(ctx, job{id: byState, method: http.MethodPost, path: path}, func(live Entity, gone bool) bool {
 			if !gone {
 				seen = time.Now()
 			}
@@ -101,17 +101,8 @@ func (c *Client) postStateful(ctx context.Context, how Creation, w write) (id st
 		id = echo.ID
 		return err
 	}
-	look := func(ctx context.Context) (bool, error) {
-		all, err := c.List(ctx, Ref{Path: how.In.Path}, nil)
-		for _, e := range all {
-			if c.claims.Taken(e.ID) || !c.api.DatedSince(e.Metadata.CreatedDate, first) || !how.Properties.heldBy(e) {
-				continue
-			}
-			if id != "" {
-				return false, &converge.Stranger{ImportID: ImportID(Join(how.In.Path, id)), Description: "both " + id + " and " + e.ID + " look like the object that this run asked for"}
-			}
-			id = e.ID
-		}
+	look := func(ctx context.Context) (found bool, err error) {
+		id, err = c.madeSince(ctx, how.In.Path, how.Properties, first)
 		return id != "", err
 	}
 	err = c.api.Hold(ctx, func(ctx context.Context) error {
@@ -122,7 +113,7 @@ func (c *Client) postStateful(ctx context.Context, how Creation, w write) (id st
 }
 
 func (c *Client) updateStateful(ctx context.Context, ref Ref, whole Props) (live Entity, err error) {
-	j := job{byState, http.MethodPut, ref.Path}
+	j := job{id: byState, method: http.MethodPut, path: ref.Path}
 	err = c.api.Persist(ctx, func(ctx context.Context) error {
 		before, err := c.steady(ctx, j)
 		if err != nil {
@@ -159,7 +150,7 @@ func (c *Client) deleteStateful(ctx context.Context, path string) error {
 		return converge.UnlessGone(err)
 	}
 	lastHope := time.Now()
-	live, err := c.watch(ctx, job{byState, http.MethodDelete, path}, func(live Entity, gone bool) bool {
+	live, err := c.watch(ctx, job{id: byState, method: http.MethodDelete, path: path}, func(live Entity, gone bool) bool {
 		if !hasFailed(live) {
 			lastHope = time.Now()
 		}

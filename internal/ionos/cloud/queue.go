@@ -23,24 +23,24 @@ func queueOf(path string) string {
 }
 
 // open lists the requests of a queue that have not ended, oldest first.
-func (c *Client) open(ctx context.Context, queue string) (open []logged, _ error) {
+func (c *Client) open(ctx context.Context, queue string) (open []logged, known bool) {
 	for _, state := range []string{"RUNNING", "QUEUED"} {
-		entries, err := c.log(ctx, time.Time{}, url.Values{"filter.status": {state}, "filter.url": {queue}})
-		if err != nil {
-			return nil, err
+		entries, read := c.tryLog(ctx, time.Time{}, url.Values{"filter.status": {state}, "filter.url": {queue}})
+		if !read {
+			return nil, false
 		}
 		open = append(open, entries...)
 	}
 	slices.SortStableFunc(open, func(a, b logged) int { return a.Metadata.CreatedDate.Compare(b.Metadata.CreatedDate) })
-	return open, nil
+	return open, true
 }
 
 // ahead words what a request is queued behind.
 func (c *Client) ahead(ctx context.Context, j job) string {
 	const mostNamed = 5
 	queue := queueOf(j.path)
-	open, err := c.open(ctx, queue)
-	if err != nil {
+	open, known := c.open(ctx, queue)
+	if !known {
 		return "What is ahead of it could not be read"
 	}
 	if own := slices.IndexFunc(open, func(l logged) bool { return l.ID == j.id }); own >= 0 {
@@ -84,8 +84,7 @@ func (c *Client) moves(ctx context.Context, queue string) bool {
 
 // poolChanges reports whether a node pool of a cluster or data center is at work, which no request shows.
 func (c *Client) poolChanges(ctx context.Context, in string) bool {
-	clusters, _ := c.List(ctx, Ref{"/k8s", 2}, nil)
-	for _, cluster := range clusters {
+	for _, cluster := range c.hint(ctx, Ref{"/k8s", 2}) {
 		for _, pool := range cluster.Children("nodepools") {
 			if !isSteady(pool) && (in == Join("/k8s", cluster.ID) || in == Join("/datacenters", pool.Properties.String("datacenterId"))) {
 				return true

@@ -33,6 +33,7 @@ func (c *Client) Live(ctx context.Context, ref Ref) (Entity, error) {
 	if err == nil && e.ID == "" {
 		err = fmt.Errorf("the answer to GET %s has no id: check the provider's endpoint", ref.Path)
 	}
+	c.noteUses(ref.Path, e)
 	return e, err
 }
 
@@ -60,11 +61,8 @@ func (c *Client) source(collection Ref) converge.Source[string, Entity] {
 		Page: func(ctx context.Context, page int) ([]Entity, int, error) {
 			items, more, err := c.page(ctx, collection, nil, offset)
 			if offset += len(items); !more {
-				// A list that is gone or forbidden proves nothing about its members.
-				if errors.As(err, new(*refusal)) {
-					err = nil
-				}
-				return items, 0, err
+				// One parent that is gone says nothing of the lists of the others.
+				return items, 0, converge.UnlessGone(err)
 			}
 			// The API gives no total, so expect as many pages again, and more.
 			return items, 4 * page, nil
@@ -83,6 +81,9 @@ func (c *Client) page(ctx context.Context, collection Ref, filters url.Values, o
 		Links struct{ Next string } `json:"_links"`
 	}
 	_, err = c.call(ctx, request{method: http.MethodGet, path: collection.Path, query: query}, &page)
+	for _, item := range page.Items {
+		c.noteUses(Join(collection.Path, item.ID), item)
+	}
 	return page.Items, page.Links.Next != "" && len(page.Items) > 0, err
 }
 
@@ -108,6 +109,31 @@ func (c *Client) List(ctx context.Context, collection Ref, filters map[string]st
 // Catalogue lists a collection that does not change during a run, once.
 func (c *Client) Catalogue(ctx context.Context, path string) ([]Entity, error) {
 	return c.catalogues.Get(ctx, path, func(ctx context.Context) ([]Entity, error) { return c.List(ctx, Ref{Path: path}, nil) })
+}
+
+// tryList is [Client.List] for a caller that can do without, and reports whether it worked.
+func (c *Client) tryList(ctx context.Context, collection Ref) (all []Entity, listed bool) {
+	listed = c.api.Shortcut(ctx, "the list of "+lastSegment(collection.Path), func(ctx context.Context) (err error) {
+		all, err = c.List(ctx, collection, nil)
+		return err
+	})
+	return all, listed
+}
+
+// hint lists what only makes a message or a wait better. A list that fails is empty.
+func (c *Client) hint(ctx context.Context, collection Ref) []Entity {
+	all, _ := c.tryList(ctx, collection)
+	return all
+}
+
+// TryCatalogue is [Client.Catalogue] for a caller that can do without. One that cannot be read is empty.
+func (c *Client) TryCatalogue(ctx context.Context, path string) []Entity {
+	c.api.Shortcut(ctx, path, func(ctx context.Context) error {
+		_, err := c.Catalogue(ctx, path)
+		return err
+	})
+	all, _ := c.catalogues.Peek(path)
+	return all
 }
 
 // Document reads what is not an entity, such as a kubeconfig.

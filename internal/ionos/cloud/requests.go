@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,10 @@ const (
 	// listWindow bounds how far back a poll lists, so that one stuck request does not make every poll long.
 	listWindow = 10 * time.Minute
 
-	forgotten = "no longer known to the API"
+	// untraceable is the status of a request that the API does not know, or does not tell of.
+	untraceable = "of unknown status"
+	// noRequest stands for the id of a write that was accepted with none.
+	noRequest = "none"
 )
 
 // status is the progress of a request.
@@ -30,7 +34,7 @@ type status struct {
 }
 
 func (s status) ended() bool {
-	return s.Status == "DONE" || s.Status == "FAILED" || s.Status == forgotten
+	return s.Status == "DONE" || s.Status == "FAILED" || s.Status == untraceable
 }
 
 // logged is an entry of the request log.
@@ -68,6 +72,15 @@ func (c *Client) log(ctx context.Context, since time.Time, filters url.Values) (
 	return page.Items, err
 }
 
+// tryLog is [Client.log] for a caller that can do without. Not every user may read the log.
+func (c *Client) tryLog(ctx context.Context, since time.Time, filters url.Values) (entries []logged, read bool) {
+	read = c.api.Shortcut(ctx, "the request log", func(ctx context.Context) (err error) {
+		entries, err = c.log(ctx, since, filters)
+		return err
+	})
+	return entries, read
+}
+
 func (c *Client) acceptedAt(id string) time.Time {
 	stored, _ := c.accepted.Load(id)
 	at, _ := stored.(time.Time)
@@ -80,28 +93,35 @@ func (c *Client) fetchStatuses(ctx context.Context, ids []string) (map[string]st
 	statuses := map[string]status{}
 	recent := slices.DeleteFunc(lists.Each(ids, c.acceptedAt), func(at time.Time) bool { return time.Since(at) > listWindow })
 	if len(recent) > singlePolls {
-		entries, err := c.log(ctx, slices.MinFunc(recent, time.Time.Compare), url.Values{})
-		if err != nil && !errors.As(err, new(*refusal)) { // Not every user may read the log.
-			return nil, err
-		}
+		entries, _ := c.tryLog(ctx, slices.MinFunc(recent, time.Time.Compare), url.Values{})
 		for _, entry := range entries {
 			statuses[entry.ID] = entry.status()
 		}
 	}
 	for _, id := range ids {
-		if statuses[id].Status != "" {
-			continue
+		if statuses[id].Status == "" {
+			statuses[id] = c.statusOf(ctx, id)
 		}
-		var answer struct{ Metadata status }
-		_, err := c.call(ctx, request{method: http.MethodGet, path: Join("/requests", id, "status")}, &answer)
-		if converge.Gone(err) && time.Since(c.acceptedAt(id)) > converge.VisibleLimit {
-			answer.Metadata.Status = forgotten
-		} else if converge.UnlessGone(err) != nil {
-			return statuses, err
-		}
-		statuses[id] = answer.Metadata
 	}
 	return statuses, nil
+}
+
+// statusOf reads the status of one request. Once that has failed, it no longer waits for an outage to pass.
+func (c *Client) statusOf(ctx context.Context, id string) status {
+	var answer struct{ Metadata status }
+	read := func(ctx context.Context) error {
+		_, err := c.call(ctx, request{method: http.MethodGet, path: Join("/requests", id, "status")}, &answer)
+		return converge.UnlessGone(err)
+	}
+	switch {
+	case id == noRequest:
+	case c.statusFailed.Load():
+		c.api.Shortcut(ctx, "the status of a request", read)
+	case read(ctx) != nil && ctx.Err() == nil:
+		c.statusFailed.Store(true)
+	}
+	answer.Metadata.Status = cmp.Or(strings.ToUpper(answer.Metadata.Status), untraceable)
+	return answer.Metadata
 }
 
 // job is a write that the API has accepted.
@@ -110,14 +130,14 @@ type job struct {
 	id, method string
 	// path is the object that the write makes, changes or deletes.
 	path string
+	aim  aim
 }
 
 // await waits for a request. If the wait stops first, the request stays on the receipt.
 func (c *Client) await(ctx context.Context, j job) error {
 	began := time.Now()
 	converge.Began(ctx, c.note(j))
-	seen, err := c.poller.Wait(ctx, j.method+" "+lastSegment(parent(j.path)), j.id)
-	last := seen[j.id]
+	last, err := c.outcome(ctx, j)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return converge.Stopped(ctx, began, c.explain(ctx, j, last))

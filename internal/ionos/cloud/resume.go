@@ -30,7 +30,7 @@ func (c *Client) Resume(ctx context.Context, note string) error {
 		return nil
 	}
 	defer c.resumed.Store(true)
-	j := job{parts[0], parts[1], parts[2]}
+	j := job{id: parts[0], method: parts[1], path: parts[2]}
 	if j.id == byState {
 		_, err := c.steady(ctx, j)
 		return converge.UnlessGone(err)

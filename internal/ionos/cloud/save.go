@@ -28,7 +28,11 @@ type Creation struct {
 // if the object exists or may yet come to.
 func (c *Client) Create(ctx context.Context, how Creation) (Entity, error) {
 	var made Entity
-	w := write{request: request{method: http.MethodPost, path: how.In.Path, body: how.body()}, subject: how.In.Path, creates: true}
+	post := request{method: http.MethodPost, path: how.In.Path, body: how.body()}
+	w := write{request: post, subject: how.In.Path, aim: createsIt}
+	if how.Unique != "" {
+		w.unique = how.Properties
+	}
 	if how.Via != "" {
 		w.path = how.Via
 	}
@@ -73,7 +77,7 @@ func (c *Client) stranger(ctx context.Context, how Creation, refusal error) erro
 	if how.Unique == "" && !idGiven {
 		return nil
 	}
-	all, _ := c.List(ctx, Ref{Path: how.In.Path}, nil) // Without the list, the refusal stands as it is.
+	all := c.hint(ctx, Ref{Path: how.In.Path}) // Without the list, the refusal stands as it is.
 	holder := lists.First(all, func(e Entity) bool {
 		if idGiven {
 			return Join(how.In.Path, e.ID) == how.Via
@@ -124,8 +128,8 @@ func (c *Client) Delete(ctx context.Context, path string) error {
 			return nil, err
 		}
 		if guard.blockers != nil {
-			if blockers, err := guard.blockers(ctx, c, path, live); err != nil || len(blockers) > 0 {
-				return blockers, err
+			if blockers := guard.blockers(ctx, c, path, live); len(blockers) > 0 {
+				return blockers, nil
 			}
 		}
 		err = c.remove(ctx, path, live)
@@ -141,7 +145,7 @@ func (c *Client) remove(ctx context.Context, path string, was Entity) error {
 		return c.deleteStateful(ctx, path)
 	}
 	birth, _ := c.born.Load(path)
-	err := c.send(ctx, http.MethodDelete, path, nil, path)
+	_, err := c.run(ctx, write{request: request{method: http.MethodDelete, path: path}, subject: path, aim: deletesIt})
 	if objected(err) {
 		if _, now := c.Live(ctx, Ref{Path: path}); converge.Gone(now) { // Somebody else's delete came first.
 			return nil

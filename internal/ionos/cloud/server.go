@@ -17,14 +17,16 @@ func HasTemplate(serverType string) bool {
 
 // OffState is the state that powering off leaves a type of server in.
 func OffState(serverType string) string {
-	switch strings.ToUpper(serverType) {
-	case "CUBE":
+	if HasTemplate(serverType) {
 		return "SUSPENDED"
-	case "GPU":
-		return "PAUSED"
-	default:
-		return "SHUTOFF"
 	}
+	return "SHUTOFF"
+}
+
+// SamePower reports whether two states mean the same. A suspended GPU server may read as PAUSED.
+func SamePower(a, b string) bool {
+	usual := strings.NewReplacer("PAUSED", "SUSPENDED")
+	return usual.Replace(strings.ToUpper(a)) == usual.Replace(strings.ToUpper(b))
 }
 
 // SetPower turns a server on or off with the action that suits its type.

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -22,7 +23,9 @@ type write struct {
 	request
 	// subject is the object that it acts on; for a create, the collection that the new one will be in.
 	subject string
-	creates bool
+	aim     aim
+	// unique holds the properties of a new object that no other may equal.
+	unique Props
 	// accepted is told the new object's id as soon as there is one, and "" if the request then fails.
 	accepted func(id string)
 }
@@ -64,32 +67,69 @@ func (c *Client) submit(ctx context.Context, w write) (job, error) {
 		}
 		var echo Entity
 		header, err := c.call(ctx, w.request, &echo)
-		id, made = lastSegment(strings.TrimSuffix(apiPath(header.Get("Location")), "/status")), echo.ID
+		id, made = cmp.Or(lastSegment(strings.TrimSuffix(apiPath(header.Get("Location")), "/status")), noRequest), echo.ID
 		return err
 	}
 	look := func(ctx context.Context) (found bool, err error) {
-		id, made, err = c.recognise(ctx, w, first)
+		id, made, err = c.lookFor(ctx, w, first)
 		return id != "", err
 	}
 	err := c.api.Hold(ctx, func(ctx context.Context) error {
-		err := c.api.Write(ctx, converge.Write{Send: send, Look: look, Patient: w.creates})
+		err := c.api.Write(ctx, converge.Write{Send: send, Look: look, Patient: w.aim == createsIt})
 		if err == nil {
 			c.claims.Take(id)
+			c.claims.Take(made)
 			c.accepted.Store(id, first)
 		}
 		return err
 	}, fmt.Sprintf("~ %s %s %s", w.method, w.path, fingerprint(w.body)))
-	j := job{id, w.method, w.subject}
+	j := job{id, w.method, w.subject, w.aim}
 	switch {
 	case err != nil:
 		return j, err
-	case id == "" || w.creates && made == "":
-		return j, fmt.Errorf("%s %s was accepted, but the answer names no request or no object: check the provider's endpoint", w.method, w.path)
-	case w.creates:
+	case w.aim == createsIt && made == "":
+		return j, fmt.Errorf("%s %s was accepted, but the answer names no object: check the provider's endpoint",
+			w.method, w.path)
+	case w.aim == createsIt:
 		j.path = Join(w.subject, made)
 		c.born.Store(j.path, id)
 	}
 	return j, nil
+}
+
+// lookFor finds a write whose answer was lost. The log may fail, and need not have backup units.
+func (c *Client) lookFor(ctx context.Context, w write, sent time.Time) (id, made string, err error) {
+	id, made, err = c.recognise(ctx, w, sent)
+	switch {
+	case id != "" || ctx.Err() != nil || errors.As(err, new(*converge.Stranger)):
+		return id, made, err
+	case w.unique != nil:
+		if made, err = c.madeSince(ctx, w.subject, w.unique, sent); made != "" {
+			id = noRequest
+		}
+		return id, made, err
+	case w.method == http.MethodPatch || w.method == http.MethodPut: // Sending it twice does no harm.
+		return "", "", nil
+	}
+	return "", "", err
+}
+
+// madeSince finds the one unclaimed member of a collection that is new enough and has the properties.
+func (c *Client) madeSince(ctx context.Context, collection string, p Props, sent time.Time) (id string, err error) {
+	all, err := c.List(ctx, Ref{Path: collection}, nil)
+	for _, e := range all {
+		if c.claims.Taken(e.ID) || !c.api.DatedSince(e.Metadata.CreatedDate, sent) || !p.heldBy(e) {
+			continue
+		}
+		if id != "" {
+			return "", &converge.Stranger{
+				ImportID:    ImportID(Join(collection, id)),
+				Description: "both " + id + " and " + e.ID + " look like the object that this run asked for",
+			}
+		}
+		id = e.ID
+	}
+	return id, err
 }
 
 // recognise looks in the request log for a write whose answer was lost. The marker
@@ -116,7 +156,7 @@ func (c *Client) recognise(ctx context.Context, w write, sent time.Time) (id, ma
 	switch {
 	case len(alike) == 1:
 		return alike[0].ID, alike[0].made(w), nil
-	case len(alike) > 1 && w.creates:
+	case len(alike) > 1 && w.aim == createsIt:
 		ids := lists.Each(alike, func(l logged) string { return l.made(w) })
 		return "", "", &converge.Stranger{
 			ImportID:    ImportID(Join(w.subject, ids[0])),

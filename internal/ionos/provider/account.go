@@ -14,7 +14,8 @@ import (
 // Account is one contract, with a client for each of its endpoints.
 type Account struct {
 	// clients are keyed by location; "" is the global endpoint.
-	clients map[string]*cloud.Client
+	clients     map[string]*cloud.Client
+	environment tfkit.Environment
 }
 
 // in returns the client for a location's endpoint, or else the global one.
@@ -37,23 +38,14 @@ func configure(environment tfkit.Environment, config object, report tfkit.Report
 		Username:       environment.Setting(config, "username", "IONOS_USERNAME"),
 		Password:       cmp.Or(config.String("password"), strings.TrimRight(environment.Getenv("IONOS_PASSWORD"), "\r\n")),
 		ContractNumber: environment.Setting(config, "contract_number", "IONOS_CONTRACT_NUMBER"),
+		Endpoint:       environment.Setting(config, "endpoint", "IONOS_API_URL"),
 		Version:        environment.Version,
 	}
-	endpoints := []endpoint{{Name: environment.Setting(config, "endpoint", "IONOS_API_URL")}}
-	hasCredentials := func() bool { return settings.Token != "" || settings.Username != "" && settings.Password != "" }
-	if !hasCredentials() || endpoints[0].Name == "" {
-		profile, err := readProfile(environment.Getenv)
-		if err != nil {
-			return nil, err
-		}
-		if !hasCredentials() {
-			settings.Token, settings.Username, settings.Password = tfkit.Clean(profile.Credentials.Token), profile.Credentials.Username, profile.Credentials.Password
-		}
-		if endpoints[0].Name == "" && len(profile.endpoints) > 0 {
-			endpoints = profile.endpoints
-		}
+	file, err := completeFromFile(environment.Getenv, &settings, report)
+	if err != nil {
+		return nil, err
 	}
-	if !hasCredentials() {
+	if !hasLogin(settings) {
 		return nil, errors.New("no credentials: set the provider's token or IONOS_TOKEN, a username with its password, or a profile in ~/.ionos/config. " +
 			"To try a configuration with no account, use settle check")
 	}
@@ -64,21 +56,64 @@ func configure(environment tfkit.Environment, config object, report tfkit.Report
 	if !config.Null("insecure") {
 		insecure = config.Bool("insecure")
 	}
-	account := &Account{clients: map[string]*cloud.Client{}}
-	for _, e := range endpoints {
+	for i := range file.endpoints {
+		file.endpoints[i].SkipTLSVerify = file.endpoints[i].SkipTLSVerify || insecure
+	}
+	account := &Account{environment: environment, clients: map[string]*cloud.Client{}}
+	return account, account.connect(settings, file, report)
+}
+
+func hasLogin(s cloud.Settings) bool { return s.Token != "" || s.Username != "" && s.Password != "" }
+
+// completeFromFile fills in the credentials that the settings lack, and returns the endpoints to use.
+func completeFromFile(getenv func(string) string, settings *cloud.Settings, report tfkit.Report) (profile, error) {
+	var file profile
+	var err error
+	if !hasLogin(*settings) || settings.Endpoint == "" {
+		file, err = readProfile(getenv)
+	}
+	switch {
+	case hasLogin(*settings) && err != nil:
+		report.Warn("", "The IONOS config file is stale", "The run goes on with the credentials that it was given: %s.", err)
+	case err != nil:
+		return file, err
+	case !hasLogin(*settings):
+		login := file.Credentials
+		settings.Token, settings.Username, settings.Password = tfkit.Clean(login.Token), login.Username, login.Password
+	}
+	if settings.Endpoint != "" || len(file.endpoints) == 0 {
+		return profile{endpoints: []endpoint{{Name: settings.Endpoint}}}, nil
+	}
+	return file, nil
+}
+
+// connect makes a client for each location. Its first endpoint is used until it fails over, if the file asks for that.
+func (a *Account) connect(settings cloud.Settings, file profile, report tfkit.Report) error {
+	failsOver, err := file.failover.enabled()
+	if err != nil {
+		return err
+	}
+	routes := map[string]*cloud.Failover{}
+	for _, e := range file.endpoints {
 		settings.Name, settings.Endpoint = strings.ToLower(tfkit.Clean(e.Location)), tfkit.Clean(e.Name)
-		if account.clients[settings.Name] != nil {
-			report.Warn("", "An endpoint of the IONOS config file is not used", "Settle does not fail over between endpoints. It retries the first, and not %s.", e.Name)
+		if routes[settings.Name] == nil {
+			routes[settings.Name] = &cloud.Failover{Statuses: file.failover.Statuses}
+			settings.Transport = routes[settings.Name]
+			if a.clients[settings.Name], err = cloud.New(settings); err != nil {
+				return err
+			}
+		} else if !failsOver {
+			report.Warn("", "An endpoint of the IONOS config file is not used",
+				"To fail over to %s, set the failover strategy to roundRobin.", e.Name)
 			continue
 		}
-		e.SkipTLSVerify = e.SkipTLSVerify || insecure
-		var err error
-		if settings.Transport, err = transport(environment, e); err != nil {
-			return nil, err
+		network, err := transport(a.environment, e)
+		if err == nil {
+			err = routes[settings.Name].Add(settings.Endpoint, network)
 		}
-		if account.clients[settings.Name], err = cloud.New(settings); err != nil {
-			return nil, err
+		if err != nil {
+			return err
 		}
 	}
-	return account, nil
+	return nil
 }

@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -56,5 +57,47 @@ func TestBadSettingsNameTheWayOut(t *testing.T) {
 			t.Fatal(err)
 		}
 		b.Plan(datacenter).Fails("401.*Check the token").Sends(1, "GET")
+	})
+}
+
+func withConfigFile(b *testbed.Bed, content string) {
+	path := filepath.Join(b.T.TempDir(), "config")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		b.T.Fatal(err)
+	}
+	b.Env = map[string]string{"IONOS_API_URL": "", "IONOS_CONFIG_FILE": path}
+}
+
+func TestAStaleConfigFileStopsOnlyARunThatNeedsIt(t *testing.T) {
+	testbed.Run(t, name, kernel.Options{}, func(b *testbed.Bed) {
+		for _, content := range []string{"currentProfile: gone", `{"userdata.token": `} {
+			withConfigFile(b, content)
+			b.Plan("").Succeeds().Warns("config file is stale").Sends(0, "")
+			b.Env["IONOS_TOKEN"] = ""
+			b.Plan("").Fails("no profile named|is not YAML")
+		}
+	})
+}
+
+func TestEndpointsFailOver(t *testing.T) {
+	const twoEndpoints = `
+environments:
+  - name: default
+    products:
+      - name: cloud
+        endpoints: [{name: "http://127.0.0.1:1/cloudapi/v6"}, {name: "http://127.0.0.1:2"}]
+`
+	testbed.Run(t, name, kernel.Options{}, func(b *testbed.Bed) {
+		b.Before = func(request *http.Request) {
+			setFaults(b, map[string]kernel.Faults{"1": {Refuse: 1}}[request.URL.Port()])
+		}
+		config := declare("user.u", person)
+		withConfigFile(b, twoEndpoints)
+		b.Apply(config).Fails("has been failing").Warns("set the failover strategy to roundRobin")
+		withConfigFile(b, twoEndpoints+"failover: {strategy: random}")
+		b.Plan(config).Fails("use roundRobin or none")
+		withConfigFile(b, twoEndpoints+"failover: {strategy: roundRobin, failoverOnStatusCodes: [502, 503]}")
+		b.Converge(config)
+		wantObjects(b, "user", 1)
 	})
 }

@@ -19,9 +19,9 @@ func backupUnitKind() kind {
 			"login":    aside(tfkit.String("The name to log in with.")),
 		},
 		parts: []part{{read: func(ctx context.Context, here at, live cloud.Entity, _ object) (object, error) {
-			contracts, err := here.Catalogue(ctx, "/contracts")
-			if err != nil || len(contracts) == 0 {
-				return nil, err
+			contracts := here.TryCatalogue(ctx, "/contracts")
+			if len(contracts) == 0 {
+				return object{}, nil
 			}
 			return object{"login": contracts[0].Properties.String("contractNumber") + "-" + live.Name()}, nil
 		}}},

@@ -58,17 +58,25 @@ func managedBalancerKind(name, doc, collection, noun string, addresses func(doc 
 			"logging_format":  text("The format of those logs.").cloudChosen().orNull(),
 			"flowlog":         flowLogField,
 		},
-		plan: func(_ context.Context, _ *cloud.Client, change *tfkit.Change) error {
-			if change.Changed("target_lan") {
-				change.Recompute("lb_private_ips")
-			}
-			return nil
-		},
+		plan: planBalancer,
 	}
 }
 
+func planBalancer(_ context.Context, _ *cloud.Client, change *tfkit.Change) error {
+	if change.Changed("target_lan") {
+		change.Recompute("lb_private_ips")
+	}
+	return nil
+}
+
 func networkBalancerKind() kind {
-	return managedBalancerKind("networkloadbalancer", "Spreads TCP connections over targets.", "/networkloadbalancers", "network load balancer", tfkit.List)
+	k := managedBalancerKind("networkloadbalancer", "Spreads TCP connections over targets.",
+		"/networkloadbalancers", "network load balancer", tfkit.List)
+	k.plan = func(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+		planFlowLog(change)
+		return planBalancer(ctx, c, change)
+	}
+	return k
 }
 
 func applicationBalancerKind() kind {

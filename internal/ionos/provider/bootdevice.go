@@ -44,7 +44,7 @@ func bootDeviceResource() resource {
 			}
 			return nil
 		},
-		Create: choose, Update: choose,
+		Create: choose, Update: choose, Link: &tfkit.Link{Key: serverPath.of},
 		Read: func(ctx context.Context, account *Account, state *tfkit.State) (object, error) {
 			here, err := locate(account, state.Object)
 			if err != nil {

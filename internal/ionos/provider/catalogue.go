@@ -64,10 +64,7 @@ func imageSource() dataSource {
 			if err != nil {
 				return nil, err
 			}
-			places, err := c.ImageLocations(ctx, config.String("location"))
-			if err != nil {
-				return nil, err
-			}
+			places := c.ImageLocations(ctx, config.String("location"))
 			found, err := lookUp(ctx, c, "/images", config, criteria{
 				"name": nameContains, "type": equals("imageType"), "cloud_init": equals("cloudInit"), "image_alias": among("imageAliases"),
 				"id":       func(e cloud.Entity, id string) bool { return e.ID == id },

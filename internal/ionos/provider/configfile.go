@@ -19,6 +19,7 @@ import (
 type configFile struct {
 	CurrentProfile string `yaml:"currentProfile"`
 	Profiles       []profile
+	Failover       failoverSettings
 	Environments   []struct {
 		Name                string
 		CertificateAuthData string `yaml:"certificateAuthData"`
@@ -34,6 +35,23 @@ type profile struct {
 	Credentials       struct{ Token, Username, Password string }
 
 	endpoints []endpoint
+	failover  failoverSettings
+}
+
+// failoverSettings leave out the limits on methods and tries: the runtime knows what is safe to send again.
+type failoverSettings struct {
+	Strategy string
+	Statuses []int `yaml:"failoverOnStatusCodes"`
+}
+
+func (f failoverSettings) enabled() (bool, error) {
+	switch strings.ToLower(tfkit.Clean(f.Strategy)) {
+	case "roundrobin":
+		return true, nil
+	case "", "none":
+		return false, nil
+	}
+	return false, fmt.Errorf("the IONOS config file has the failover strategy %q: use roundRobin or none", f.Strategy)
 }
 
 type endpoint struct {
@@ -43,7 +61,8 @@ type endpoint struct {
 	CertificateAuthData string `yaml:"certificateAuthData"`
 }
 
-// readProfile returns the current profile, which is empty if there is no file.
+// readProfile returns the current profile, which is empty if there is no file. If the file lacks
+// the profile, the error comes with the endpoints that the file gives when none is current.
 func readProfile(getenv func(string) string) (profile, error) {
 	path, home := tfkit.Clean(getenv("IONOS_CONFIG_FILE")), cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
 	if path == "" && home != "" {
@@ -60,22 +79,27 @@ func readProfile(getenv func(string) string) (profile, error) {
 		return profile{}, fmt.Errorf("%s is not YAML with the keys currentProfile, profiles and environments: mend it, or set IONOS_CONFIG_FILE to another", path)
 	}
 	name := cmp.Or(tfkit.Clean(getenv("IONOS_CURRENT_PROFILE")), tfkit.Clean(file.CurrentProfile))
+	current := profile{failover: file.Failover, endpoints: file.cloudEndpoints("")}
 	if name == "" {
-		return profile{}, nil
+		return current, nil
 	}
 	at := slices.IndexFunc(file.Profiles, func(p profile) bool { return strings.EqualFold(tfkit.Clean(p.Name), name) })
 	if at < 0 {
-		return profile{}, fmt.Errorf("%s has no profile named %q: check currentProfile and IONOS_CURRENT_PROFILE", path, name)
+		return current, fmt.Errorf("%s has no profile named %q: check currentProfile and IONOS_CURRENT_PROFILE", path, name)
 	}
-	current := file.Profiles[at]
-	current.endpoints = file.cloudEndpoints(current.Environment)
+	current.Credentials = file.Profiles[at].Credentials
+	current.endpoints = file.cloudEndpoints(file.Profiles[at].Environment)
 	return current, nil
 }
 
+// cloudEndpoints are those of the named environment or, with no name, of the first that has any.
 func (f configFile) cloudEndpoints(name string) (endpoints []endpoint) {
 	for _, environment := range f.Environments {
+		if len(endpoints) > 0 || name != "" && !strings.EqualFold(environment.Name, name) {
+			continue
+		}
 		for _, product := range environment.Products {
-			if !strings.EqualFold(environment.Name, name) || !strings.EqualFold(product.Name, "cloud") {
+			if !strings.EqualFold(product.Name, "cloud") {
 				continue
 			}
 			for _, e := range product.Endpoints {

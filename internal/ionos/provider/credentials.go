@@ -46,7 +46,9 @@ func isBase64(value any) error {
 
 // checkImage fails the plan of a new volume that the API is sure to refuse. The
 // holders are the configured objects that may have a password or keys.
-func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, image any, volume object, holders ...object) error {
+func checkImage(
+	ctx context.Context, c *cloud.Client, change *tfkit.Change, image any, volume object, holders ...object,
+) {
 	name, _ := image.(string)
 	for _, holder := range holders { // Not a rule of the attribute, whose message would show the password.
 		if password := given(holder, "image_password"); password != "" && !validPassword.MatchString(password) {
@@ -57,18 +59,13 @@ func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, imag
 	case image == tfkit.Unknown:
 	case name == "" && !tfkit.Given(volume["licence_type"]) && !slices.ContainsFunc(holders, func(o object) bool { return o["licence_type"] == tfkit.Unknown }):
 		change.Fail("", "A volume needs an image or a licence type", "Set image_name, or set licence_type for an empty disk.")
-	case strings.Contains(name, ":") && !strings.Contains(name, " "): // Only aliases look like this; a snapshot may be yet to come.
-		known, err := c.KnowsAlias(ctx, name)
-		if err != nil {
-			return err
-		}
-		if !known {
+	case cloud.IsAlias(name): // Any other name may be of a snapshot that is yet to come.
+		if c.LacksAlias(ctx, name) {
 			change.Fail("image_name", "Unknown image alias", "No location has a disk image with the alias %q. The ionoscloud_location data source lists the aliases.", name)
 		} else if !slices.ContainsFunc(holders, hasCredentials) {
 			change.Fail("image_name", "For a public image, "+needsCredentials, "Nobody could log in to a system made from %q.", name)
 		}
 	}
-	return nil
 }
 
 func hasCredentials(o object) bool {

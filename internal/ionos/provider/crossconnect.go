@@ -9,6 +9,7 @@ func crossConnectKind() kind {
 	peer["lan_id"], peer["lan_name"] = output(tfkit.String("The LAN.")).as("id"), output(tfkit.String("Its name.")).as("name")
 	return kind{
 		name: "private_crossconnect", doc: "Joins private LANs of several data centers in one location.", path: "/pccs", search: byName("pcc"),
+		assets: itself("pcc"),
 		fields: fields{
 			"name":        nameField,
 			"description": text("What it is for."),

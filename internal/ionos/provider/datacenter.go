@@ -28,12 +28,11 @@ func checkLocation(ctx context.Context, c *cloud.Client, change *tfkit.Change) e
 	if !change.Changed("location") || !tfkit.Given(change.Get("location")) {
 		return nil
 	}
-	all, err := c.Catalogue(ctx, "/locations")
-	ids := lists.Each(all, func(e cloud.Entity) string { return e.ID })
-	if err == nil && !slices.Contains(ids, strings.ToLower(change.String("location"))) {
+	ids := lists.Each(c.TryCatalogue(ctx, "/locations"), func(e cloud.Entity) string { return e.ID })
+	if len(ids) > 0 && !slices.Contains(ids, strings.ToLower(change.String("location"))) {
 		change.Fail("location", "Unknown location", "There is no location %q. Use one of: %s.", change.String("location"), strings.Join(ids, ", "))
 	}
-	return err
+	return nil
 }
 
 func datacenterKind() kind {

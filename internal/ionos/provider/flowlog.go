@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"slices"
 
 	"github.com/settle/settle/internal/ionos/cloud"
 	"github.com/settle/settle/internal/tfkit"
@@ -15,7 +16,9 @@ var (
 		"action":    choice("Which traffic to log.", "ACCEPTED", "REJECTED", "ALL").required(),
 		"direction": choice("In which direction.", "INGRESS", "EGRESS", "BIDIRECTIONAL").required(),
 	}
-	flowLogField = aside(block("Logs traffic to object storage.", flowLogFields).attr)
+	flowLogField = aside(block("Logs traffic to object storage. "+
+		"To remove it, or to change more than its name, a NIC or network load balancer is replaced.",
+		flowLogFields).attr)
 )
 
 // flowLogOf is the flow log that a block stands for: the one it had, or else the oldest.
@@ -27,6 +30,15 @@ func flowLogOf(live cloud.Entity, known object) (cloud.Entity, bool) {
 		return logs[0], true
 	}
 	return cloud.Entity{}, false
+}
+
+// planFlowLog replaces a NIC or a network load balancer for what the API cannot do to its flow log: all but a new name.
+func planFlowLog(change *tfkit.Change) {
+	had, has := change.Prior.Object("flowlog"), change.Object.Object("flowlog")
+	differs := func(name string) bool { return had[name] != has[name] }
+	if had != nil && slices.ContainsFunc([]string{"bucket", "action", "direction"}, differs) {
+		change.Replace("flowlog")
+	}
 }
 
 var flowLogPart = part{

@@ -46,8 +46,9 @@ func groupKind() kind {
 		parts: []part{{
 			read: readMembers,
 			write: func(ctx context.Context, here at, live cloud.Entity, change *tfkit.Change) (bool, error) {
-				return relink(live.ChildIDs("users"), members(change.Prior), members(change.Object), func(id string, linked bool) error {
-					return here.SetLink(ctx, here.Ref, "users", id, linked)
+				had, has := members(change.Prior), members(change.Object)
+				return regroup(live.ChildIDs("users"), had, has, func(id string, member bool) error {
+					return here.SetMember(ctx, live.ID, id, member)
 				})
 			},
 		}},
@@ -61,6 +62,12 @@ func groupKind() kind {
 			return nil
 		},
 	}
+}
+
+// regroup is [relink] for memberships.
+// It also sets a new one that exists already, which the other end may be giving up.
+func regroup(live, prior, wanted []string, set func(id string, member bool) error) (bool, error) {
+	return relink(lists.Without(live, lists.Without(wanted, prior...)...), prior, wanted, set)
 }
 
 // readMembers shows in user_id and user_ids only those that the configuration put there.

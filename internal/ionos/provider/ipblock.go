@@ -23,7 +23,8 @@ func ipBlockKind() kind {
 			"ips":          ips,
 			"ip_consumers": outputBlocks("What uses the addresses.", consumer),
 		},
-		plan: checkLocation,
+		plan:   checkLocation,
+		assets: func(o object) []asset { return addressAssets(o.Strings("ips")) },
 		create: func(_ context.Context, _ at, change *tfkit.Change, how *cloud.Creation) error {
 			how.Properties["name"] = change.String("name") // The official data source crashes on a null name.
 			return nil

@@ -46,37 +46,63 @@ func readFailover(ctx context.Context, account *Account, o object) (object, erro
 
 var errNoFailover = fmt.Errorf("the failover group was %w", converge.ErrNotFound)
 
-func setFailover(ctx context.Context, account *Account, o object, nic string, taken func(string) error) error {
+// failover is the group of one address in one LAN.
+type failover struct {
+	at
+	ip string
+}
+
+func locateFailover(account *Account, o object) (failover, error) {
 	c, err := account.of(o)
+	return failover{at{c, lanPath.ref(o)}, o.String("ip")}, err
+}
+
+func (f failover) link() string { return "the failover group of " + f.ip + " in " + f.Path }
+
+// lead returns the step that makes a NIC lead the group. No NIC removes the group.
+func (f failover) lead(nic string, taken func(nic string) error) func(context.Context) error {
+	return func(ctx context.Context) error { return f.SetFailover(ctx, f.Ref, f.ip, nic, taken) }
+}
+
+func createFailover(ctx context.Context, account *Account, change *tfkit.Change) (object, error) {
+	f, err := locateFailover(account, change.Object)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return c.SetFailover(ctx, lanPath.ref(o), o.String("ip"), nic, taken)
+	wanted := change.String("nicuuid")
+	taken := func(nic string) error {
+		return &converge.Stranger{
+			ImportID: lanPath.importID(change.Object, f.ip),
+			Description: fmt.Sprintf("the LAN already has a failover group for %s, led by NIC %s; this resource names NIC %s",
+				f.ip, nic, wanted),
+		}
+	}
+	if err = f.Link(ctx, f.link(), f.lead(wanted, taken), f.lead(wanted, nil)); !converge.MayExist(ctx, err) {
+		return nil, err
+	}
+	return object{"id": failoverID(change.Object)}, err
 }
 
 func ipFailoverResource() resource {
 	return resource{
 		Name: "ipfailover", Doc: "Lets several NICs of a LAN hold one reserved address.", Schema: failoverSchema(),
-		Create: func(ctx context.Context, account *Account, change *tfkit.Change) (object, error) {
-			err := setFailover(ctx, account, change.Object, change.String("nicuuid"), func(nic string) error {
-				return &converge.Stranger{
-					ImportID:    lanPath.importID(change.Object, change.String("ip")),
-					Description: fmt.Sprintf("the LAN already has a failover group for %s, led by NIC %s; this resource names NIC %s", change.String("ip"), nic, change.String("nicuuid")),
-				}
-			})
-			if !converge.MayExist(ctx, err) {
-				return nil, err
-			}
-			return object{"id": failoverID(change.Object)}, err
-		},
+		Create: createFailover,
 		Read: func(ctx context.Context, account *Account, state *tfkit.State) (object, error) {
 			return readFailover(ctx, account, state.Object)
 		},
 		Update: func(ctx context.Context, account *Account, change *tfkit.Change) (object, error) {
-			return object{}, setFailover(ctx, account, change.Object, change.String("nicuuid"), nil)
+			f, err := locateFailover(account, change.Object)
+			if err != nil {
+				return nil, err
+			}
+			return object{}, f.lead(change.String("nicuuid"), nil)(ctx)
 		},
 		Delete: func(ctx context.Context, account *Account, state *tfkit.State) error {
-			return setFailover(ctx, account, state.Object, "", nil)
+			f, err := locateFailover(account, state.Object)
+			if err != nil {
+				return err
+			}
+			return f.Unlink(ctx, f.link(), f.lead("", nil))
 		},
 		Import: func(_ context.Context, _ *Account, id string) (object, error) { return lanPath.parse(id, "ip") },
 		Orphans: func(_ context.Context, _ *Account, planned object) ([]string, error) {

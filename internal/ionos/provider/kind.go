@@ -28,6 +28,8 @@ type kind struct {
 	key string
 	// unique says that the API refuses a second object with the same key.
 	unique bool
+	// assets are what others may use of the object, and then keep it from being deleted.
+	assets func(object) []asset
 	search search
 
 	timeout time.Duration
@@ -69,7 +71,7 @@ func (k kind) schema() tfkit.Schema {
 }
 
 func (k kind) resource() resource {
-	r := resource{
+	return resource{
 		Name: k.name, Doc: k.doc, Schema: k.schema(), Timeout: k.timeout, Version: k.version, Upgrade: k.upgrade, Adopt: k.adopt,
 		Create: k.createObject, Read: k.readObject, Update: k.updateObject,
 		Delete: func(ctx context.Context, account *Account, state *tfkit.State) error {
@@ -77,23 +79,30 @@ func (k kind) resource() resource {
 			if err != nil {
 				return err
 			}
+			if err := here.MakeMoves(ctx, state.Covered()); err != nil {
+				return err
+			}
 			return here.Delete(ctx, here.Path)
 		},
 		Import:  func(_ context.Context, _ *Account, id string) (object, error) { return k.imported().parse(id, "id") },
-		Orphans: k.orphans,
+		Orphans: k.orphans, Plan: k.planObject, PlanRemove: k.planRemove,
+	}
+}
+
+func (k kind) planObject(ctx context.Context, account *Account, change *tfkit.Change) error {
+	c, err := account.of(change.Object)
+	if err != nil && (k.plan == nil || !change.Known("location")) {
+		return nil // The apply plans again.
+	} else if err != nil {
+		return err
 	}
 	if k.plan != nil {
-		r.Plan = func(ctx context.Context, account *Account, change *tfkit.Change) error {
-			c, err := account.of(change.Object)
-			if err != nil && !change.Known("location") {
-				return nil // The apply plans again.
-			} else if err != nil {
-				return err
-			}
-			return k.plan(ctx, c, change)
-		}
+		err = k.plan(ctx, c, change)
 	}
-	return r
+	if !change.Replacing() {
+		k.planUse(ctx, c, change)
+	}
+	return err
 }
 
 func (k kind) keyName() string { return cmp.Or(k.key, "name") }

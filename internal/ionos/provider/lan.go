@@ -31,6 +31,7 @@ func lanKind() kind {
 	}
 	return kind{
 		name: "lan", doc: "A network within a data center. Its id is a small number.", path: datacenterPath + "/lans", search: s,
+		assets: func(o object) []asset { return []asset{lanAsset(o, o.String("id"))} },
 		fields: fields{
 			"name":            text("The name."),
 			"public":          flag("Whether it reaches the internet."),

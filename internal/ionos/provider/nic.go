@@ -36,6 +36,7 @@ func nicKind() kind {
 		fields: nicFields().with(fields{"flowlog": flowLogField, "dhcp": nicFields()["dhcp"].or(true)}),
 		parts:  []part{securityGroupsPart, flowLogPart},
 		plan: func(_ context.Context, _ *cloud.Client, change *tfkit.Change) error {
+			planFlowLog(change)
 			planAddresses(change.Prior, change.Object, change.Config)
 			return nil
 		},

@@ -18,6 +18,12 @@ type search struct {
 	noun string
 	// combines means that the id may come with other criteria, which the object must then meet.
 	combines bool
+	// sole means that with no criterion, the collection's only member is meant.
+	sole bool
+	// implied gives the criteria that stand in where there are none.
+	implied func(*cloud.Client) object
+	// inherits means that a location also has the objects of its parent.
+	inherits bool
 	// partial adds partial_match.
 	partial bool
 	// schema adds to or overrides the resource's attributes, and hide takes some away.
@@ -75,16 +81,22 @@ func (k kind) dataSource() dataSource {
 
 func (k kind) find(ctx context.Context, here at, config object) (cloud.Entity, error) {
 	s, says := k.search, k.search.headlines()
+	if s.implied != nil && !config.Has("id") && !slices.ContainsFunc(s.by, config.Has) {
+		config = config.With(s.implied(here.Client))
+	}
 	criteria := slices.DeleteFunc(slices.Clone(s.by), func(name string) bool { return !config.Has(name) })
 	differs := func(e cloud.Entity, name string) bool {
 		value, wanted := k.fields[name].textOf(name, e), fmt.Sprint(config.Get(name))
 		if s.partial && config.Bool("partial_match") {
 			return !containsFold(value, wanted)
 		}
+		if name == "location" && s.inherits {
+			return !slices.Contains(here.ImageLocations(ctx, wanted), value)
+		}
 		return !sameFold(value, wanted)
 	}
 	switch {
-	case !config.Has("id") && len(criteria) == 0:
+	case !config.Has("id") && len(criteria) == 0 && !s.sole:
 		return cloud.Entity{}, headed(says.neither, "Set id, or any of: %s", strings.Join(s.by, ", "))
 	case config.Has("id") && slices.ContainsFunc(criteria, func(name string) bool { return name != "location" }) && !s.combines:
 		return cloud.Entity{}, headed(says.both, "Remove either id or %s", criteria[0])
@@ -108,6 +120,9 @@ func (k kind) find(ctx context.Context, here at, config object) (cloud.Entity, e
 	found := slices.DeleteFunc(all, func(e cloud.Entity) bool {
 		return slices.ContainsFunc(criteria, func(name string) bool { return differs(e, name) })
 	})
+	if len(criteria) == 0 {
+		criteria = k.path.attributes()
+	}
 	return only(preferExact(found, given(config, "name")), says, describeCriteria(config, criteria...))
 }
 

@@ -56,7 +56,7 @@ func defaultGroupResource() resource {
 		Schema: datacenterPath.schema().With(tfkit.Schema{
 			"id": idAttr, "location": locationAttr, "nsg_id": tfkit.String("The group.").Required().Check(tfkit.OrEmpty(isID("nsg_id"))),
 		}),
-		Create: choose, Update: choose,
+		Create: choose, Update: choose, Link: &tfkit.Link{Key: datacenterPath.of},
 		Read: func(ctx context.Context, account *Account, state *tfkit.State) (object, error) {
 			c, err := account.of(state.Object)
 			if err != nil {

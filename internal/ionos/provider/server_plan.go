@@ -46,7 +46,8 @@ func (f flavour) plan(ctx context.Context, c *cloud.Client, change *tfkit.Change
 		return nil
 	}
 	f.planNIC(change)
-	return f.planVolume(ctx, c, change)
+	f.planVolume(ctx, c, change)
+	return nil
 }
 
 func (f flavour) checkSize(change *tfkit.Change) {
@@ -80,7 +81,7 @@ func (f flavour) checkPower(change *tfkit.Change) {
 	off := cloud.OffState(kind)
 	switch {
 	case wanted == "" || kind == "" || wanted == cloud.Running:
-	case wanted != off && change.Changed("vm_state"):
+	case !cloud.SamePower(wanted, off) && change.Changed("vm_state"):
 		change.Fail("vm_state", "A server of type "+kind+" cannot be "+wanted, "Use %s to power it off.", off)
 	case !change.Creating() && change.Changed("vm_state"):
 		change.Warn("vm_state", "A server will be powered off", "%q goes off at once, with no shutdown of its system.", change.String("name"))
@@ -150,7 +151,7 @@ func (f flavour) planNIC(change *tfkit.Change) {
 	}
 }
 
-func (f flavour) planVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
+func (f flavour) planVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) {
 	had, has := change.Prior.Object("volume"), change.Object.Object("volume")
 	if (had == nil) != (has == nil) || has == nil && change.Prior.Has("inline_volume_ids") {
 		change.Recompute("inline_volume_ids", "boot_volume", "boot_image")
@@ -170,9 +171,8 @@ func (f flavour) planVolume(ctx context.Context, c *cloud.Client, change *tfkit.
 		if kind := f.typeOf(change); kind != "" && !cloud.HasTemplate(kind) && !config.Has("size") {
 			change.Fail("volume.0", "The volume needs a size", "Set size, in GB.")
 		}
-		return checkImage(ctx, c, change, imageOf(change.Config), has, change.Config, config)
+		checkImage(ctx, c, change, imageOf(change.Config), has, change.Config, config)
 	}
-	return nil
 }
 
 // madeBySettle reports whether the state's ids of children are known to be right.

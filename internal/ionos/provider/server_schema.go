@@ -56,6 +56,7 @@ func serverFields() fields {
 	bootCDROM := prop(tfkit.String("The id of the CD-ROM image to boot from.").OptionalComputed().
 		Deprecated("Use ionoscloud_server_boot_device_selection.")).orNull().without(inRead)
 	bootCDROM.send = func(id any) any { return cloud.Props{"id": id} }
+	power := choice("Whether it is on.", cloud.Running, "SHUTOFF", "SUSPENDED", "PAUSED")
 	return credentials.with(fields{
 		"name": nameField,
 		"hostname": prop(tfkit.String("The host name.").OptionalComputed().
@@ -68,7 +69,7 @@ func serverFields() fields {
 		"availability_zone": choice("Its zone.", "AUTO", "ZONE_1", "ZONE_2").cloudChosen().once(),
 		"nic_multi_queue":   flag("Whether its NICs use several queues. A change restarts the server.").orNull(),
 		"boot_cdrom":        bootCDROM,
-		"vm_state":          output(choice("Whether it is on.", cloud.Running, "SHUTOFF", "SUSPENDED", "PAUSED").cloudChosen().attr),
+		"vm_state":          output(power.cloudChosen().attr.Same(cloud.SamePower)),
 
 		"image_name":     aside(imageNameAttr.OptionalComputed()),
 		"image_password": credentials["image_password"].cloudChosen().with(tfkit.Attr.Sensitive),

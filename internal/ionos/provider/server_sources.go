@@ -30,18 +30,21 @@ func attachments(volume fields) tfkit.Schema {
 		"volumes": outputs("Its volumes, oldest first.", volume).attr,
 		"nics":    outputs("Its NICs, oldest first.", nic).attr,
 		"cdroms":  outputs("Its CD-ROMs.", cdrom).attr,
-		"token":   tfkit.String("The token for its remote console."),
+		"token":   tfkit.String("The token for its remote console. A list of servers leaves it out."),
 	}
 }
 
-var attachmentsPart = part{read: func(ctx context.Context, here at, live cloud.Entity, _ object) (object, error) {
+var consolePart = part{read: func(ctx context.Context, here at, _ cloud.Entity, _ object) (object, error) {
 	var console struct{ Token string }
 	content, err := here.Document(ctx, here.Path+"/token")
 	if err == nil {
 		err = json.Unmarshal(content, &console)
 	}
+	return object{"token": console.Token}, err
+}}
+
+var attachmentsPart = part{read: func(_ context.Context, _ at, live cloud.Entity, _ object) (object, error) {
 	o := bootAttributes(live).With(object{
-		"token":   console.Token,
 		"volumes": lists.Each(live.Children("volumes"), attachedVolumeFields().entity),
 		"cdroms":  lists.Each(live.Children("cdroms"), imageFields().entity),
 		"nics": lists.Each(live.Children("nics"), func(nic cloud.Entity) object {
@@ -53,7 +56,7 @@ var attachmentsPart = part{read: func(ctx context.Context, here at, live cloud.E
 	if volumes := live.Children("volumes"); len(volumes) > 0 {
 		o["boot_image"] = volumes[0].Properties["image"]
 	}
-	return o, err
+	return o, nil
 }}
 
 // serverSourceKind shows every property, whichever flavour is asked for.
@@ -66,6 +69,7 @@ func serverSourceKind(name string, notOnVolumes ...string) kind {
 	fs["labels"] = aside(outputs("Its labels.", texts(map[string]string{"id": "The same as the key.", "key": "The key.", "value": "The value."})).attr)
 	s := byName("server")
 	s.says.both = upperCaseBoth
+	s.parts = []part{consolePart} // Only for one server: a list must not put every token in the state.
 	s.schema = attachments(attachedVolumeFields().without(notOnVolumes...)).With(securityGroupsList)
 	return kind{name: name, path: serversPath, depth: serverDepth, fields: fs, search: s, parts: []part{securityGroupsPart, labelsPart, attachmentsPart}}
 }

@@ -105,7 +105,7 @@ func (s *serverChange) writeNICGroups(ctx context.Context, here at, live cloud.E
 
 func writePower(ctx context.Context, here at, live cloud.Entity, change *tfkit.Change) (bool, error) {
 	wanted := change.String("vm_state")
-	if wanted == "" || !change.Changed("vm_state") || sameFold(wanted, live.Properties.String("vmState")) {
+	if wanted == "" || !change.Changed("vm_state") || cloud.SamePower(wanted, live.Properties.String("vmState")) {
 		return false, nil
 	}
 	return true, here.SetPower(ctx, here.Ref, sameFold(wanted, cloud.Running))

@@ -10,6 +10,7 @@ import (
 func snapshotKind() kind {
 	s := byName("snapshot")
 	s.by, s.hide = []string{"name", "location", "size"}, []string{"datacenter_id", "volume_id"}
+	s.inherits = true
 	source := datacenterPath + "/volumes/$volume_id"
 	fs := hotPlugFields(imageHotPlugs...).with(fields{
 		"name":                nameField,

@@ -5,6 +5,7 @@ func targetGroupKind() kind {
 	s.partial = true
 	return kind{
 		name: "target_group", doc: "The targets that application load balancers forward to.", path: "/targetgroups", global: true, search: s,
+		assets: itself("target_group"),
 		fields: fields{
 			"name":             nameField,
 			"algorithm":        algorithmField,

@@ -12,7 +12,6 @@ import (
 var (
 	emailField   = prop(tfkit.String("The email address.").Required().Same(sameFold).Check(tfkit.Matching(`^[^@\s]+@[^@\s]+$`, "must be an email address")))
 	passwordAttr = tfkit.String("The password, of at least 5 characters.").Optional().Sensitive().Unreadable().Check(tfkit.Length(5, 1<<10))
-	groups       = cloud.Ref{Path: "/um"}
 )
 
 func personFields() fields {
@@ -28,6 +27,7 @@ func personFields() fields {
 func userKind() kind {
 	s := search{by: []string{"email"}, noun: "user", hide: []string{"password", "password_wo", "password_wo_version", "group_ids"}}
 	s.says = headlines{neither: "please provide either the user id or email", both: "id and email cannot be both specified in the same time"}
+	s.implied = func(c *cloud.Client) object { return object{"email": c.Username()} }
 	s.schema = tfkit.Schema{"groups": blockSet("The user's groups.", anID.with(fields{"name": nameField})).attr.Computed()}
 	password := func(change *tfkit.Change) string {
 		return cmp.Or(change.Config.String("password_wo"), change.String("password"))
@@ -51,8 +51,9 @@ func userKind() kind {
 				if !change.Changed("group_ids") {
 					return false, nil
 				}
-				return relink(live.ChildIDs("groups"), change.Prior.Strings("group_ids"), change.Strings("group_ids"), func(id string, linked bool) error {
-					return here.SetLink(ctx, groups.Below("groups", id), "users", live.ID, linked)
+				had, has := change.Prior.Strings("group_ids"), change.Strings("group_ids")
+				return regroup(live.ChildIDs("groups"), had, has, func(id string, member bool) error {
+					return here.SetMember(ctx, id, live.ID, member)
 				})
 			},
 		}},
@@ -82,7 +83,7 @@ func s3KeyKind() kind {
 	return kind{
 		name: "s3_key", doc: "A user's key for object storage. Its id is the access key.",
 		path: "/um/users/$user_id/s3keys", global: true, key: "user_id",
-		search: search{by: []string{}, noun: "key", says: headlines{neither: "please provide the key's id"}},
+		search: search{by: []string{}, noun: "storage key", sole: true},
 		fields: fields{
 			"active":     flag("Whether it works.").or(true).without(inCreate),
 			"secret_key": output(tfkit.String("The secret key.")),

@@ -89,7 +89,8 @@ func volumeKind() kind {
 
 func planVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
 	if change.Creating() {
-		return checkImage(ctx, c, change, change.Get("image_name"), change.Object, change.Config)
+		checkImage(ctx, c, change, change.Get("image_name"), change.Object, change.Config)
+		return nil
 	}
 	if change.Changed("image_name") && change.Prior.Has("image_name") && !change.Bool("allow_replace") {
 		change.Warn("image_name", "The volume keeps its image", "An image is used once, when a volume is made. Set allow_replace = true to make a new volume from it.")

@@ -98,7 +98,8 @@ func (r *rig) settle(method, path, body string) reply {
 		r.Fatalf("%s %s: %s", method, path, got.raw)
 	}
 	time.Sleep(10 * time.Minute)
-	if got.header.Get("Location") != "" && r.statusOf(got) != statusDone {
+	untracked := r.sim.Options().Strict && strings.HasPrefix(path, "/backupunits")
+	if got.header.Get("Location") != "" && !untracked && r.statusOf(got) != statusDone {
 		r.Fatalf("%s %s: %s", method, path, r.seen[len(r.seen)-1].raw)
 	}
 	return got

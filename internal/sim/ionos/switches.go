@@ -23,10 +23,13 @@ const (
 	goneKeyIsInvalid   = "ionos-gone-key-is-invalid"
 	detachFirst        = "ionos-detach-first"
 	firstVolumeNotBoot = "ionos-no-boot-volume"
+	fixedFlowLogs      = "ionos-fixed-flow-logs"
+	untrackedBackups   = "ionos-untracked-backup-units"
 )
 
 var switches = []string{
 	hiddenUntilDone, lateNIC, lateRelease, lateRefusals, latePrivileges, shuffled, sharedQueue,
 	lowReadLimit, noRetryAfter, terseLog, lanDeleteUnplugs, ssdIsPremium, backupAddsNIC,
 	backupUnitBusy, frozenCubes, staleActive, oneShareAtATime, goneKeyIsInvalid, detachFirst, firstVolumeNotBoot,
+	fixedFlowLogs, untrackedBackups,
 }

@@ -216,16 +216,19 @@ func (c call) vet(job work) *refusal {
 func (c call) submit(job work, body props, shown *entity) kernel.Response {
 	subject, status := c.subjectOf(job), http.StatusAccepted
 	var r *request
-	switch subject.kind().style {
-	case atOnce:
+	switch style := subject.kind().style; {
+	case subject.Kind == "backup_unit" && c.Strict(untrackedBackups): // Its Location answers 404. [report]
+		c.perform(job, 0)
+		r = &request{ID: c.newID()}
+	case style == atOnce:
 		c.perform(job, 0) // It has just been vetted.
 		status = http.StatusOK
 		if job.Verb == verbCreate {
 			status = http.StatusCreated
 		}
-	case stateful:
+	case style == stateful:
 		c.enqueue(job, subject, nil) // Calls to /k8s are not in the request log. [assumed]
-	case queued:
+	default:
 		r = c.enqueue(job, subject, c.logged(body))
 		if subject.Kind == "s3_key" && job.Verb == verbCreate { // [spec]
 			status = http.StatusOK

@@ -25,7 +25,8 @@ func (b Breakage) response(cloud Cloud) Response {
 	status, _ := strconv.Atoi(string(b)) // Garbage has none.
 	switch {
 	case b == Garbage:
-		return Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: []byte(`{"it`)}
+		header := http.Header{"Content-Type": {"application/json"}}
+		return Response{Status: http.StatusOK, Header: header, Body: []byte(`{"it`)}
 	case status == http.StatusGatewayTimeout:
 		return page(status)
 	default:
@@ -58,8 +59,8 @@ func matchesRoute(route string, req *Request) bool {
 func (s *Sim) checkBroken(broken map[string]Breakage) error {
 	for _, route := range slices.Sorted(maps.Keys(broken)) {
 		pattern, _, _ := strings.Cut(route, "?")
-		served := slices.ContainsFunc(s.Prefixes(), func(prefix string) bool { return strings.HasPrefix(pattern, prefix+"/") })
-		if _, err := path.Match(pattern, ""); err != nil || !served {
+		under := func(prefix string) bool { return strings.HasPrefix(pattern, prefix+"/") }
+		if _, err := path.Match(pattern, ""); err != nil || !slices.ContainsFunc(s.Prefixes(), under) {
 			return fmt.Errorf("the route %q is not valid: give a path under %s, with * for an id",
 				route, strings.Join(s.Prefixes(), " or "))
 		}

@@ -42,7 +42,8 @@ func TestQuirks(t *testing.T) {
 	every := Options{Speed: Instant, Faults: Faults{Quirk: 1}}
 	const added = `{"added_later":{"state":"preview"},`
 	for _, c := range []struct{ query, sent, want string }{
-		{"", usualAnswer, added + `"ids":[9007199254740993,1],"labels":{"mac":"a"},"mac":"0A","size":10,"state":"working","tags":null}`},
+		{"", usualAnswer, added + `"ids":[9007199254740993,1],"labels":{"mac":"a"},"mac":"0A",` +
+			`"size":10,"state":"working","tags":null}`},
 		{"?sort=id", `{"ids":[1,2]}`, added + `"ids":[1,2]}`},
 		{"", `{"labels":{"a":"b","added_later":1}}`, added + `"labels":{"a":"b"}}`},
 	} {

@@ -111,6 +111,12 @@ vary "ionoscloud_networkloadbalancer.it" "settings" {
     name            = "renamed"
     ips             = [ionoscloud_ipblock.edge.ips[3]]
     central_logging = true
+  }
+}
+
+vary "ionoscloud_networkloadbalancer.it" "flowlog" {
+  final = true
+  step {
     flowlog {
       name      = "log"
       bucket    = "logs"

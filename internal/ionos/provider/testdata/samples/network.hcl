@@ -157,6 +157,7 @@ vary "ionoscloud_nic.it" "groups" {
 }
 
 vary "ionoscloud_nic.it" "flowlog" {
+  final = true
   step {
     flowlog {
       name      = "log"
@@ -167,10 +168,10 @@ vary "ionoscloud_nic.it" "flowlog" {
   }
   step {
     flowlog {
-      name      = "log"
+      name      = "renamed"
       bucket    = "logs"
-      action    = "rejected"
-      direction = "EGRESS"
+      action    = "all"
+      direction = "INGRESS"
     }
   }
 }

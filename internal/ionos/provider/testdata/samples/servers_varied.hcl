@@ -60,6 +60,8 @@ vary "ionoscloud_cube_server.it" "power" {
 
 vary "ionoscloud_gpu_server.it" "power" {
   sticks = true
+  step { vm_state = "SUSPENDED" }
+  step { vm_state = "RUNNING" }
   step { vm_state = "PAUSED" }
   step { vm_state = "RUNNING" }
 }

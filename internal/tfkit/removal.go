@@ -16,7 +16,11 @@ type Removal struct {
 	// stepAside takes this plan out of the run's activity.
 	stepAside func()
 	covered   []string
+	order     func() Order
 }
+
+// Order tells when the engine will delete the object, as far as [Environment.DeleteOrder] can by its id.
+func (r *Removal) Order() Order { return r.order() }
 
 // AwaitOtherPlans waits some seconds for the notes of the resources that do not depend on this one.
 func (r *Removal) AwaitOtherPlans(ctx context.Context) {
@@ -68,6 +72,7 @@ func (r *resourceAdapter[C]) planDelete(ctx context.Context, removal *Removal) (
 	if destroying, _ := r.host.environment.destroying(); destroying {
 		return false, nil // Nothing stays that could be affected.
 	}
+	removal.order = func() Order { return r.host.environment.DeleteOrder(r.typeName, removal.Prior, "id") }
 	removal.Run = r.host.run.Load()
 	ctx, removal.stepAside = removal.Run.activity.Join(ctx)
 	defer removal.stepAside()

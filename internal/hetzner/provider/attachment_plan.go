@@ -66,12 +66,19 @@ func planLeaving(ctx context.Context, c *cloud.Client, change *tfkit.Change, pla
 	change.Run.Note(addressFreed(network, ip), nil)
 	warnOfLostTargets(ctx, c, change.Run, change.Report, network, server)
 	for _, subnet := range change.Run.Notes(subnetGoes) {
-		if holds(subnet, network, ip) {
-			change.Warn("network", "A subnet may be deleted before its server has left",
-				"The engine deletes the subnet %s before it updates server %q, so the apply will fail unless the subnet has "+
-					"lifecycle { create_before_destroy = true }. Add that, or keep the subnet until the server has moved.",
-				subnet.String("ip_range"), change.Prior.String("name"))
+		if !holds(subnet, network, ip) {
+			continue
 		}
+		// With no subnet_id the server may not depend on the subnet, and then both go ahead at once.
+		say := change.Warn
+		if subnet.Bool("deleted_first") && place.Has("subnet_id") {
+			say = change.Fail
+		}
+		say("network", "A subnet would be deleted before its server has left",
+			"The engine deletes the subnet %s before it updates server %q, which cannot work unless the subnet has "+
+				"lifecycle { create_before_destroy = true }. Apply that first, "+
+				"or keep the subnet until the server has moved.",
+			subnet.String("ip_range"), change.Prior.String("name"))
 	}
 }
 
@@ -85,7 +92,11 @@ func planSubnetRemoval(ctx context.Context, _ *cloud.Client, removal *tfkit.Remo
 	if !removal.Replacing {
 		removal.AwaitOtherPlans(ctx)
 	}
-	removal.Run.Note(subnetGoes, removal.Prior)
+	if order := removal.Order(); order != tfkit.DeletedLast {
+		// A replacement follows the configuration's lifecycle, which the state may not show yet.
+		certain := order == tfkit.DeletedFirst && !removal.Replacing
+		removal.Run.Note(subnetGoes, removal.Prior.With(object{"deleted_first": certain}))
+	}
 	for _, left := range removal.Run.Notes(serverLeaves) {
 		if holds(removal.Prior, left.Int("network_id"), left.String("ip")) {
 			removal.Cover(left.String("server_id"))

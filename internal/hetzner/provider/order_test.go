@@ -1,7 +1,10 @@
 package provider_test
 
 import (
+	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -92,5 +95,38 @@ func TestADeletedSubnetTakesOffOnlyTheServersThatThePlanMoves(t *testing.T) {
 			held, _ := b.Holds("hcloud_network_subnet.a")
 			expect(b, "the subnet in the state", held, true)
 		},
+	})
+}
+
+// With for_each, the engine plans a server only after all its subnets. A slow lookup has the same effect here.
+func TestASubnetThatIsPlannedBeforeItsServer(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write := func(name, content string) {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("terraform.tfstate", fmt.Sprintf(`{"backend": {"type": "local", "config": {"path": %q}}}`, dir+"/state"))
+	run(t, func(b *testbed.Bed) {
+		b.Converge(lan + server("s", block("network", "subnet_id = hcloud_network_subnet.a.id")))
+		moved := network + `data "hcloud_location" "l" { name = "fsn1" }` + "\n" +
+			server("s", "location = data.hcloud_location.l.name")
+		b.Before = func(request *http.Request) {
+			if strings.HasSuffix(request.URL.Path, "/locations") {
+				time.Sleep(15 * time.Second)
+			}
+		}
+		const early = `10.0.1.0/24 before it updates server "s".*keep the subnet`
+		b.Plan(moved).Succeeds().Warns(early)
+
+		b.Env = map[string]string{"TF_DATA_DIR": dir}
+		const state = `{"resources": [{"mode": "managed", "type": "hcloud_network_subnet",
+			"instances": [{"attributes": {"id": %q}, "create_before_destroy": %v}]}]}`
+		write("state", fmt.Sprintf(state, b.Value("hcloud_network_subnet.a.id"), false))
+		b.Apply(moved).Fails(early).Sends(0, testbed.Writes)
+		write("state", fmt.Sprintf(state, b.Value("hcloud_network_subnet.a.id"), true))
+		warnings := strings.Join(b.Plan(moved).Succeeds().Warnings, "")
+		expect(b, "a warning of the order", strings.Contains(warnings, "before it updates"), false)
 	})
 }

@@ -1,9 +1,11 @@
-// Package providers lists Settle's providers, and serves the one that the binary is named after.
+// Package providers lists Settle's providers, answers what their resources declare,
+// and serves the one that the binary is named after.
 package providers
 
 import (
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -17,12 +19,43 @@ type Provider struct {
 	// Name is the type's name, and Source the address that configurations give.
 	Name, Source string
 	Server       func(tfkit.Environment) tfprotov6.ProviderServer
+	// Lister configures the provider with a provider block's arguments, to list live objects.
+	Lister func(tfkit.Environment, tfkit.Object) (tfkit.Lister, error)
+	// Resources are the declarations of its resources, and DataSources the types of its data sources.
+	Resources   func() []tfkit.Declaration
+	DataSources func() []string
 }
 
 // All are the providers in the binary.
 var All = []Provider{
-	{"hcloud", "hetznercloud/hcloud", func(e tfkit.Environment) tfprotov6.ProviderServer { return hetzner.New(e).Server(e) }},
-	{"ionoscloud", "ionos-cloud/ionoscloud", func(e tfkit.Environment) tfprotov6.ProviderServer { return ionos.New(e).Server(e) }},
+	describe("hcloud", "hetznercloud/hcloud", hetzner.New),
+	describe("ionoscloud", "ionos-cloud/ionoscloud", ionos.New),
+}
+
+func describe[C any](name, source string, build func(tfkit.Environment) tfkit.Provider[C]) Provider {
+	// What a provider declares does not depend on its environment.
+	return Provider{
+		Name: name, Source: source,
+		Server: func(e tfkit.Environment) tfprotov6.ProviderServer { return build(e).Server(e) },
+		Lister: func(e tfkit.Environment, config tfkit.Object) (tfkit.Lister, error) {
+			return build(e).Lister(config)
+		},
+		Resources:   sync.OnceValue(func() []tfkit.Declaration { return build(tfkit.Environment{}).Declarations() }),
+		DataSources: sync.OnceValue(func() []string { return build(tfkit.Environment{}).DataSourceTypes() }),
+	}
+}
+
+// Resource returns the declaration of a resource type, such as hcloud_volume.
+// For a type that Settle does not serve, it is the zero value.
+func Resource(typeName string) (declaration tfkit.Declaration, served bool) {
+	for _, provider := range All {
+		for _, declaration := range provider.Resources() {
+			if declaration.Type == typeName {
+				return declaration, true
+			}
+		}
+	}
+	return tfkit.Declaration{}, false
 }
 
 // Named returns the provider that an engine expects of a program with this path.

@@ -14,23 +14,28 @@ import (
 	"github.com/settle/settle/internal/hcltext"
 )
 
-// Resource is one resource type of a provider whose client is a C. Its functions
+// Resource declares one resource type of a provider whose client is a C. Its functions
 // map and decide; waiting and retrying happen below them.
+//
+// A resource's file starts with one literal of this type, whose fields come in this order
+// and hold named functions. The schema and the functions follow in the same order.
 type Resource[C any] struct {
 	// Name is the type's name less the provider's prefix.
 	Name string
 	Doc  string
 	// Schema holds the object's id as "id", if it has one. A timeouts block is added.
+	// Its attributes say what they refer to ([Attr.RefersTo]) and whether they are secret.
 	Schema Schema
-	// Version is the state's version. Upgrade edits the JSON of an earlier one.
-	Version int64
-	Upgrade func(version int64, state map[string]any)
-	// Timeout overrides the provider's default for each operation.
-	Timeout time.Duration
-	// Identity names the text attributes by which an import block can identify the object.
-	Identity []string
-	// Protection names the flag that makes the API refuse a delete.
-	Protection string
+
+	// Read, Create and Update return the object as it reads back.
+	// Read returns [converge.ErrNotFound] only if this very object is gone.
+	Read func(context.Context, C, *State) (Object, error)
+	// With an error, Create and Update may return the ids of the children that it [Attr.Owns] by then.
+	Create func(context.Context, C, *Change) (Object, error)
+	// Update may be nil if every change replaces the object or needs no request.
+	Update func(context.Context, C, *Change) (Object, error)
+	// Delete may return [converge.ErrNotFound], which counts as done.
+	Delete func(context.Context, C, *State) error
 
 	// Plan checks and amends the plan of an object that is created or changes.
 	// It is not called for one that stays as it is.
@@ -41,23 +46,32 @@ type Resource[C any] struct {
 	PlanRemove func(context.Context, C, *Removal)
 	// Link is set for a resource that accepts an existing link as its own.
 	Link *Link
-	// Create, Read and Update return the object as it reads back. With an error,
-	// Create and Update may return the ids of the children that it [Attr.Owns] by then.
-	Create func(context.Context, C, *Change) (Object, error)
-	// Read returns [converge.ErrNotFound] only if this very object is gone.
-	Read func(context.Context, C, *State) (Object, error)
-	// Update may be nil if every change replaces the object or needs no request.
-	Update func(context.Context, C, *Change) (Object, error)
-	// Delete may return [converge.ErrNotFound], which counts as done.
-	Delete func(context.Context, C, *State) error
-	// Import turns an import id into the attributes that Read needs. Nil means no import.
-	Import func(ctx context.Context, client C, id string) (Object, error)
+
+	// Import turns an import id into the attributes that Read needs, and ImportID does the reverse.
+	// Both are nil for a resource with no import.
+	Import   func(ctx context.Context, client C, id string) (Object, error)
+	ImportID ImportID
+	// Identity names the text attributes by which an import block can identify the object.
+	// Without it the engine is offered no identity, and the commands go by ImportID's attributes.
+	Identity []string
 	// Adopt amends an imported state with what the configuration spells differently
 	// but does not change, where [Attr.Unreadable] would be too trusting.
 	Adopt func(imported, config Object) Object
+	// List returns all live objects of the type, each with at least the attributes of ImportID.
+	List func(context.Context, C) ([]Object, error)
 	// Orphans returns the import ids of live objects that a planned create may
 	// already have made, going by name and place. Parts of the plan may be unknown.
 	Orphans func(ctx context.Context, client C, planned Object) ([]string, error)
+
+	// Server marks a virtual machine.
+	Server bool
+	// Protection names the flag that makes the API refuse a delete.
+	Protection string
+	// Timeout overrides the provider's default for each operation.
+	Timeout time.Duration
+	// Version is the state's version. Upgrade edits the JSON of an earlier one.
+	Version int64
+	Upgrade func(version int64, state map[string]any)
 }
 
 // resourceAdapter serves a [Resource] to the framework.

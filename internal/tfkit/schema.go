@@ -51,6 +51,7 @@ type Attr struct {
 	key                         func(Object) string
 	essence                     func(Object) Object
 	checks                      []Check
+	refersTo                    []string
 }
 
 // String is a text attribute.
@@ -146,6 +147,10 @@ func (a Attr) Local() Attr { a.local = true; return a }
 // Owns marks ids of child objects that belong to this resource, so that no
 // other resource is offered them as orphans.
 func (a Attr) Owns() Attr { a.owns = true; return a }
+
+// RefersTo says that the value names an object of one of the resource types, such as
+// "hcloud_server". On a collection of plain values it holds for each member.
+func (a Attr) RefersTo(types ...string) Attr { a.refersTo = types; return a }
 
 // Exact keeps null apart from 0, false and empty, which otherwise mean the same.
 func (a Attr) Exact() Attr { a.exact = true; return a }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -60,6 +61,33 @@ func (k kind[T]) resource(r resource, save func(context.Context, *cloud.Client, 
 		return object{"id": cloud.HeaderOf(live).ID}, nil
 	}
 	return r
+}
+
+func (k kind[T]) read(ctx context.Context, c *cloud.Client, state *tfkit.State) (object, error) {
+	return k.shown(k.of(c).Find(ctx, state.Int("id")))
+}
+
+func (k kind[T]) delete(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
+	return k.of(c).Delete(ctx, state.Int("id"))
+}
+
+// importOne takes an id or a name.
+func (k kind[T]) importOne(ctx context.Context, c *cloud.Client, reference string) (object, error) {
+	live, err := k.of(c).Resolve(ctx, reference)
+	if err != nil {
+		return nil, err
+	}
+	return object{"id": cloud.HeaderOf(live).ID}, nil
+}
+
+// all reads the collection once for a client, however many resource types list from it.
+func (k kind[T]) all(ctx context.Context, c *cloud.Client) ([]*T, error) {
+	return k.of(c).Catalogue(ctx, nil)
+}
+
+func (k kind[T]) listAll(ctx context.Context, c *cloud.Client) ([]object, error) {
+	all, err := k.all(ctx, c)
+	return lists.Each(all, k.show), err
 }
 
 // linkOf describes a link that is nothing but the ids of its two ends.

@@ -10,42 +10,68 @@ import (
 	"github.com/settle/settle/internal/tfkit"
 )
 
-var volumes = kind[schema.Volume]{
-	of: func(c *cloud.Client) *cloud.Collection[schema.Volume] { return c.Volumes },
-	more: func(volume *schema.Volume) object {
-		return object{
-			"size": volume.Size, "location": nameOrID(&volume.Location), "server_id": cloud.Value(volume.Server),
-			"linux_device": volume.LinuxDevice, "delete_protection": volume.Protection.Delete,
-		}
-	},
+func volumeResource() resource {
+	return resource{
+		Name:       "volume",
+		Doc:        "A disk that can move between the servers of a location.",
+		Schema:     volumeSchema,
+		Read:       volumes.read,
+		Create:     saveVolume,
+		Update:     saveVolume,
+		Delete:     deleteVolume,
+		Plan:       planVolume,
+		Import:     volumes.importOne,
+		ImportID:   tfkit.IDForm("$id"),
+		List:       volumes.listAll,
+		Orphans:    volumes.orphans,
+		Protection: "delete_protection",
+	}
+}
+
+var volumeSchema = tfkit.Schema{
+	"id": textID, "labels": labels, "delete_protection": protection, "location": location, "automount": automount,
+	"name":      uniqueName.Check(tfkit.Matching(`^\S{1,64}$`, "must have at most 64 characters and no space")),
+	"size":      tfkit.Int("The size in GB. It can only grow.").Required().Check(tfkit.Between(10, 10240)),
+	"server_id": tfkit.Int("The id of the server that it is attached to, or 0.").Link().RefersTo("hcloud_server"),
+	"format": tfkit.String("The file system to make at creation: `ext4` or `xfs`.").
+		Optional().Local().Unreadable().Check(tfkit.OrEmpty(tfkit.OneOf("ext4", "xfs"))),
+	"linux_device": tfkit.String("The device's path on a server."),
 }
 
 var automount = tfkit.Bool("Whether the server mounts the volume when it is attached.").Optional().Local().Unreadable()
 
-var volumeSchema = tfkit.Schema{
-	"id": textID, "labels": labels, "delete_protection": protection, "location": location, "automount": automount,
-	"name":         uniqueName.Check(tfkit.Matching(`^\S{1,64}$`, "must have at most 64 characters and no space")),
-	"size":         tfkit.Int("The size in GB. It can only grow.").Required().Check(tfkit.Between(10, 10240)),
-	"server_id":    tfkit.Int("The id of the server that it is attached to, or 0.").Link(),
-	"format":       tfkit.String("The file system to make at creation: `ext4` or `xfs`.").Optional().Local().Unreadable().Check(tfkit.OrEmpty(tfkit.OneOf("ext4", "xfs"))),
-	"linux_device": tfkit.String("The device's path on a server."),
+var volumes = kind[schema.Volume]{
+	of:   func(c *cloud.Client) *cloud.Collection[schema.Volume] { return c.Volumes },
+	more: showVolume,
 }
 
-func volumeResource() resource {
-	return volumes.resource(resource{
-		Name: "volume", Doc: "A disk that can move between the servers of a location.", Schema: volumeSchema, Plan: planVolume,
-		Delete: func(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
-			if state.Bool("delete_protection") {
-				return c.DeleteVolume(ctx, state.Int("id"), 0)
-			}
-			return c.DeleteVolume(ctx, state.Int("id"), state.Int("server_id"))
-		},
-	}, func(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*schema.Volume, error) {
-		return c.SaveVolume(ctx, cloud.Volume{
-			Named: named(change.Object), Size: change.Int("size"), Location: strings.ToLower(change.String("location")), Format: change.String("format"),
-			Automount: change.Bool("automount"), Protected: change.Bool("delete_protection"), Server: linked(change, "server_id"),
-		})
-	})
+func showVolume(volume *schema.Volume) object {
+	return object{
+		"size":              volume.Size,
+		"location":          nameOrID(&volume.Location),
+		"server_id":         cloud.Value(volume.Server),
+		"linux_device":      volume.LinuxDevice,
+		"delete_protection": volume.Protection.Delete,
+	}
+}
+
+func saveVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) (object, error) {
+	return volumes.shown(c.SaveVolume(ctx, cloud.Volume{
+		Named:     named(change.Object),
+		Size:      change.Int("size"),
+		Location:  strings.ToLower(change.String("location")),
+		Format:    change.String("format"),
+		Automount: change.Bool("automount"),
+		Protected: change.Bool("delete_protection"),
+		Server:    linked(change, "server_id"),
+	}))
+}
+
+func deleteVolume(ctx context.Context, c *cloud.Client, state *tfkit.State) error {
+	if state.Bool("delete_protection") {
+		return c.DeleteVolume(ctx, state.Int("id"), 0)
+	}
+	return c.DeleteVolume(ctx, state.Int("id"), state.Int("server_id"))
 }
 
 func planVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {

@@ -1,0 +1,139 @@
+package tfkit
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+)
+
+// Declaration is what a [Resource] says about itself, as plain values for the commands.
+type Declaration struct {
+	// Type is the whole name, such as hcloud_volume.
+	Type string
+	// ImportID is nil for a resource that cannot be imported.
+	ImportID ImportID
+	// Identity names the attributes that tell one object from all others of its type.
+	Identity []string
+	// Listable reports whether a [Lister] finds its objects.
+	Listable   bool
+	References []Reference
+	// Secrets are the attributes whose values must not be shown.
+	Secrets []Path
+	Server  bool
+	// Protection names the flag that makes the API refuse a delete, if there is one.
+	Protection string
+}
+
+// Path leads to an attribute through the blocks that hold it, such as {"network", "network_id"}.
+// It has no indexes: it stands for the attribute in every member of a collection.
+type Path []string
+
+func (p Path) String() string { return strings.Join(p, ".") }
+
+// Reference says that an attribute, or each member of it, names an object of one of the types.
+type Reference struct {
+	Path  Path
+	Types []string
+}
+
+// ImportID forms an object's import id from its attributes, each given as text.
+type ImportID func(attribute func(name string) string) string
+
+// IDForm returns the import id that follows a form such as "$datacenter_id/$id".
+// Empty attributes at the end of the form are left out, with their slashes.
+func IDForm(form string) ImportID {
+	return func(attribute func(name string) string) string {
+		return strings.TrimRight(os.Expand(form, attribute), "/")
+	}
+}
+
+// attributes returns the names that the id is formed from.
+func (id ImportID) attributes() (names []string) {
+	id(func(name string) string {
+		names = append(names, name)
+		return ""
+	})
+	return names
+}
+
+// Declarations describes the provider's resources.
+func (p Provider[C]) Declarations() []Declaration {
+	all := make([]Declaration, len(p.Resources))
+	for i, r := range p.Resources {
+		all[i] = r.declaration(p.Name + "_" + r.Name)
+	}
+	return all
+}
+
+// DataSourceTypes returns the whole names of the provider's data sources.
+func (p Provider[C]) DataSourceTypes() []string {
+	names := make([]string, len(p.DataSources))
+	for i, d := range p.DataSources {
+		names[i] = p.Name + "_" + d.Name
+	}
+	return names
+}
+
+func (r Resource[C]) declaration(typeName string) Declaration {
+	d := Declaration{
+		Type: typeName, ImportID: r.ImportID, Identity: r.Identity,
+		Listable: r.List != nil, Server: r.Server, Protection: r.Protection,
+	}
+	if d.Identity == nil && r.ImportID != nil {
+		d.Identity = r.ImportID.attributes()
+	}
+	r.Schema.walk(nil, func(at Path, a Attr) {
+		if len(a.refersTo) > 0 {
+			d.References = append(d.References, Reference{at, a.refersTo})
+		}
+		if a.sensitive || a.secret || a.writeOnly || a.store != nil {
+			d.Secrets = append(d.Secrets, at)
+		}
+	})
+	return d
+}
+
+// walk visits every attribute at every depth, in the order of their names.
+func (s Schema) walk(at Path, visit func(Path, Attr)) {
+	for _, name := range s.names() {
+		a, here := s[name], slices.Concat(at, Path{name})
+		visit(here, a)
+		if a.elem != nil {
+			a = *a.elem
+		}
+		a.fields.walk(here, visit)
+	}
+}
+
+// Lister returns all live objects of a resource type, each with at least the attributes of its import id.
+type Lister func(ctx context.Context, typeName string) ([]Object, error)
+
+// Lister configures the provider with the arguments of a provider block, with no engine and no request.
+func (p Provider[C]) Lister(config Object) (Lister, error) {
+	client, err := p.Configure(p.Schema.complete(p.Schema.coerce(config)), Report{new(diag.Diagnostics)})
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, typeName string) (objects []Object, err error) {
+		i := slices.IndexFunc(p.Resources, func(r Resource[C]) bool { return p.Name+"_"+r.Name == typeName })
+		if i < 0 || p.Resources[i].List == nil {
+			return nil, fmt.Errorf("the %s provider cannot list %s", p.Name, typeName)
+		}
+		r := p.Resources[i]
+		_, err = operate(ctx, Report{new(diag.Diagnostics)}, p.Timeout, func(ctx context.Context) error {
+			found, err := r.List(ctx, client)
+			for _, object := range found {
+				objects = append(objects, r.Schema.complete(r.Schema.coerce(object)))
+			}
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("listing %s: %w", typeName, err)
+		}
+		return objects, nil
+	}, nil
+}

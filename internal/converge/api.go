@@ -45,7 +45,7 @@ type Dialect struct {
 // API is the runtime for one account at one cloud. It is the [http.RoundTripper]
 // under the cloud's SDK, whose own retries must be off.
 type API struct {
-	Lines
+	Locks
 
 	dialect Dialect
 	next    http.RoundTripper

@@ -26,14 +26,14 @@ func (c *Claims) Release(object string) bool {
 	return was
 }
 
-// Stranger is the error of a create that finds its place taken by an object that
+// Unmanaged is the error of a create that finds its place taken by an object that
 // it cannot prove to be its own.
-type Stranger struct {
+type Unmanaged struct {
 	Description string
 	ImportID    string
 }
 
-func (e *Stranger) Error() string { return e.Description }
+func (e *Unmanaged) Error() string { return e.Description }
 
 // Disagreement is the error of a create that finds its link made already, but with other values.
 type Disagreement struct{ Description string }

@@ -253,25 +253,25 @@ func TestUnblockWaitsWhileAWatchedBlockerIsWorkedOn(t *testing.T) {
 
 func TestLinesCannotDeadlockAndCanBeLeft(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var lines Lines
+		var locks Locks
 		var all sync.WaitGroup
 		inside := 0
 		for _, names := range [][]string{{"a", "b"}, {"b", "a"}, {"a", "b"}} {
 			all.Go(func() {
-				wantError(t, lines.Hold(t.Context(), func(ctx context.Context) error {
+				wantError(t, locks.Hold(t.Context(), func(ctx context.Context) error {
 					if inside++; inside > 1 {
-						t.Error("two hold one line")
+						t.Error("two hold one lock")
 					}
 					time.Sleep(time.Minute)
 					inside--
-					return lines.Hold(ctx, func(context.Context) error { return nil }, "a")
+					return locks.Hold(ctx, func(context.Context) error { return nil }, "a")
 				}, names...), "")
 			})
 		}
 		synctest.Wait()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		wantError(t, lines.Hold(ctx, nil, "a"), "waiting for its turn behind other changes to a")
+		wantError(t, locks.Hold(ctx, nil, "a"), "waiting for its turn behind other changes to a")
 		all.Wait()
 	})
 }

@@ -9,7 +9,7 @@ import (
 // Memo keeps answers that do not change, such as catalogues. Concurrent callers
 // share one fetch, and failures are not kept. The zero value is ready.
 type Memo[K comparable, V any] struct {
-	lines  Lines
+	locks  Locks
 	values sync.Map
 }
 
@@ -19,7 +19,7 @@ func (m *Memo[K, V]) Get(ctx context.Context, key K, fetch func(context.Context)
 	if found {
 		return value, nil
 	}
-	err := m.lines.Hold(ctx, func(ctx context.Context) (err error) {
+	err := m.locks.Hold(ctx, func(ctx context.Context) (err error) {
 		if value, found = m.Peek(key); found {
 			return nil
 		}

@@ -31,7 +31,7 @@ type Reader[K comparable, V any] struct {
 	source Source[K, V]
 	known  Memo[K, V]
 
-	paging    Lines
+	paging    Locks
 	pagesRead int
 	pagesLeft int
 

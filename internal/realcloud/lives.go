@@ -48,7 +48,7 @@ var hourly = map[string]map[string]float64{
 
 // life is a life of the samples, with what it took on the simulator.
 type life struct {
-	testbed.Life
+	testbed.Lifecycle
 	euros   float64
 	objects int
 	takes   time.Duration
@@ -58,7 +58,7 @@ var password = regexp.MustCompile(`(password\w*\s*=\s*"[^"]*)"`)
 
 // choose returns the lives that match and suit a real cloud, and for each other match a line that says why not.
 // The samples' passwords are public, so each gets a random end.
-func choose(all []testbed.Life, only *regexp.Regexp) (chosen []*life, skipped []string) {
+func choose(all []testbed.Lifecycle, only *regexp.Regexp) (chosen []*life, skipped []string) {
 	end := rand.Text()[:16]
 next:
 	for _, l := range all {
@@ -74,7 +74,7 @@ next:
 		l.Configs = lists.Each(l.Configs, func(config string) string {
 			return password.ReplaceAllString(config, "${1}"+end+`"`)
 		})
-		chosen = append(chosen, &life{Life: l})
+		chosen = append(chosen, &life{Lifecycle: l})
 	}
 	return chosen, skipped
 }
@@ -104,7 +104,7 @@ func rehearse(t *testing.T, provider string, lives []*life) *shapes {
 func (l *life) rehearse(t *testing.T, target Target, cloud *kernel.Sim, transport http.RoundTripper) {
 	bed, start := testbed.Elsewhere(t, target.Provider, target.environment(transport)), time.Now()
 	prices := map[kernel.Ref]float64{}
-	err := bed.Live(t.Context(), l.Life, func() {
+	err := bed.RunLifecycle(t.Context(), l.Lifecycle, func() {
 		for _, object := range kernel.Objects(cloud.Projects()) {
 			ref, table := kernel.Ref{Kind: object.Kind, ID: object.ID}, hourly[target.Provider]
 			typed := object.Kind + " " + object.Settings[object.Kind+"_type"]

@@ -59,7 +59,7 @@ func Run(ctx context.Context, t *testing.T, target Target, options Options) (*Re
 	}
 	folder := map[string]string{hcloud: "hetzner", ionoscloud: "ionos"}[target.Provider]
 	samples := testbed.Load(t, target.Provider, filepath.Join("..", folder, "provider", "testdata", "samples"))
-	lives, skipped := choose(samples.Lives(t), options.Only)
+	lives, skipped := choose(samples.Lifecycles(t), options.Only)
 	if r.report.Skipped = skipped; len(lives) == 0 {
 		return &r.report, nil
 	}
@@ -101,7 +101,7 @@ func (r *run) observe(e exchange) {
 func (r *run) live(ctx context.Context, l *life) error {
 	target := r.project.Target
 	bed := testbed.Elsewhere(r.t, target.Provider, target.environment(tap{target, r.project.transport, r.observe}))
-	failure := bed.Live(ctx, l.Life, func() {})
+	failure := bed.RunLifecycle(ctx, l.Lifecycle, func() {})
 	interrupted := ctx.Err() != nil
 
 	r.bounded(ctx, func(ctx context.Context) {

@@ -255,7 +255,7 @@ func TestTheReportHoldsNoSecret(t *testing.T) {
 
 func TestNoFitLifeKeepsAPublicPassword(t *testing.T) {
 	for provider, folder := range map[string]string{hcloud: "hetzner", ionoscloud: "ionos"} {
-		lives, _ := choose(testbed.Load(t, provider, "../"+folder+"/provider/testdata/samples").Lives(t), nil)
+		lives, _ := choose(testbed.Load(t, provider, "../"+folder+"/provider/testdata/samples").Lifecycles(t), nil)
 		public := regexp.MustCompile(`(Sample|Other|First|Second)[\w-]*(1234|5678|12345)"`)
 		for _, l := range lives {
 			if slices.ContainsFunc(l.Configs, public.MatchString) {

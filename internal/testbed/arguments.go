@@ -14,7 +14,7 @@ import (
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
-// TestArguments takes each subject through its life and each variation. After every
+// TestArguments takes each subject through its lifecycle and each variation. After every
 // step the plan must be empty, an import must change nothing, and the simulator must
 // hold what it holds when the same configuration is created afresh.
 func (s *Samples) TestArguments(t *testing.T, options kernel.Options) {
@@ -65,7 +65,7 @@ func (b *Bed) testDeletedByHand(address, config string, without *Bed) {
 		b.T.Errorf("the delete leaves traces: %q", differences)
 	}
 	// The delete of what is already gone counts as done.
-	b.Stranger().command(b.T.Context(), "", func(c *command) {
+	b.OtherUser().command(b.T.Context(), "", func(c *command) {
 		c.delete(address)
 	}).Succeeds()
 	if b.Converge(config).Changes[address] == "" {
@@ -82,7 +82,7 @@ func (b *Bed) testImport(address, config string) *Bed {
 		}
 		return ""
 	})
-	other := b.Stranger()
+	other := b.OtherUser()
 	if !importable {
 		return other
 	}

@@ -1,6 +1,6 @@
 // Package testbed tests providers against the simulator with no socket and no
 // process, in fake time. A small engine of its own takes HCL through plan and
-// apply, so that thousands of lives, each with another fault, fit in a test run.
+// apply, so that thousands of lifecycles, each with another fault, fit in a test run.
 // Tests with the real engines are in internal/e2e.
 package testbed
 
@@ -85,8 +85,8 @@ func (b *Bed) Fork(options kernel.Options) *Bed {
 	return &fork
 }
 
-// Stranger returns a bed with the same cloud and a copy of the state, for changes behind this one's back.
-func (b *Bed) Stranger() *Bed {
+// OtherUser returns a bed with the same cloud and a copy of the state, for changes behind this one's back.
+func (b *Bed) OtherUser() *Bed {
 	other := *b
 	other.state = maps.Clone(b.state)
 	return &other
@@ -180,7 +180,7 @@ func (o Outcome) Sends(count int, pattern string) Outcome {
 
 // Plan refreshes and plans, and keeps nothing.
 func (b *Bed) Plan(config string) Outcome {
-	return b.Stranger().run(context.Background(), config, false)
+	return b.OtherUser().run(context.Background(), config, false)
 }
 
 // Apply refreshes, plans and applies.

@@ -10,7 +10,7 @@ import (
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
-// TestQuirks takes all samples through their life on slightly different APIs: one with every
+// TestQuirks takes all samples through their lifecycle on slightly different APIs: one with every
 // quirk, and some with half of them and the other faults as well. A plan may show differences,
 // but no apply fails, nothing is tainted or replaced, and as many objects exist as on the usual API.
 func (s *Samples) TestQuirks(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
 )
 
-// Action is something that a configuration can invoke, outside any resource's life.
+// Action is something that a configuration can invoke, outside any resource's lifecycle.
 type Action[C any] struct {
 	// Name is the type's name less the provider's prefix.
 	Name   string

@@ -115,7 +115,7 @@ func (r *resourceAdapter[C]) deletes(event string) int {
 // madeRoom reports whether a create that found its place taken is worth another try. It waits for this
 // type's deletions, of which so many had ended when the create began.
 func (r *resourceAdapter[C]) madeRoom(ctx context.Context, refusal error, endedBefore int) bool {
-	if !errors.As(refusal, new(*converge.Stranger)) && !errors.As(refusal, new(*converge.Disagreement)) {
+	if !errors.As(refusal, new(*converge.Unmanaged)) && !errors.As(refusal, new(*converge.Disagreement)) {
 		return false
 	}
 	began := time.Now()

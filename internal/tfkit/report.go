@@ -60,15 +60,15 @@ func (e *Headed) Error() string { return e.Headline + ": " + e.Cause.Error() }
 // failure turns an operation's error into a diagnostic.
 func (r Report) failure(summary, resourceType string, err error, outcome string) {
 	detail := Explain(err)
-	var stranger *converge.Stranger
+	var unmanaged *converge.Unmanaged
 	var headed *Headed
 	switch {
 	case errors.As(err, &headed):
 		summary += ": " + headed.Headline
 		detail = Explain(headed.Cause)
-	case errors.As(err, &stranger):
+	case errors.As(err, &unmanaged):
 		// Engines leave indented lines unwrapped.
-		block := strings.TrimSpace(hcltext.ImportBlock(resourceType+".NAME", stranger.ImportID))
+		block := strings.TrimSpace(hcltext.ImportBlock(resourceType+".NAME", unmanaged.ImportID))
 		detail += "\n\nNothing was adopted. If it is meant to be this resource, add this block with the resource's address:\n\n  " +
 			strings.ReplaceAll(block, "\n", "\n  ")
 	case errors.Is(err, context.DeadlineExceeded):

@@ -21,7 +21,7 @@ const (
 // orders them only by their references, so a note that is missing proves nothing.
 type Run struct {
 	activity  converge.Activity
-	links     converge.Lines
+	links     converge.Locks
 	refreshed atomic.Bool
 
 	mu        sync.Mutex

@@ -64,31 +64,32 @@ func BalancerLink(balancer *schema.LoadBalancer, network int64) *schema.LoadBala
 // LinkID is the id of a server's or load balancer's place in a network.
 func LinkID(member, network int64) string { return text(member) + "-" + text(network) }
 
-func (c *Client) attach(a Attachment) step[schema.Server] {
+func (c *Client) attach(a Attachment) action[schema.Server] {
 	body := a.body()
 	if len(a.Aliases) > 0 {
 		body["alias_ips"] = a.Aliases
 	}
-	return placing(c, a, step[schema.Server]{
-		action: "attach_to_network", body: body,
+	return placing(c, a, action[schema.Server]{
+		name: "attach_to_network", body: body,
 		done: func(live *schema.Server) bool { return ServerLink(live, a.Network) != nil },
 	})
 }
 
 func (c *Client) setAliases(server int64, a Attachment) step[schema.Server] {
 	a.member = server
-	return placing(c, a, step[schema.Server]{
-		action: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, mayDiffer: true,
+	return when(a.Aliases != nil, placing(c, a, action[schema.Server]{
+		name: "change_alias_ips", body: fields{"network": a.Network, "alias_ips": a.Aliases}, mayDiffer: true,
 		done: func(live *schema.Server) bool {
 			link := ServerLink(live, a.Network)
 			return link != nil && lists.SameMembers(link.AliasIPs, a.Aliases)
 		},
-	}).when(a.Aliases != nil)
+	}))
+
 }
 
-func detach(network int64) step[schema.Server] {
-	return step[schema.Server]{
-		action: "detach_from_network", body: fields{"network": network}, alsoUnder: "/networks",
+func detach(network int64) action[schema.Server] {
+	return action[schema.Server]{
+		name: "detach_from_network", body: fields{"network": network}, alsoUnder: "/networks",
 		done: func(live *schema.Server) bool { return ServerLink(live, network) == nil },
 	}
 }
@@ -167,12 +168,12 @@ func (c *Client) firstStart(ctx context.Context, live *schema.Server) (*schema.S
 	} else if err != nil {
 		return nil, err
 	}
-	return c.Servers.ensure(ctx, live, powerOn.when(never))
+	return c.Servers.ensure(ctx, live, when(never, powerOn))
 }
 
 // SetAliases replaces the aliases of a server in a network.
 func (c *Client) SetAliases(ctx context.Context, id int64, want Attachment) (*schema.Server, error) {
-	return c.Servers.edit(ctx, id, c.setAliases(id, want), step[schema.Server]{run: c.firstStart})
+	return c.Servers.edit(ctx, id, c.setAliases(id, want), procedure[schema.Server]{run: c.firstStart})
 }
 
 // DetachServer takes a server out of a network.

@@ -65,15 +65,15 @@ func (b Backend) body() fields {
 	}
 }
 
-func (b Backend) add() step[schema.LoadBalancer] {
-	return step[schema.LoadBalancer]{
-		action: "add_target", body: b.body().with("use_private_ip", b.Private),
+func (b Backend) add() action[schema.LoadBalancer] {
+	return action[schema.LoadBalancer]{
+		name: "add_target", body: b.body().with("use_private_ip", b.Private),
 		done: func(live *schema.LoadBalancer) bool { return b.In(live) != nil },
 	}
 }
 
-func (b Backend) remove() step[schema.LoadBalancer] {
-	return step[schema.LoadBalancer]{action: "remove_target", body: b.body(), done: func(live *schema.LoadBalancer) bool { return b.In(live) == nil }}
+func (b Backend) remove() action[schema.LoadBalancer] {
+	return action[schema.LoadBalancer]{name: "remove_target", body: b.body(), done: func(live *schema.LoadBalancer) bool { return b.In(live) == nil }}
 }
 
 // What a target may have to wait for, since the same run can make it.
@@ -84,7 +84,7 @@ const (
 )
 
 // unattached lets a target wait for the attachments that the same run makes. They
-// need the balancer's line, so the wait is outside it.
+// need the balancer's lock, so the wait is outside it.
 func unattached(_ context.Context, err error) string {
 	switch {
 	case refused(err, "load_balancer_not_attached_to_network"):

@@ -36,8 +36,8 @@ func (c *Client) SaveLoadBalancer(ctx context.Context, want LoadBalancer) (*sche
 		steps = append(steps, backend.remove())
 	}
 	steps = append(steps,
-		step[schema.LoadBalancer]{action: "change_type", body: fields{"load_balancer_type": idOrName(want.Type)}, done: typed},
-		action[schema.LoadBalancer]("change_algorithm", algorithm, fields{"algorithm": algorithm}).when(want.Algorithm != ""),
+		action[schema.LoadBalancer]{name: "change_type", body: fields{"load_balancer_type": idOrName(want.Type)}, done: typed},
+		when(want.Algorithm != "", setting[schema.LoadBalancer]("change_algorithm", algorithm, fields{"algorithm": algorithm})),
 		protect[schema.LoadBalancer](want.Protected))
 	for _, backend := range want.Add {
 		steps = append(steps, backend.add())
@@ -67,8 +67,8 @@ func (c *Client) DeleteLoadBalancer(ctx context.Context, id int64) error {
 // AttachBalancer puts a load balancer in a network, and switches its public interface.
 func (c *Client) AttachBalancer(ctx context.Context, id int64, want Attachment, public bool) (live *schema.LoadBalancer, err error) {
 	err = c.LoadBalancers.hold(ctx, id, func(ctx context.Context) error {
-		live, err = c.LoadBalancers.claim(ctx, id, LinkID(id, want.Network), placing(c, want, step[schema.LoadBalancer]{
-			action: "attach_to_network", body: want.body(),
+		live, err = c.LoadBalancers.claim(ctx, id, LinkID(id, want.Network), placing(c, want, action[schema.LoadBalancer]{
+			name: "attach_to_network", body: want.body(),
 			done: func(live *schema.LoadBalancer) bool { return BalancerLink(live, want.Network) != nil },
 		}))
 		return err
@@ -90,7 +90,7 @@ func (c *Client) AttachBalancer(ctx context.Context, id int64, want Attachment, 
 }
 
 // SetPublicInterface switches a load balancer's public interface. It waits, outside
-// the balancer's line, for public targets that the same run removes.
+// the balancer's lock, for public targets that the same run removes.
 func (c *Client) SetPublicInterface(ctx context.Context, id int64, on bool) (live *schema.LoadBalancer, err error) {
 	name := "disable_public_interface"
 	if on {
@@ -98,7 +98,7 @@ func (c *Client) SetPublicInterface(ctx context.Context, id int64, on bool) (liv
 	}
 	err = c.patiently(ctx, because("targets that do not use private addresses", "targets_without_use_private_ip"), func(ctx context.Context) error {
 		c.LoadBalancers.watch(ctx, id)
-		live, err = c.LoadBalancers.edit(ctx, id, action[schema.LoadBalancer](name, nil, fields{"public_net": fields{"enabled": on}}))
+		live, err = c.LoadBalancers.edit(ctx, id, setting[schema.LoadBalancer](name, nil, fields{"public_net": fields{"enabled": on}}))
 		return err
 	})
 	return live, err
@@ -106,8 +106,8 @@ func (c *Client) SetPublicInterface(ctx context.Context, id int64, on bool) (liv
 
 // DetachBalancer takes a load balancer out of a network.
 func (c *Client) DetachBalancer(ctx context.Context, id, network int64) error {
-	_, err := c.LoadBalancers.change(ctx, id, step[schema.LoadBalancer]{
-		action: "detach_from_network", body: fields{"network": network}, alsoUnder: c.Networks.path,
+	_, err := c.LoadBalancers.change(ctx, id, action[schema.LoadBalancer]{
+		name: "detach_from_network", body: fields{"network": network}, alsoUnder: c.Networks.path,
 		done: func(live *schema.LoadBalancer) bool { return BalancerLink(live, network) == nil },
 	})
 	return err

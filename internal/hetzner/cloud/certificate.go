@@ -34,7 +34,7 @@ func (c *Client) SaveCertificate(ctx context.Context, want Certificate) (*schema
 		name: want.Name, labels: want.Labels, body: body,
 		equal: want.Equal, twin: want.Equal, settle: c.Certificates.settle,
 	},
-		step[schema.Certificate]{run: c.awaitIssuance}.when(issuing),
+		when(issuing, procedure[schema.Certificate]{run: c.awaitIssuance}),
 		put[schema.Certificate](want.fields()),
 	)
 }
@@ -89,7 +89,7 @@ func (c *Client) RenewCertificate(ctx context.Context, want Certificate) (*schem
 
 func (c *Client) swapCertificate(ctx context.Context, old *schema.Certificate, renewed int64) error {
 	for _, user := range old.UsedBy {
-		_, err := c.LoadBalancers.edit(ctx, user.ID, step[schema.LoadBalancer]{run: func(ctx context.Context, live *schema.LoadBalancer) (*schema.LoadBalancer, error) {
+		_, err := c.LoadBalancers.edit(ctx, user.ID, procedure[schema.LoadBalancer]{run: func(ctx context.Context, live *schema.LoadBalancer) (*schema.LoadBalancer, error) {
 			var steps []step[schema.LoadBalancer]
 			for _, service := range live.Services {
 				if ids := Value(service.HTTP).Certificates; slices.Contains(ids, old.ID) {

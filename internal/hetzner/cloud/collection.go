@@ -69,8 +69,8 @@ func within[T any](c *Client, noun, key, path string, options ...func(*Collectio
 
 func (k *Collection[T]) at(id int64) string { return k.path + "/" + cmp.Or(k.only, text(id)) }
 
-// line names an object's place in [converge.Lines].
-func (k *Collection[T]) line(id int64) string {
+// label names an object by its id, in a message and as the name of its lock.
+func (k *Collection[T]) label(id int64) string {
 	if k.only != "" {
 		return k.Noun + " " + k.at(id)
 	}
@@ -78,7 +78,7 @@ func (k *Collection[T]) line(id int64) string {
 }
 
 func (k *Collection[T]) hold(ctx context.Context, id int64, work func(context.Context) error) error {
-	return k.client.api.Hold(ctx, work, k.line(id))
+	return k.client.api.Hold(ctx, work, k.label(id))
 }
 
 // Describe names an object in a message, with its name if that can be had.
@@ -86,12 +86,12 @@ func (k *Collection[T]) Describe(ctx context.Context, id int64) string {
 	if object, err := k.Recall(ctx, id); err == nil && k.only == "" && HeaderOf(object).Name != "" {
 		return fmt.Sprintf("%s %q (%d)", k.Noun, HeaderOf(object).Name, id)
 	}
-	return k.line(id)
+	return k.label(id)
 }
 
 // Live reads an object as it is now.
 func (k *Collection[T]) Live(ctx context.Context, id int64) (*T, error) {
-	object, err := k.read(ctx, k.at(id), k.line(id))
+	object, err := k.read(ctx, k.at(id), k.label(id))
 	if converge.Gone(err) && k.absent != nil {
 		k.seen.Put(id, k.absent)
 		return k.absent, nil

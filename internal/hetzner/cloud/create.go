@@ -39,8 +39,8 @@ type creation[T any] struct {
 	partial bool
 	// settle waits for the work that a lost answer would have named. Nil means there is none.
 	settle func(ctx context.Context, id int64) error
-	// hindrance words a refusal that other work may yet clear, or returns "".
-	hindrance func(context.Context, error) string
+	// blockedBy names the blocker behind a refusal that other work may yet clear, or returns "".
+	blockedBy func(context.Context, error) string
 }
 
 // save creates an object if id is 0, and then takes the steps that it does not show yet.
@@ -69,8 +69,8 @@ func (k *Collection[T]) create(ctx context.Context, how creation[T]) (live *T, e
 	err = api.Persist(ctx, func(ctx context.Context) error {
 		attempt := &attempt[T]{Collection: k, how: how}
 		// Two resources with one name must not both look for it at once.
-		line := fmt.Sprintf("~ the name %q%s of a %s", how.name, how.labels[NonceLabel], k.Noun)
-		if err := api.Hold(ctx, attempt.make, line); err != nil {
+		lock := fmt.Sprintf("~ the name %q%s of a %s", how.name, how.labels[NonceLabel], k.Noun)
+		if err := api.Hold(ctx, attempt.make, lock); err != nil {
 			return err
 		}
 		live, err = attempt.finish(ctx)
@@ -93,7 +93,7 @@ type attempt[T any] struct {
 
 // make gets the object into existence, and its id onto the receipt.
 func (a *attempt[T]) make(ctx context.Context) error {
-	err := a.client.patiently(ctx, a.how.hindrance, a.send)
+	err := a.client.patiently(ctx, a.how.blockedBy, a.send)
 	if errors.As(err, new(*converge.Blocked)) && a.how.name != "" {
 		err = a.nameTaken(ctx, err) // What stands in the way may be a twin.
 	}
@@ -186,7 +186,7 @@ func (a *attempt[T]) nameTaken(ctx context.Context, refusal error) error {
 	if a.client.claims.Taken(a.at(header.ID)) {
 		return fmt.Errorf("another resource of this configuration has just made a %s named %q, and names must be unique: %w", a.Noun, header.Name, refusal)
 	}
-	return &converge.Stranger{
+	return &converge.Unmanaged{
 		ImportID: text(header.ID),
 		Description: fmt.Sprintf("a %s named %q already exists (id %d, created %s), and nothing proves that this run made it; "+
 			"with create_before_destroy, the new object needs another name (%v)", a.Noun, header.Name, header.ID, header.Created.Format(time.RFC3339), refusal),
@@ -228,7 +228,7 @@ func (a *attempt[T]) finish(ctx context.Context) (*T, error) {
 	}
 	converge.Created(ctx, "")
 	if outcome == nil {
-		outcome = &converge.WorkFailed{Description: fmt.Sprintf("the creation of %s failed", a.line(id))}
+		outcome = &converge.WorkFailed{Description: fmt.Sprintf("the creation of %s failed", a.label(id))}
 	}
 	return nil, outcome
 }

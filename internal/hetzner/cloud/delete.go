@@ -85,7 +85,7 @@ func (k *Collection[T]) lettingGo(ctx context.Context, id int64, refusal error) 
 // unprotected fails before anything is detached from an object that cannot be deleted anyway.
 func (k *Collection[T]) unprotected(live *T) error {
 	if (fields{"protection": fields{"delete": true}}).heldBy(live) {
-		return fmt.Errorf("%s is protected from deletion (protected). %s", k.line(HeaderOf(live).ID), advice["protected"])
+		return fmt.Errorf("%s is protected from deletion (protected). %s", k.label(HeaderOf(live).ID), advice["protected"])
 	}
 	return nil
 }

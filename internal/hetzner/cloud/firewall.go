@@ -55,8 +55,8 @@ func (c *Client) SaveFirewall(ctx context.Context, want Firewall) (*schema.Firew
 		equal: want.HasRules, settle: c.Firewalls.settle,
 	},
 		put[schema.Firewall](want.fields()),
-		step[schema.Firewall]{
-			action: "set_rules", body: fields{"rules": want.Rules}, done: want.HasRules, mayDiffer: true,
+		action[schema.Firewall]{
+			name: "set_rules", body: fields{"rules": want.Rules}, done: want.HasRules, mayDiffer: true,
 		},
 		c.retarget(want.Apply, want.Remove),
 	)
@@ -76,7 +76,7 @@ func (c *Client) UntargetFirewall(ctx context.Context, id int64, remove []Target
 
 // retarget applies before it removes, so that no server is left open in between.
 func (c *Client) retarget(apply, remove []Target) step[schema.Firewall] {
-	return step[schema.Firewall]{run: func(ctx context.Context, live *schema.Firewall) (*schema.Firewall, error) {
+	return procedure[schema.Firewall]{run: func(ctx context.Context, live *schema.Firewall) (*schema.Firewall, error) {
 		live, err := c.changeTargets(ctx, live, apply, true)
 		if err != nil {
 			return nil, err
@@ -89,17 +89,17 @@ func (c *Client) changeTargets(ctx context.Context, live *schema.Firewall, targe
 	open := func(live *schema.Firewall) []Target {
 		return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return slices.Contains(Targets(live), target) == applied })
 	}
-	name, key, hindrance := "remove_from_resources", "remove_from", func(ctx context.Context, err error) string {
+	name, key, blockedBy := "remove_from_resources", "remove_from", func(ctx context.Context, err error) string {
 		watchDeletions(ctx)
 		return because("a deleted server that the firewall still lists", "firewall_resource_not_found")(ctx, err)
 	}
 	if applied {
-		name, key, hindrance = "apply_to_resources", "apply_to", nil
+		name, key, blockedBy = "apply_to_resources", "apply_to", nil
 	}
-	return c.Firewalls.ensure(ctx, live, step[schema.Firewall]{
-		action: name, done: func(live *schema.Firewall) bool { return len(open(live)) == 0 },
-		rest:      func(live *schema.Firewall) any { return fields{key: entries(open(live))} },
-		hindrance: hindrance,
+	return c.Firewalls.ensure(ctx, live, action[schema.Firewall]{
+		name: name, done: func(live *schema.Firewall) bool { return len(open(live)) == 0 },
+		body:      bodyFrom[schema.Firewall](func(live *schema.Firewall) any { return fields{key: entries(open(live))} }),
+		blockedBy: blockedBy,
 	})
 }
 

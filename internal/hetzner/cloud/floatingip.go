@@ -40,18 +40,18 @@ func (c *Client) SaveFloatingIP(ctx context.Context, want FloatingIP) (*schema.F
 		equal: func(live *schema.FloatingIP) bool {
 			return want.Location == "" || Is(&live.HomeLocation, want.Location)
 		},
-	}, put[schema.FloatingIP](plain), c.float(server).when(want.Server != nil), protect[schema.FloatingIP](want.Protected))
+	}, put[schema.FloatingIP](plain), when(want.Server != nil, c.float(server)), protect[schema.FloatingIP](want.Protected))
 }
 
-var unassignFloatingIP = action[schema.FloatingIP]("unassign", nil, fields{"server": nil})
+var unassignFloatingIP = setting[schema.FloatingIP]("unassign", nil, fields{"server": nil})
 
 // float moves a floating IP to a server, or to none.
 func (c *Client) float(server int64) step[schema.FloatingIP] {
 	if server == 0 {
 		return unassignFloatingIP
 	}
-	assign := action[schema.FloatingIP]("assign", fields{"server": server}, fields{"server": server})
-	return step[schema.FloatingIP]{done: assign.done, run: func(ctx context.Context, live *schema.FloatingIP) (*schema.FloatingIP, error) {
+	assign := setting[schema.FloatingIP]("assign", fields{"server": server}, fields{"server": server})
+	return procedure[schema.FloatingIP]{done: assign.done, run: func(ctx context.Context, live *schema.FloatingIP) (*schema.FloatingIP, error) {
 		moved, err := c.FloatingIPs.ensure(ctx, live, assign)
 		if refused(err, "floating_ip_assigned") {
 			// The specification has this refusal, though the live API moves the address with no gap.
@@ -73,8 +73,8 @@ func (c *Client) AssignFloatingIP(ctx context.Context, id, server int64) (*schem
 
 // UnassignFloatingIP frees a floating IP if it is still on the server.
 func (c *Client) UnassignFloatingIP(ctx context.Context, id, server int64) error {
-	_, err := c.FloatingIPs.edit(ctx, id, step[schema.FloatingIP]{
-		action: "unassign", done: func(live *schema.FloatingIP) bool { return Value(live.Server) != server },
+	_, err := c.FloatingIPs.edit(ctx, id, action[schema.FloatingIP]{
+		name: "unassign", done: func(live *schema.FloatingIP) bool { return Value(live.Server) != server },
 	})
 	return err
 }

@@ -58,7 +58,7 @@ func (c *Client) serversIn(ctx context.Context, network *schema.Network) (server
 
 // placing completes a step that takes addresses. It waits for a subnet that is
 // being made beside it, and for an address that another member may be giving up.
-func placing[T any](c *Client, want Attachment, s step[T]) step[T] {
+func placing[T any](c *Client, want Attachment, s action[T]) action[T] {
 	// Finding the holder reads every member, so it is done once, and again only before giving up.
 	var holder *Holder
 	searched := false
@@ -74,7 +74,7 @@ func placing[T any](c *Client, want Attachment, s step[T]) step[T] {
 		return fmt.Errorf("the address %s is taken by %s, and nothing in this run frees it (ip_not_available). "+
 			"Choose another address, or leave it unset for the API to pick a free one", holder.IP, holder)
 	}
-	s.hindrance = func(ctx context.Context, err error) string {
+	s.blockedBy = func(ctx context.Context, err error) string {
 		c.Networks.watch(ctx, want.Network)
 		watchDeletions(ctx)
 		switch {

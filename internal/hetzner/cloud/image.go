@@ -16,9 +16,9 @@ func (c *Client) SaveSnapshot(ctx context.Context, want Named, server int64, des
 	if want.ID != 0 || description != "" {
 		plain["description"] = description
 	}
-	var lines []string
+	var locks []string
 	if want.ID == 0 {
-		lines = append(lines, c.Servers.line(server))
+		locks = append(locks, c.Servers.label(server))
 	}
 	err = c.api.Hold(ctx, func(ctx context.Context) error {
 		live, err = c.Images.save(ctx, want.ID, creation[schema.Image]{
@@ -26,7 +26,7 @@ func (c *Client) SaveSnapshot(ctx context.Context, want Named, server int64, des
 			settle: func(ctx context.Context, _ int64) error { return c.Servers.settle(ctx, server) },
 		}, c.Images.waitTo("become available", available), put[schema.Image](plain))
 		return err
-	}, lines...)
+	}, locks...)
 	return live, err
 }
 

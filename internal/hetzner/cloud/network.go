@@ -25,7 +25,7 @@ func (c *Client) SaveNetwork(ctx context.Context, want Network) (*schema.Network
 	return c.Networks.save(ctx, want.ID, creation[schema.Network]{
 		name: want.Name, labels: want.Labels, shows: size,
 		body: fields{"ip_range": want.Range, "expose_routes_to_vswitch": want.ExposeRoutes},
-	}, put[schema.Network](plain), action[schema.Network]("change_ip_range", size, size), protect[schema.Network](want.Protected))
+	}, put[schema.Network](plain), setting[schema.Network]("change_ip_range", size, size), protect[schema.Network](want.Protected))
 }
 
 // DeleteNetwork waits for the members to leave, since the API would cut them off.
@@ -92,10 +92,10 @@ func PartID(network int64, ipRange string) string { return text(network) + "-" +
 // AddSubnet adds a subnet.
 func (c *Client) AddSubnet(ctx context.Context, network int64, want schema.NetworkSubnet) (*schema.Network, error) {
 	id := PartID(network, want.IPRange)
-	return c.Networks.add(ctx, network, piece{id, id, "the subnet " + want.IPRange}, step[schema.Network]{
-		action: "add_subnet",
-		body:   fields{"type": want.Type, "ip_range": want.IPRange, "network_zone": want.NetworkZone}.with("vswitch_id", want.VSwitchID),
-		done:   func(live *schema.Network) bool { return Subnet(live, want.IPRange) != nil },
+	return c.Networks.add(ctx, network, piece{id, id, "the subnet " + want.IPRange}, action[schema.Network]{
+		name: "add_subnet",
+		body: fields{"type": want.Type, "ip_range": want.IPRange, "network_zone": want.NetworkZone}.with("vswitch_id", want.VSwitchID),
+		done: func(live *schema.Network) bool { return Subnet(live, want.IPRange) != nil },
 	})
 }
 
@@ -110,8 +110,8 @@ func (c *Client) DeleteSubnet(ctx context.Context, network int64, ipRange netip.
 		}
 	}
 	return c.api.Unblock(ctx, createFirst, func(ctx context.Context) ([]string, error) {
-		_, refusal := c.Networks.change(ctx, network, step[schema.Network]{
-			action: "delete_subnet", body: fields{"ip_range": ipRange.String()},
+		_, refusal := c.Networks.change(ctx, network, action[schema.Network]{
+			name: "delete_subnet", body: fields{"ip_range": ipRange.String()},
 			done: func(live *schema.Network) bool { return Subnet(live, ipRange.String()) == nil },
 		})
 		if !says(refusal, "attached resources") {
@@ -132,8 +132,8 @@ func (c *Client) DeleteSubnet(ctx context.Context, network int64, ipRange netip.
 // AddRoute adds a route.
 func (c *Client) AddRoute(ctx context.Context, network int64, want schema.NetworkRoute) (*schema.Network, error) {
 	id := PartID(network, want.Destination)
-	return c.Networks.add(ctx, network, piece{id, id, "a route to " + want.Destination}, step[schema.Network]{
-		action: "add_route", body: want,
+	return c.Networks.add(ctx, network, piece{id, id, "a route to " + want.Destination}, action[schema.Network]{
+		name: "add_route", body: want,
 		done: func(live *schema.Network) bool { return Route(live, want.Destination) != nil },
 	})
 }
@@ -145,8 +145,8 @@ func (c *Client) DeleteRoute(ctx context.Context, network int64, destination str
 		if err != nil {
 			return err
 		}
-		_, err = c.Networks.ensure(ctx, live, step[schema.Network]{
-			action: "delete_route", body: Route(live, destination),
+		_, err = c.Networks.ensure(ctx, live, action[schema.Network]{
+			name: "delete_route", body: Route(live, destination),
 			done: func(live *schema.Network) bool { return Route(live, destination) == nil },
 		})
 		return err

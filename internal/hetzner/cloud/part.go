@@ -12,13 +12,13 @@ type piece struct{ id, importID, what string }
 
 // add makes a part of an object that is a resource of its own, such as a subnet.
 // A part has no time of creation, so only its absence beforehand proves it ours.
-func (k *Collection[T]) add(ctx context.Context, id int64, p piece, s step[T]) (live *T, err error) {
+func (k *Collection[T]) add(ctx context.Context, id int64, p piece, s action[T]) (live *T, err error) {
 	err = k.hold(ctx, id, func(ctx context.Context) error {
 		if live, err = k.visible(ctx, id); err != nil {
 			return err
 		}
 		if s.done(live) {
-			return &converge.Stranger{ImportID: p.importID, Description: fmt.Sprintf("%s already has %s", k.Describe(ctx, id), p.what)}
+			return &converge.Unmanaged{ImportID: p.importID, Description: fmt.Sprintf("%s already has %s", k.Describe(ctx, id), p.what)}
 		}
 		live, err = k.claim(ctx, id, p.id, s)
 		return err
@@ -27,7 +27,7 @@ func (k *Collection[T]) add(ctx context.Context, id int64, p piece, s step[T]) (
 }
 
 // claim takes the step that makes a resource.
-func (k *Collection[T]) claim(ctx context.Context, id int64, resourceID string, s step[T]) (*T, error) {
+func (k *Collection[T]) claim(ctx context.Context, id int64, resourceID string, s action[T]) (*T, error) {
 	live, err := k.take(ctx, id, s)
 	return live, made(ctx, resourceID, err)
 }

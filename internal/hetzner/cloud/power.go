@@ -23,10 +23,10 @@ const (
 const DefaultGrace = time.Minute
 
 var (
-	powerOn  = action[schema.Server]("poweron", nil, fields{"status": Running})
-	powerOff = action[schema.Server]("poweroff", nil, fields{"status": Off})
-	reboot   = step[schema.Server]{action: "reboot", command: "reboot_server"}
-	reset    = step[schema.Server]{action: "reset", command: "reset_server"}
+	powerOn  = setting[schema.Server]("poweron", nil, fields{"status": Running})
+	powerOff = setting[schema.Server]("poweroff", nil, fields{"status": Off})
+	reboot   = command[schema.Server]{name: "reboot", listedAs: "reboot_server"}
+	reset    = command[schema.Server]{name: "reset", listedAs: "reset_server"}
 )
 
 // Power returns the lasting state that a status is or leads to.
@@ -56,8 +56,8 @@ func (c *Client) NeverStarted(ctx context.Context, id int64) (bool, error) {
 
 // SwitchServer runs one of poweron, poweroff, reboot and reset.
 func (c *Client) SwitchServer(ctx context.Context, id int64, name string) error {
-	for _, s := range []step[schema.Server]{powerOn, powerOff, reboot, reset} {
-		if s.action == name {
+	for _, s := range []request[schema.Server]{powerOn, powerOff, reboot, reset} {
+		if s.sent().name == name {
 			_, err := c.Servers.change(ctx, id, s)
 			return err
 		}
@@ -71,12 +71,12 @@ func (c *Client) shutDown(ctx context.Context, live *schema.Server, grace time.D
 		return live, nil
 	}
 	id := live.ID
-	if _, err := c.Servers.send(ctx, id, step[schema.Server]{action: "shutdown", command: "shutdown_server"}); err != nil {
+	if _, err := c.Servers.send(ctx, id, command[schema.Server]{name: "shutdown", listedAs: "shutdown_server"}); err != nil {
 		return nil, err
 	}
 	c.stopping.Take(subject(c.Servers.key, id))
 	defer c.stopping.Release(subject(c.Servers.key, id))
-	err = c.api.Until(ctx, c.Servers.line(id)+" to shut down", grace, func(ctx context.Context) (bool, error) {
+	err = c.api.Until(ctx, c.Servers.label(id)+" to shut down", grace, func(ctx context.Context) (bool, error) {
 		live, err = c.Servers.Live(ctx, id)
 		return err == nil && live.Status == Off, err
 	})
@@ -90,7 +90,7 @@ func (c *Client) shutDown(ctx context.Context, live *schema.Server, grace time.D
 
 // stop powers a server off, gracefully if the guest allows.
 func (c *Client) stop(grace time.Duration) step[schema.Server] {
-	return step[schema.Server]{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+	return procedure[schema.Server]{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
 		live, err := c.shutDown(ctx, live, grace)
 		if err != nil {
 			return nil, err
@@ -117,7 +117,7 @@ func (c *Client) thenPower(ctx context.Context, id int64, state string, grace ti
 		}
 	}
 	if err == nil {
-		live, err = c.Servers.ensure(ctx, live, c.stop(grace).when(state == Off), powerOn.when(state == Running && CanStart(live)))
+		live, err = c.Servers.ensure(ctx, live, when(state == Off, c.stop(grace)), when(state == Running && CanStart(live), powerOn))
 	}
 	if err != nil && failure != nil {
 		return nil, fmt.Errorf("%w. The server could not be put back to %q either: %s", failure, state, err.Error())

@@ -37,12 +37,13 @@ func (c *Client) SavePrimaryIP(ctx context.Context, want PrimaryIP) (*schema.Pri
 		shows: fields{"type": want.Type, "assignee_id": nil}, equal: func(live *schema.PrimaryIP) bool { return Is(&live.Location, want.Location) },
 	},
 		put[schema.PrimaryIP](want.fields()),
-		step[schema.PrimaryIP]{done: heldBy(server), run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
+		when(want.Server != nil, procedure[schema.PrimaryIP]{done: heldBy(server), run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
 			return c.movePrimaryIP(ctx, live, server)
-		}}.when(want.Server != nil),
+		}}),
+
 		// The API protects only an address without auto_delete, but allows that again afterwards.
-		step[schema.PrimaryIP]{done: protection.done, run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
-			return c.PrimaryIPs.ensure(ctx, live, autoDelete(false).when(want.Protected), protection)
+		procedure[schema.PrimaryIP]{done: protection.done, run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
+			return c.PrimaryIPs.ensure(ctx, live, when(want.Protected, autoDelete(false)), protection)
 		}},
 		autoDelete(want.AutoDelete),
 	)
@@ -53,9 +54,9 @@ func heldBy(server int64) func(*schema.PrimaryIP) bool {
 }
 
 func (c *Client) assignPrimaryIP(ctx context.Context, id, server int64) error {
-	_, err := c.PrimaryIPs.take(ctx, id, step[schema.PrimaryIP]{
-		action: "assign", body: fields{"assignee_id": server, "assignee_type": "server"}, done: heldBy(server),
-		hindrance: func(ctx context.Context, err error) string {
+	_, err := c.PrimaryIPs.take(ctx, id, action[schema.PrimaryIP]{
+		name: "assign", body: fields{"assignee_id": server, "assignee_type": "server"}, done: heldBy(server),
+		blockedBy: func(ctx context.Context, err error) string {
 			if refused(err, "primary_ip_already_assigned", "primary_ip_assigned") {
 				return c.holderOf(ctx, id)
 			}
@@ -66,7 +67,7 @@ func (c *Client) assignPrimaryIP(ctx context.Context, id, server int64) error {
 }
 
 func (c *Client) unassignPrimaryIP(ctx context.Context, id int64) error {
-	_, err := c.PrimaryIPs.take(ctx, id, step[schema.PrimaryIP]{action: "unassign", done: heldBy(0)})
+	_, err := c.PrimaryIPs.take(ctx, id, action[schema.PrimaryIP]{name: "unassign", done: heldBy(0)})
 	return err
 }
 
@@ -88,7 +89,7 @@ func (c *Client) holderOf(ctx context.Context, ids ...int64) string {
 // freePrimaryIP takes an address from its holder. A server that is being deleted lets go by itself.
 func (c *Client) freePrimaryIP(ctx context.Context, id, holder int64) error {
 	err := c.whileOff(ctx, holder, func(ctx context.Context) error {
-		// The holder's own update may have come first in the line.
+		// The holder's own update may have had the lock first.
 		if live, err := c.PrimaryIPs.Live(ctx, id); err != nil || !heldBy(holder)(live) {
 			return converge.UnlessGone(err)
 		}

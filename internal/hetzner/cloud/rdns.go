@@ -78,13 +78,13 @@ func (p pointers[T]) Read(ctx context.Context, id int64, ip netip.Addr) (string,
 	if name := p.name(owner, ip); name != "" {
 		return name, nil
 	}
-	return "", fmt.Errorf("the reverse DNS of %s on %s: %w", ip, p.owners.line(id), converge.ErrNotFound)
+	return "", fmt.Errorf("the reverse DNS of %s on %s: %w", ip, p.owners.label(id), converge.ErrNotFound)
 }
 
 func (p pointers[T]) Set(ctx context.Context, id int64, ip netip.Addr, name, resourceID string) (got string, err error) {
 	err = p.owners.hold(ctx, id, func(ctx context.Context) error {
-		owner, err := p.owners.claim(ctx, id, resourceID, step[T]{
-			action: "change_dns_ptr", body: fields{"ip": ip, "dns_ptr": name}, mayDiffer: true,
+		owner, err := p.owners.claim(ctx, id, resourceID, action[T]{
+			name: "change_dns_ptr", body: fields{"ip": ip, "dns_ptr": name}, mayDiffer: true,
 			done: func(owner *T) bool { return strings.EqualFold(p.name(owner, ip), name) },
 		})
 		if missing(err) {
@@ -98,8 +98,8 @@ func (p pointers[T]) Set(ctx context.Context, id int64, ip netip.Addr, name, res
 }
 
 func (p pointers[T]) Reset(ctx context.Context, id int64, ip netip.Addr, name string) error {
-	_, err := p.owners.change(ctx, id, step[T]{
-		action: "change_dns_ptr", body: fields{"ip": ip, "dns_ptr": nil},
+	_, err := p.owners.change(ctx, id, action[T]{
+		name: "change_dns_ptr", body: fields{"ip": ip, "dns_ptr": nil},
 		done: func(owner *T) bool {
 			// An IPv4 address always has a name, and the user may have chosen the default one.
 			now := p.name(owner, ip)

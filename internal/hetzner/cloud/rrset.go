@@ -105,12 +105,12 @@ type RRSet struct {
 // SaveRRSet creates or updates an RRSet. A zone's SOA always exists, so a new one takes that over.
 func (c *Client) SaveRRSet(ctx context.Context, want RRSet, isNew bool) (*schema.ZoneRRSet, error) {
 	k, ttl := c.rrset(want.RRSetKey), fields{"ttl": want.TTL}
-	protection := action[schema.ZoneRRSet]("change_protection", fields{"change": want.Protected}, fields{"protection": fields{"change": want.Protected}})
+	protection := setting[schema.ZoneRRSet]("change_protection", fields{"change": want.Protected}, fields{"protection": fields{"change": want.Protected}})
 	steps := []step[schema.ZoneRRSet]{
-		protection.when(!want.Protected),
+		when(!want.Protected, protection),
 		put[schema.ZoneRRSet](fields{"labels": want.Labels}),
-		action[schema.ZoneRRSet]("change_ttl", ttl, ttl),
-		{action: "set_records", body: fields{"records": want.Records}, mayDiffer: true,
+		setting[schema.ZoneRRSet]("change_ttl", ttl, ttl),
+		action[schema.ZoneRRSet]{name: "set_records", body: fields{"records": want.Records}, mayDiffer: true,
 			done: func(live *schema.ZoneRRSet) bool {
 				return len(live.Records) == len(want.Records) && !slices.ContainsFunc(want.Records, func(record schema.ZoneRRSetRecord) bool { return !hasRecord(live, record) })
 			}},
@@ -120,8 +120,8 @@ func (c *Client) SaveRRSet(ctx context.Context, want RRSet, isNew bool) (*schema
 		live, err := k.edit(ctx, 0, steps...)
 		return live, made(ctx, want.ID(), err)
 	}
-	live, err := k.add(ctx, 0, piece{want.ID(), want.String(), "records"}, step[schema.ZoneRRSet]{
-		action: "create", method: http.MethodPost, path: k.path,
+	live, err := k.add(ctx, 0, piece{want.ID(), want.String(), "records"}, action[schema.ZoneRRSet]{
+		name: "create", at: route{http.MethodPost, k.path},
 		body: fields{"name": want.Name, "type": want.Type, "records": want.Records, "labels": want.Labels}.with("ttl", want.TTL),
 		done: func(live *schema.ZoneRRSet) bool { return len(live.Records) > 0 },
 	})
@@ -134,8 +134,8 @@ func (c *Client) SaveRRSet(ctx context.Context, want RRSet, isNew bool) (*schema
 // DeleteRRSet deletes an RRSet, unless it is one that a zone cannot be without.
 func (c *Client) DeleteRRSet(ctx context.Context, key RRSetKey) error {
 	k := c.rrset(key)
-	_, err := k.change(ctx, 0, step[schema.ZoneRRSet]{
-		action: "delete", method: http.MethodDelete, path: k.at(0), done: func(live *schema.ZoneRRSet) bool { return len(live.Records) == 0 },
+	_, err := k.change(ctx, 0, action[schema.ZoneRRSet]{
+		name: "delete", at: route{http.MethodDelete, k.at(0)}, done: func(live *schema.ZoneRRSet) bool { return len(live.Records) == 0 },
 	})
 	if key.Name == "@" && (key.Type == "SOA" || key.Type == "NS") && refused(err, "invalid_input", "service_error", "unsupported_error") {
 		converge.Warn(ctx, "An RRSet stays with its zone", fmt.Sprintf("The API does not delete %s, so it has only left the state. It goes when the zone does.", key))
@@ -147,30 +147,30 @@ func (c *Client) DeleteRRSet(ctx context.Context, key RRSetKey) error {
 // AddRecord adds one record to an RRSet, and the RRSet if need be.
 func (c *Client) AddRecord(ctx context.Context, key RRSetKey, want schema.ZoneRRSetRecord) (*schema.ZoneRRSet, error) {
 	id := key.String() + "/" + want.Value
-	return c.rrset(key).add(ctx, 0, piece{id, id, "the record " + want.Value}, step[schema.ZoneRRSet]{
-		action: "add_records", body: fields{"records": []schema.ZoneRRSetRecord{want}},
+	return c.rrset(key).add(ctx, 0, piece{id, id, "the record " + want.Value}, action[schema.ZoneRRSet]{
+		name: "add_records", body: fields{"records": []schema.ZoneRRSetRecord{want}},
 		done: func(live *schema.ZoneRRSet) bool { return Record(live, want.Value) != nil },
 	})
 }
 
 // CommentRecord changes a record's comment.
 func (c *Client) CommentRecord(ctx context.Context, key RRSetKey, want schema.ZoneRRSetRecord) (*schema.ZoneRRSet, error) {
-	return c.rrset(key).edit(ctx, 0, step[schema.ZoneRRSet]{
-		action: "update_records", mayDiffer: true,
+	return c.rrset(key).edit(ctx, 0, action[schema.ZoneRRSet]{
+		name: "update_records", mayDiffer: true,
 		done: func(live *schema.ZoneRRSet) bool { return hasRecord(live, want) },
-		rest: func(live *schema.ZoneRRSet) any {
+		body: bodyFrom[schema.ZoneRRSet](func(live *schema.ZoneRRSet) any {
 			return fields{"records": []fields{{"value": storedValue(live, want.Value), "comment": want.Comment}}}
-		},
+		}),
 	})
 }
 
 // RemoveRecord removes one record, and the RRSet with its last one.
 func (c *Client) RemoveRecord(ctx context.Context, key RRSetKey, value string) error {
-	_, err := c.rrset(key).edit(ctx, 0, step[schema.ZoneRRSet]{
-		action: "remove_records", done: func(live *schema.ZoneRRSet) bool { return Record(live, value) == nil },
-		rest: func(live *schema.ZoneRRSet) any {
+	_, err := c.rrset(key).edit(ctx, 0, action[schema.ZoneRRSet]{
+		name: "remove_records", done: func(live *schema.ZoneRRSet) bool { return Record(live, value) == nil },
+		body: bodyFrom[schema.ZoneRRSet](func(live *schema.ZoneRRSet) any {
 			return fields{"records": []fields{{"value": storedValue(live, value)}}}
-		},
+		}),
 	})
 	return err
 }

@@ -20,13 +20,14 @@ import (
 const lateLimit = 20 * time.Second
 
 // send returns once a step's actions have succeeded, with the object if it was read on the way.
-func (k *Collection[T]) send(ctx context.Context, id int64, s step[T]) (live *T, err error) {
-	c := k.client
-	method, path := http.MethodPost, k.at(id)+"/actions/"+s.action
-	if s.action == "" {
+func (k *Collection[T]) send(ctx context.Context, id int64, r request[T]) (live *T, err error) {
+	c, s := k.client, r.sent()
+	_, isUpdate := r.(update[T])
+	method, path := http.MethodPost, k.at(id)+"/actions/"+s.name
+	if isUpdate {
 		method, path = http.MethodPut, k.at(id)
 	}
-	method, path = cmp.Or(s.method, method), cmp.Or(s.path, path)
+	method, path = cmp.Or(s.at.method, method), cmp.Or(s.at.path, path)
 	shown := func(ctx context.Context) (bool, error) {
 		now, err := k.Live(ctx, id)
 		if err == nil && s.done != nil && s.done(now) {
@@ -39,44 +40,40 @@ func (k *Collection[T]) send(ctx context.Context, id int64, s step[T]) (live *T,
 		var sent time.Time
 		lost := false
 		write := converge.Write{Send: func(ctx context.Context) error {
-			body := s.body
-			if s.rest != nil {
-				last, _ := k.seen.Peek(id)
-				body = s.rest(last)
-			}
-			if f, isFields := body.(fields); isFields && f == nil {
-				body = nil
-			}
+			body := k.bodyNow(id, s.body)
 			sent = time.Now()
 			got, err := c.call(ctx, method, path, body)
-			if err == nil && s.action == "" {
+			if err == nil && isUpdate {
 				live, err = k.from(got)
 			} else if err == nil {
 				actions, err = got.actions()
 			}
 			return err
 		}}
-		if s.action != "" && !s.repeatable {
+		// After a lost answer, the other kinds of request are just sent again.
+		switch r := r.(type) {
+		case command[T]:
+			write.Look = func(ctx context.Context) (happened bool, err error) {
+				actions, err = k.startedSince(ctx, id, r.listedAs, sent)
+				return len(actions) > 0, err
+			}
+		case action[T]:
 			write.Look = func(ctx context.Context) (happened bool, err error) {
 				lost = true
-				if s.done == nil {
-					actions, err = k.startedSince(ctx, id, s.command, sent)
-					return len(actions) > 0, err
-				}
-				if err := k.settleUnder(ctx, id, s.alsoUnder); err != nil {
+				if err := k.settleUnder(ctx, id, r.alsoUnder); err != nil {
 					return false, err
 				}
 				return shown(ctx)
 			}
 		}
-		err := c.patiently(ctx, s.hindrance, func(ctx context.Context) error {
+		err := c.patiently(ctx, s.blockedBy, func(ctx context.Context) error {
 			err := c.api.Write(ctx, write)
 			if !errors.As(err, new(*refusal)) || refused(err, "unauthorized", "forbidden", "token_readonly") {
 				return err
 			}
 			// The API refuses much that is already so, and all on an object that is gone.
 			already, errRead := shown(ctx)
-			if !already && errRead == nil && lost && s.done != nil && (s.hindrance == nil || s.hindrance(ctx, err) == "") {
+			if !already && errRead == nil && lost && (s.blockedBy == nil || s.blockedBy(ctx, err) == "") {
 				already = c.api.Until(ctx, "the change to show", lateLimit, shown) == nil
 			}
 			if already || converge.Gone(errRead) {
@@ -102,6 +99,18 @@ func (k *Collection[T]) send(ctx context.Context, id int64, s step[T]) (live *T,
 		return err
 	})
 	return live, err
+}
+
+// bodyNow returns what to send for an action's body, or nil for none.
+func (k *Collection[T]) bodyNow(id int64, body any) any {
+	if from, depends := body.(bodyFrom[T]); depends {
+		last, _ := k.seen.Peek(id)
+		body = from(last)
+	}
+	if f, isFields := body.(fields); isFields && f == nil {
+		return nil
+	}
+	return body
 }
 
 // startedSince finds the action that a request with a lost answer started.

@@ -53,7 +53,7 @@ func (c *Client) CreateServer(ctx context.Context, want Server) (live *schema.Se
 		settle: func(ctx context.Context, id int64) error {
 			return c.settle(ctx, c.Servers.reference(id), c.Servers.path, c.Firewalls.path)
 		},
-		hindrance: func(ctx context.Context, err error) string {
+		blockedBy: func(ctx context.Context, err error) string {
 			if refused(err, "primary_ip_assigned") {
 				return c.holderOf(ctx, public.named()...)
 			}
@@ -70,7 +70,7 @@ func (c *Client) CreateServer(ctx context.Context, want Server) (live *schema.Se
 		if live, err = c.editServer(ctx, live, was, want); err != nil {
 			return err
 		}
-		live, err = c.Servers.ensure(ctx, live, powerOn.when(want.Power == Running && CanStart(live)))
+		live, err = c.Servers.ensure(ctx, live, when(want.Power == Running && CanStart(live), powerOn))
 		return err
 	})
 	return live, err
@@ -110,52 +110,51 @@ func (c *Client) UpdateServer(ctx context.Context, was, want Server) (live *sche
 
 // editServer stops the server at most once, and leaves its power to the caller.
 func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want Server) (*schema.Server, error) {
-	type serverStep = step[schema.Server]
 	flags := fields{"delete": want.Protected, "rebuild": want.Protected}
-	protection := action[schema.Server]("change_protection", flags, fields{"protection": flags})
+	protection := setting[schema.Server]("change_protection", flags, fields{"protection": flags})
 	stop := c.stop(want.Grace)
 	// The API applies a firewall only while the server has a public address.
 	public := HasPublicIP(live)
-	firewalls := serverStep{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+	firewalls := procedure[schema.Server]{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
 		return c.setServerFirewalls(ctx, live, lists.Without(was.Firewalls, want.Firewalls...), lists.Without(want.Firewalls, was.Firewalls...), was.ID == 0)
 	}}
-	steps := []serverStep{
+	steps := []step[schema.Server]{
 		put[schema.Server](want.fields()),
-		protection.when(!want.Protected),
+		when(!want.Protected, protection),
 		backups(want.Backups),
-		{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+		procedure[schema.Server]{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
 			before := make([]int64, len(was.Networks))
 			for i, link := range was.Networks {
 				before[i] = link.Network
 			}
 			return c.joinNetworks(ctx, live, before, want.Networks)
 		}},
-		firewalls.when(public),
+		when(public, firewalls),
 	}
 	for family, to := range want.PublicNet {
 		if from := was.PublicNet[family]; to.Moves(from, PublicIPs(live)[family]) {
-			steps = append(steps, stop, serverStep{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+			steps = append(steps, stop, procedure[schema.Server]{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
 				return c.movePublicIP(ctx, live, family, from, to)
 			}})
 		}
 	}
-	steps = append(steps, firewalls.when(!public))
+	steps = append(steps, when(!public, firewalls))
 	if group := want.PlacementGroup; group != was.PlacementGroup && group != Value(live.PlacementGroup).ID {
-		steps = append(steps, stop.when(group != 0), action[schema.Server]("remove_from_placement_group", nil, fields{"placement_group": nil}),
-			action[schema.Server]("add_to_placement_group", fields{"placement_group": group}, fields{"placement_group": fields{"id": group}}).when(group != 0))
+		steps = append(steps, when(group != 0, stop), setting[schema.Server]("remove_from_placement_group", nil, fields{"placement_group": nil}),
+			when(group != 0, setting[schema.Server]("add_to_placement_group", fields{"placement_group": group}, fields{"placement_group": fields{"id": group}})))
 	}
 	if resized := func(live *schema.Server) bool { return Is(&live.ServerType, want.Type) }; want.Type != was.Type && !resized(live) {
-		steps = append(steps, stop, serverStep{action: "change_type", done: resized, body: fields{"server_type": idOrName(want.Type), "upgrade_disk": !want.KeepDisk}})
+		steps = append(steps, stop, action[schema.Server]{name: "change_type", done: resized, body: fields{"server_type": idOrName(want.Type), "upgrade_disk": !want.KeepDisk}})
 	}
 	if want.Image != was.Image {
-		steps = append(steps, serverStep{action: "rebuild", body: fields{"image": idOrName(want.Image)}.with("user_data", want.UserData),
+		steps = append(steps, action[schema.Server]{name: "rebuild", body: fields{"image": idOrName(want.Image)}.with("user_data", want.UserData),
 			done: func(live *schema.Server) bool { return Is(live.Image, want.Image) }})
 	}
 	boot, err := c.bootSteps(ctx, was, want)
 	if err != nil {
 		return nil, err
 	}
-	return c.Servers.ensure(ctx, live, slices.Concat(steps, boot, []serverStep{protection})...)
+	return c.Servers.ensure(ctx, live, slices.Concat(steps, boot, []step[schema.Server]{protection})...)
 }
 
 // bootSteps change what a server boots from, and restart a running one into it.
@@ -163,20 +162,20 @@ func (c *Client) bootSteps(ctx context.Context, was, want Server) (steps []step[
 	switch want.ISO {
 	case was.ISO:
 	case "":
-		steps = append(steps, action[schema.Server]("detach_iso", nil, fields{"iso": nil}))
+		steps = append(steps, setting[schema.Server]("detach_iso", nil, fields{"iso": nil}))
 	default:
-		steps = append(steps, step[schema.Server]{action: "attach_iso", body: fields{"iso": idOrName(want.ISO)},
+		steps = append(steps, action[schema.Server]{name: "attach_iso", body: fields{"iso": idOrName(want.ISO)},
 			done: func(live *schema.Server) bool { return Is(live.ISO, want.ISO) }})
 	}
 	if want.Rescue != was.Rescue {
-		steps = append(steps, action[schema.Server]("disable_rescue", nil, fields{"rescue_enabled": false}))
+		steps = append(steps, setting[schema.Server]("disable_rescue", nil, fields{"rescue_enabled": false}))
 	}
 	if want.Rescue != was.Rescue && want.Rescue != "" {
 		keys, err := c.keyIDs(ctx, want.SSHKeys)
 		if err != nil {
 			return nil, err
 		}
-		steps = append(steps, action[schema.Server]("enable_rescue", fields{"type": want.Rescue}.with("ssh_keys", keys), fields{"rescue_enabled": true}))
+		steps = append(steps, setting[schema.Server]("enable_rescue", fields{"type": want.Rescue}.with("ssh_keys", keys), fields{"rescue_enabled": true}))
 	}
 	if len(steps) > 0 {
 		steps = append(steps, c.stop(want.Grace))
@@ -185,9 +184,9 @@ func (c *Client) bootSteps(ctx context.Context, was, want Server) (steps []step[
 }
 
 func backups(on bool) step[schema.Server] {
-	s := step[schema.Server]{action: "disable_backup", done: func(live *schema.Server) bool { return (Value(live.BackupWindow) != "") == on }}
+	s := action[schema.Server]{name: "disable_backup", done: func(live *schema.Server) bool { return (Value(live.BackupWindow) != "") == on }}
 	if on {
-		s.action = "enable_backup"
+		s.name = "enable_backup"
 	}
 	return s
 }

@@ -44,9 +44,9 @@ func serviceBody(want Service, live *Service) fields {
 	return body
 }
 
-func updateService(body fields, port int) step[schema.LoadBalancer] {
-	return step[schema.LoadBalancer]{
-		action: "update_service", body: body, mayDiffer: true,
+func updateService(body fields, port int) action[schema.LoadBalancer] {
+	return action[schema.LoadBalancer]{
+		name: "update_service", body: body, mayDiffer: true,
 		done: func(live *schema.LoadBalancer) bool { return body.heldBy(ServiceOn(live, port)) },
 	}
 }
@@ -54,17 +54,19 @@ func updateService(body fields, port int) step[schema.LoadBalancer] {
 // AddService adds a service.
 func (c *Client) AddService(ctx context.Context, id int64, want Service) (*schema.LoadBalancer, error) {
 	serviceID := ServiceID(id, want.ListenPort)
-	live, err := c.LoadBalancers.add(ctx, id, piece{serviceID, serviceID, fmt.Sprint("a service on port ", want.ListenPort)}, step[schema.LoadBalancer]{
-		action: "add_service", body: serviceBody(want, nil), done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, want.ListenPort) != nil },
+	live, err := c.LoadBalancers.add(ctx, id, piece{serviceID, serviceID, fmt.Sprint("a service on port ", want.ListenPort)}, action[schema.LoadBalancer]{
+		name: "add_service", body: serviceBody(want, nil), done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, want.ListenPort) != nil },
 	})
 	return live, c.nameCertificate(ctx, want, err)
 }
 
 // UpdateService changes a service.
 func (c *Client) UpdateService(ctx context.Context, id int64, want Service) (*schema.LoadBalancer, error) {
-	update := updateService(serviceBody(want, nil), want.ListenPort)
-	update.rest = func(live *schema.LoadBalancer) any { return serviceBody(want, ServiceOn(live, want.ListenPort)) }
-	live, err := c.LoadBalancers.edit(ctx, id, update)
+	s := updateService(serviceBody(want, nil), want.ListenPort)
+	s.body = bodyFrom[schema.LoadBalancer](func(live *schema.LoadBalancer) any {
+		return serviceBody(want, ServiceOn(live, want.ListenPort))
+	})
+	live, err := c.LoadBalancers.edit(ctx, id, s)
 	return live, c.nameCertificate(ctx, want, err)
 }
 
@@ -82,8 +84,8 @@ func (c *Client) nameCertificate(ctx context.Context, want Service, err error) e
 
 // DeleteService removes a service.
 func (c *Client) DeleteService(ctx context.Context, id int64, port int) error {
-	_, err := c.LoadBalancers.change(ctx, id, step[schema.LoadBalancer]{
-		action: "delete_service", body: fields{"listen_port": port}, done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, port) == nil },
+	_, err := c.LoadBalancers.change(ctx, id, action[schema.LoadBalancer]{
+		name: "delete_service", body: fields{"listen_port": port}, done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, port) == nil },
 	})
 	return err
 }

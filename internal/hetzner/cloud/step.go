@@ -2,64 +2,137 @@ package cloud
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud"
-
-	"github.com/settle/settle/internal/converge"
 )
 
-// step is one change to an object, with the way to see that it is there.
-type step[T any] struct {
-	// action is the name in the path. Without one, the body is PUT.
-	action string
-	body   any
-	// method and path replace the action's, for the few changes that are sent elsewhere.
-	method, path string
-	// rest replaces body where that depends on the object as last read, as for a
-	// change of several items that may be partly done.
-	rest func(*T) any
-	// done reports whether the object shows the change. The zero step is always done.
+// step is one change to an object. Its kinds differ in how to tell that the change is there:
+//
+//   - an [update] and an [action] show in the object
+//   - a [command] shows only in the object's list of actions
+//   - a [repeatable] shows nowhere, and is safe to send twice
+//   - a [procedure] is made of other steps
+//
+// A nil step does nothing.
+type step[T any] interface {
+	// apply makes the change unless the object shows it, and returns the object as it then reads.
+	apply(ctx context.Context, k *Collection[T], live *T) (*T, error)
+}
+
+// request is a step that is one call to the API.
+type request[T any] interface {
+	step[T]
+	// sent describes the call. Its done is nil if the object cannot show the change.
+	sent() action[T]
+}
+
+// update sets plain fields, with a PUT.
+type update[T any] struct{ body fields }
+
+// action is one of the API's actions whose effect shows in the object.
+type action[T any] struct {
+	// name is the last part of the path.
+	name string
+	// body is JSON or a [bodyFrom].
+	body any
+	// done reports whether the object shows the change. It is required; the fields below are not.
 	done func(*T) bool
-	// command replaces done for an action that leaves no trace, such as a reboot.
-	// It is the name under which the API lists the action.
-	command string
-	// repeatable replaces done for an action that leaves no trace and can be sent twice.
-	repeatable bool
+
+	// at replaces the action's method and path, for the few changes that are sent elsewhere.
+	at route
 	// mayDiffer marks a setting, which the API may store in another form. If its action succeeds and it never shows
 	// as sent, the object is returned as it is, for the caller to compare.
 	mayDiffer bool
 	// alsoUnder is the path of another kind that may list the action.
 	alsoUnder string
-	// hindrance words a refusal that other work may yet clear, or returns "".
-	hindrance func(context.Context, error) string
+	// blockedBy names the blocker behind a refusal that other work may yet clear, or returns "".
+	blockedBy func(context.Context, error) string
 	// hopeless may turn a refusal into an error that is not waited out.
 	hopeless func(context.Context, error) error
-	// run replaces the request, for a change of several steps.
-	run func(ctx context.Context, live *T) (*T, error)
 }
 
-// put sets plain fields.
-func put[T any](body fields) step[T] {
-	return step[T]{body: body, done: func(live *T) bool { return body.heldBy(live) }}
+type route struct{ method, path string }
+
+// bodyFrom makes a body from the object as last read, as for a change of several items that may be partly done.
+type bodyFrom[T any] func(*T) any
+
+// command is an action that leaves no trace in the object and must not run twice, such as a reboot.
+type command[T any] struct {
+	name string
+	// listedAs is the name under which the API lists the action.
+	listedAs string
 }
 
-// action runs an action after which the object shows the given fields.
-func action[T any](name string, body, shows fields) step[T] {
-	return step[T]{action: name, body: body, mayDiffer: true, done: func(live *T) bool { return shows.heldBy(live) }}
+// repeatable is an action that leaves no trace in the object and can be sent twice, such as a new password.
+type repeatable[T any] struct {
+	name string
+	body any
 }
 
-func protect[T any](on bool) step[T] {
-	return action[T]("change_protection", fields{"delete": on}, fields{"protection": fields{"delete": on}})
+// procedure is a change of several steps, or a wait.
+type procedure[T any] struct {
+	// done, if set, reports that there is no need to run.
+	done func(*T) bool
+	run  func(ctx context.Context, live *T) (*T, error)
+}
+
+func (s update[T]) sent() action[T]     { return action[T]{body: s.body, done: s.done} }
+func (s action[T]) sent() action[T]     { return s }
+func (s command[T]) sent() action[T]    { return action[T]{name: s.name} }
+func (s repeatable[T]) sent() action[T] { return action[T]{name: s.name, body: s.body} }
+
+func (s update[T]) done(live *T) bool { return s.body.heldBy(live) }
+
+func (s update[T]) apply(ctx context.Context, k *Collection[T], live *T) (*T, error) {
+	return k.takeUnlessDone(ctx, live, s)
+}
+
+func (s action[T]) apply(ctx context.Context, k *Collection[T], live *T) (*T, error) {
+	return k.takeUnlessDone(ctx, live, s)
+}
+
+func (s command[T]) apply(ctx context.Context, k *Collection[T], live *T) (*T, error) {
+	return k.take(ctx, HeaderOf(live).ID, s)
+}
+
+func (s repeatable[T]) apply(ctx context.Context, k *Collection[T], live *T) (*T, error) {
+	return k.take(ctx, HeaderOf(live).ID, s)
+}
+
+func (s procedure[T]) apply(ctx context.Context, _ *Collection[T], live *T) (*T, error) {
+	if s.done != nil && s.done(live) {
+		return live, nil
+	}
+	return s.run(ctx, live)
+}
+
+// when returns the step, or one that does nothing.
+func when[T any](wanted bool, s step[T]) step[T] {
+	if !wanted {
+		return nil
+	}
+	return s
+}
+
+func put[T any](body fields) update[T] { return update[T]{body} }
+
+// setting is an action after which the object shows the given fields.
+func setting[T any](name string, body, shows fields) action[T] {
+	return action[T]{name: name, body: body, mayDiffer: true, done: func(live *T) bool { return shows.heldBy(live) }}
+}
+
+func protect[T any](on bool) action[T] {
+	return setting[T]("change_protection", fields{"delete": on}, fields{"protection": fields{"delete": on}})
 }
 
 // waitTo waits for a state that an object reaches by itself.
 func (k *Collection[T]) waitTo(what string, reached func(*T) bool) step[T] {
-	return step[T]{done: reached, run: func(ctx context.Context, live *T) (*T, error) { return k.until(ctx, HeaderOf(live).ID, what, reached) }}
+	return procedure[T]{done: reached, run: func(ctx context.Context, live *T) (*T, error) {
+		return k.until(ctx, HeaderOf(live).ID, what, reached)
+	}}
 }
 
-// because is the hindrance of a refusal with one of the codes.
+// because names the blocker behind a refusal with one of the codes.
 func because(reason string, codes ...hcloud.ErrorCode) func(context.Context, error) string {
 	return func(_ context.Context, err error) string {
 		if refused(err, codes...) {
@@ -67,83 +140,4 @@ func because(reason string, codes ...hcloud.ErrorCode) func(context.Context, err
 		}
 		return ""
 	}
-}
-
-// when returns the step, or one that does nothing.
-func (s step[T]) when(wanted bool) step[T] {
-	if !wanted {
-		return step[T]{}
-	}
-	return s
-}
-
-// ensure takes those of the steps that the object does not show yet, and returns it as it then reads.
-func (k *Collection[T]) ensure(ctx context.Context, live *T, steps ...step[T]) (_ *T, err error) {
-	for _, s := range steps {
-		switch {
-		case s.done != nil && s.done(live), s.done == nil && s.command == "" && !s.repeatable && s.run == nil:
-		case s.run != nil:
-			live, err = s.run(ctx, live)
-		default:
-			live, err = k.take(ctx, HeaderOf(live).ID, s)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return live, nil
-}
-
-// edit reads an object in its line, and takes the steps that it does not show yet.
-func (k *Collection[T]) edit(ctx context.Context, id int64, steps ...step[T]) (live *T, err error) {
-	err = k.hold(ctx, id, func(ctx context.Context) error {
-		if live, err = k.visible(ctx, id); err == nil {
-			live, err = k.ensure(ctx, live, steps...)
-		}
-		return err
-	})
-	return live, err
-}
-
-// change is [Collection.take] in the object's line.
-func (k *Collection[T]) change(ctx context.Context, id int64, s step[T]) (live *T, err error) {
-	err = k.hold(ctx, id, func(ctx context.Context) error {
-		live, err = k.take(ctx, id, s)
-		return err
-	})
-	return live, err
-}
-
-// take sends a step with no read before it, and returns the object once it shows the change.
-func (k *Collection[T]) take(ctx context.Context, id int64, s step[T]) (*T, error) {
-	live, err := k.send(ctx, id, s)
-	if err != nil || live != nil {
-		return live, err
-	}
-	live, err = k.until(ctx, id, "show the change ("+s.action+")", func(live *T) bool {
-		return s.done == nil || s.done(live)
-	})
-	if s.mayDiffer && live != nil && ctx.Err() == nil && errors.As(err, new(*converge.Timeout)) {
-		converge.Warn(ctx, "A change does not show", fmt.Sprintf(
-			"The API accepted %s on %s, but the object does not read as sent. The next plan shows any difference.",
-			s.action, k.line(id)))
-		return live, nil
-	}
-	return live, err
-}
-
-// until reads an object until it is as wanted. One that is new may not show at first.
-func (k *Collection[T]) until(ctx context.Context, id int64, what string, wanted func(*T) bool) (live *T, err error) {
-	err = k.client.api.Until(ctx, k.line(id)+" to "+what, converge.VisibleLimit, func(ctx context.Context) (bool, error) {
-		if live, err = k.Live(ctx, id); converge.Gone(err) && k.client.claims.Taken(k.at(id)) {
-			return false, nil
-		}
-		return err == nil && wanted(live), err
-	})
-	return live, err
-}
-
-// visible reads an object, and waits for one that this process has just made.
-func (k *Collection[T]) visible(ctx context.Context, id int64) (*T, error) {
-	return k.until(ctx, id, "show", func(*T) bool { return true })
 }

@@ -14,12 +14,12 @@ func accessStep[T any](want Access) step[T] {
 	for name, on := range want {
 		settings[name] = on
 	}
-	return action[T]("update_access_settings", settings, fields{"access_settings": settings})
+	return setting[T]("update_access_settings", settings, fields{"access_settings": settings})
 }
 
 // passwordStep sets a password, which cannot be read back.
 func passwordStep[T any](name, password string, changed bool) step[T] {
-	return step[T]{action: name, body: fields{"password": password}, repeatable: true}.when(changed)
+	return when(changed, repeatable[T]{name: name, body: fields{"password": password}})
 }
 
 // StorageBox is a Storage Box as wanted.
@@ -35,9 +35,9 @@ type StorageBox struct {
 // SaveStorageBox creates or updates a Storage Box.
 func (c *Client) SaveStorageBox(ctx context.Context, want StorageBox) (*schema.StorageBox, error) {
 	typed := func(live *schema.StorageBox) bool { return Is(&live.StorageBoxType, want.Type) }
-	plan := action[schema.StorageBox]("disable_snapshot_plan", nil, fields{"snapshot_plan": nil})
+	plan := setting[schema.StorageBox]("disable_snapshot_plan", nil, fields{"snapshot_plan": nil})
 	if want.Plan != nil {
-		plan = action[schema.StorageBox]("enable_snapshot_plan", nil, fields{"snapshot_plan": want.Plan})
+		plan = setting[schema.StorageBox]("enable_snapshot_plan", nil, fields{"snapshot_plan": want.Plan})
 		plan.body = want.Plan
 	}
 	return c.StorageBoxes.save(ctx, want.ID, creation[schema.StorageBox]{
@@ -49,7 +49,7 @@ func (c *Client) SaveStorageBox(ctx context.Context, want StorageBox) (*schema.S
 			return live.Status == "active" || live.Status == "locked"
 		}),
 		put[schema.StorageBox](want.fields()),
-		step[schema.StorageBox]{action: "change_type", body: fields{"storage_box_type": want.Type}, done: typed},
+		action[schema.StorageBox]{name: "change_type", body: fields{"storage_box_type": want.Type}, done: typed},
 		passwordStep[schema.StorageBox]("reset_password", want.Password, want.NewPassword),
 		accessStep[schema.StorageBox](want.Access), plan, protect[schema.StorageBox](want.Protected),
 	)
@@ -72,7 +72,7 @@ func (c *Client) BoxSnapshots(box int64) *Collection[schema.StorageBoxSnapshot] 
 	return inBox[schema.StorageBoxSnapshot](c, box, "Storage Box snapshot", "snapshot")
 }
 
-// saveInBox takes the box's line, since a box does one thing at a time.
+// saveInBox takes the box's lock, since a box does one thing at a time.
 func saveInBox[T any](ctx context.Context, k *Collection[T], box int64, want Named, body fields, steps ...step[T]) (live *T, err error) {
 	err = k.client.StorageBoxes.hold(ctx, box, func(ctx context.Context) error {
 		live, err = k.save(ctx, want.ID, creation[T]{labels: want.Labels, body: body, partial: true, settle: k.settle}, steps...)
@@ -96,7 +96,7 @@ func (c *Client) SaveSubaccount(ctx context.Context, box int64, want Subaccount)
 	body := fields{"home_directory": want.Home, "password": want.Password, "access_settings": want.Access}.with("name", want.Name).with("description", want.Description)
 	return saveInBox(ctx, c.Subaccounts(box), box, want.Named, body,
 		put[schema.StorageBoxSubaccount](plain),
-		action[schema.StorageBoxSubaccount]("change_home_directory", home, home),
+		setting[schema.StorageBoxSubaccount]("change_home_directory", home, home),
 		passwordStep[schema.StorageBoxSubaccount]("reset_subaccount_password", want.Password, want.NewPassword),
 		accessStep[schema.StorageBoxSubaccount](want.Access))
 }

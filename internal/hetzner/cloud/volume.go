@@ -23,7 +23,7 @@ type Volume struct {
 func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volume, err error) {
 	server, size := Value(want.Server), fields{"size": want.Size}
 	body := fields{"size": want.Size}.with("format", want.Format)
-	var lines []string
+	var locks []string
 	if server == 0 {
 		body["location"] = want.Location
 	} else {
@@ -31,7 +31,7 @@ func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volu
 		if _, err := c.Servers.Recall(ctx, server); err != nil {
 			return nil, converge.Needed(err)
 		}
-		body["server"], body["automount"], lines = server, want.Automount, []string{c.disksOf(server)}
+		body["server"], body["automount"], locks = server, want.Automount, []string{c.disksOf(server)}
 	}
 	err = c.api.Hold(ctx, func(ctx context.Context) error {
 		live, err = c.Volumes.save(ctx, want.ID, creation[schema.Volume]{
@@ -42,23 +42,23 @@ func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volu
 		},
 			c.Volumes.waitTo("become available", func(live *schema.Volume) bool { return live.Status == "available" }),
 			put[schema.Volume](want.fields()),
-			action[schema.Volume]("resize", size, size),
-			step[schema.Volume]{action: "detach", done: func(live *schema.Volume) bool { return live.Server == nil || *live.Server == server }}.when(want.Server != nil),
-			c.attachVolume(want.ID, server, want.Automount).when(server != 0),
+			setting[schema.Volume]("resize", size, size),
+			when(want.Server != nil, action[schema.Volume]{name: "detach", done: func(live *schema.Volume) bool { return live.Server == nil || *live.Server == server }}),
+			when(server != 0, c.attachVolume(want.ID, server, want.Automount)),
 			protect[schema.Volume](want.Protected),
 		)
 		return err
-	}, lines...)
+	}, locks...)
 	return live, err
 }
 
-// disksOf is the line for a server's volumes. It is not the server's own, since the
+// disksOf is the lock for a server's volumes. It is not the server's own, since the
 // API lets a slow attach run beside other work on the server.
-func (c *Client) disksOf(server int64) string { return c.Servers.line(server) + "'s volumes" }
+func (c *Client) disksOf(server int64) string { return c.Servers.label(server) + "'s volumes" }
 
-func (c *Client) attachVolume(id, server int64, automount bool) step[schema.Volume] {
-	s := action[schema.Volume]("attach", fields{"server": server, "automount": automount}, fields{"server": server})
-	s.hindrance = func(ctx context.Context, err error) string {
+func (c *Client) attachVolume(id, server int64, automount bool) action[schema.Volume] {
+	s := setting[schema.Volume]("attach", fields{"server": server, "automount": automount}, fields{"server": server})
+	s.blockedBy = func(ctx context.Context, err error) string {
 		if !refused(err, "volume_already_attached") {
 			return ""
 		}
@@ -76,7 +76,7 @@ func (c *Client) AttachVolume(ctx context.Context, id, server int64, automount b
 	err = c.api.Hold(ctx, func(ctx context.Context) error {
 		live, err = c.Volumes.claim(ctx, id, text(id), c.attachVolume(id, server, automount))
 		return err
-	}, c.disksOf(server), c.Volumes.line(id))
+	}, c.disksOf(server), c.Volumes.label(id))
 	return live, converge.Needed(err)
 }
 
@@ -88,11 +88,11 @@ func (c *Client) DetachVolume(ctx context.Context, id, server int64) error {
 			_, err = c.Volumes.ensure(ctx, live, leave(server))
 		}
 		return err
-	}, c.disksOf(server), c.Volumes.line(id))
+	}, c.disksOf(server), c.Volumes.label(id))
 }
 
-func leave(server int64) step[schema.Volume] {
-	return step[schema.Volume]{action: "detach", done: func(live *schema.Volume) bool { return Value(live.Server) != server }}
+func leave(server int64) action[schema.Volume] {
+	return action[schema.Volume]{name: "detach", done: func(live *schema.Volume) bool { return Value(live.Server) != server }}
 }
 
 // DeleteVolume detaches and deletes a volume. Holder is the server that the plan showed
@@ -105,7 +105,7 @@ func (c *Client) DeleteVolume(ctx context.Context, id, holder int64) error {
 		return c.api.Hold(ctx, func(ctx context.Context) error {
 			_, err := c.Volumes.send(ctx, id, leave(server)) // The delete that follows is the read-back.
 			return err
-		}, c.disksOf(server), c.Volumes.line(id))
+		}, c.disksOf(server), c.Volumes.label(id))
 	}
 	if err := detach(ctx, holder); err != nil {
 		return err

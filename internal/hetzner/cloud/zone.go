@@ -27,10 +27,10 @@ func (c *Client) SaveZone(ctx context.Context, want Zone) (*schema.Zone, error) 
 		body["primary_nameservers"] = servers
 	}
 	return c.Zones.save(ctx, want.ID, creation[schema.Zone]{name: want.Name, labels: want.Labels, body: body, shows: fields{"mode": want.Mode}, settle: c.Zones.settle},
-		c.Zones.waitTo("be set up", func(live *schema.Zone) bool { return live.Status != "updating" }).when(want.ID == 0),
+		when(want.ID == 0, c.Zones.waitTo("be set up", func(live *schema.Zone) bool { return live.Status != "updating" })),
 		put[schema.Zone](fields{"labels": want.Labels}),
-		action[schema.Zone]("change_ttl", ttl, ttl),
-		action[schema.Zone]("change_primary_nameservers", fields{"primary_nameservers": servers}, fields{"primary_nameservers": want.Nameservers}).when(!primary),
+		setting[schema.Zone]("change_ttl", ttl, ttl),
+		when(!primary, setting[schema.Zone]("change_primary_nameservers", fields{"primary_nameservers": servers}, fields{"primary_nameservers": want.Nameservers})),
 		protect[schema.Zone](want.Protected),
 	)
 }

@@ -34,7 +34,7 @@ func TestEachRequestFaultedInTurn(t *testing.T) {
 
 func TestAllSamplesAtOnceUnderFaults(t *testing.T) { samples(t).TestTogether(t) }
 
-func TestNoResourceAdoptsAStranger(t *testing.T) {
-	samples(t).TestStrangers(t, nil, "hcloud_rdns", "hcloud_server_network", "hcloud_load_balancer_network",
+func TestNoResourceAdoptsAnUnmanagedObject(t *testing.T) {
+	samples(t).TestUnmanaged(t, nil, "hcloud_rdns", "hcloud_server_network", "hcloud_load_balancer_network",
 		"hcloud_volume_attachment", "hcloud_firewall_attachment", "hcloud_floating_ip_assignment")
 }

@@ -21,12 +21,12 @@ func handedLink(name string) string { return "handed " + name }
 // linkLine sorts before the lines that writes take.
 func linkLine(name string) string { return "! the link " + name }
 
-// Link makes a link that a resource is to own. If create finds a [converge.Stranger] in its
+// Link makes a link that a resource is to own. If create finds a [converge.Unmanaged] in its
 // place, that is taken over with adopt, but only from a resource that this apply deletes.
 func (c *Client) Link(ctx context.Context, name string, create, adopt func(context.Context) error) error {
 	c.claims.Take(wantedLink(name))
 	err := c.api.Hold(ctx, create, linkLine(name))
-	if errors.As(err, new(*converge.Stranger)) {
+	if errors.As(err, new(*converge.Unmanaged)) {
 		handed := func(context.Context) (bool, error) { return c.claims.Release(handedLink(name)), nil }
 		if c.api.Until(ctx, "another resource to give up "+name, handoverLimit, handed) == nil {
 			err = adopt(ctx)

@@ -87,7 +87,7 @@ func (c *Client) stranger(ctx context.Context, how Creation, refusal error) erro
 	if holder.ID == "" {
 		return nil
 	}
-	return &converge.Stranger{
+	return &converge.Unmanaged{
 		ImportID:    ImportID(Join(how.In.Path, holder.ID)),
 		Description: fmt.Sprintf("it already exists (id %s), and nothing proves that this run made it (%v)", holder.ID, refusal),
 	}

@@ -101,7 +101,7 @@ func (c *Client) submit(ctx context.Context, w write) (job, error) {
 func (c *Client) lookFor(ctx context.Context, w write, sent time.Time) (id, made string, err error) {
 	id, made, err = c.recognise(ctx, w, sent)
 	switch {
-	case id != "" || ctx.Err() != nil || errors.As(err, new(*converge.Stranger)):
+	case id != "" || ctx.Err() != nil || errors.As(err, new(*converge.Unmanaged)):
 		return id, made, err
 	case w.unique != nil:
 		if made, err = c.madeSince(ctx, w.subject, w.unique, sent); made != "" {
@@ -122,7 +122,7 @@ func (c *Client) madeSince(ctx context.Context, collection string, p Props, sent
 			continue
 		}
 		if id != "" {
-			return "", &converge.Stranger{
+			return "", &converge.Unmanaged{
 				ImportID:    ImportID(Join(collection, id)),
 				Description: "both " + id + " and " + e.ID + " look like the object that this run asked for",
 			}
@@ -158,7 +158,7 @@ func (c *Client) recognise(ctx context.Context, w write, sent time.Time) (id, ma
 		return alike[0].ID, alike[0].made(w), nil
 	case len(alike) > 1 && w.aim == createsIt:
 		ids := lists.Each(alike, func(l logged) string { return l.made(w) })
-		return "", "", &converge.Stranger{
+		return "", "", &converge.Unmanaged{
 			ImportID:    ImportID(Join(w.subject, ids[0])),
 			Description: "several equal requests made " + strings.Join(ids, " and ") + ", and nothing proves which was this run's",
 		}

@@ -71,7 +71,7 @@ func createFailover(ctx context.Context, account *Account, change *tfkit.Change)
 	}
 	wanted := change.String("nicuuid")
 	taken := func(nic string) error {
-		return &converge.Stranger{
+		return &converge.Unmanaged{
 			ImportID: lanPath.importID(change.Object, f.ip),
 			Description: fmt.Sprintf("the LAN already has a failover group for %s, led by NIC %s; this resource names NIC %s",
 				f.ip, nic, wanted),

@@ -23,7 +23,7 @@ func TestInlineBlocksLeaveOtherResourcesChildrenAlone(t *testing.T) {
 		b.Converge(both)
 		b.Expect("[length(ionoscloud_server.web.inline_volume_ids), length(ionoscloud_server.web.firewallrule_ids)]", "[1,1]")
 
-		imported := b.Stranger()
+		imported := b.OtherUser()
 		imported.Forget("ionoscloud_server.web")
 		imported.Import("ionoscloud_server.web", b.Value(`"${ionoscloud_datacenter.dc.id}/${ionoscloud_server.web.id}"`)).Succeeds()
 		imported.Converge(strings.Replace(both, "cores = 1", "cores = 2", 1)).Sends(1, testbed.Writes)

@@ -53,6 +53,6 @@ func TestAllSamplesAtOnceUnderFaults(t *testing.T) { samples(t).TestTogether(t) 
 
 func TestNoResourceAdoptsAStranger(t *testing.T) {
 	// A gateway's name need not be unique, so only its address is in the way.
-	samples(t).TestStrangers(t, map[string]string{"ionoscloud_natgateway": "already in use by the natgateway"},
+	samples(t).TestUnmanaged(t, map[string]string{"ionoscloud_natgateway": "already in use by the natgateway"},
 		"ionoscloud_datacenter_nsg_selection", "ionoscloud_server_boot_device_selection")
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/settle/settle/internal/tfkit"
 )
 
-// Life is one subject of the samples with one of its variations, in a form that needs no simulator.
-type Life struct {
+// Lifecycle is one subject of the samples with one of its variations, in a form that needs no simulator.
+type Lifecycle struct {
 	// Name is the subject's address and the variation's name, such as "hcloud_volume.it/size".
 	Name string
 	// Configs are applied in turn. Each holds the subject and all that it refers to.
@@ -26,22 +26,22 @@ type Life struct {
 	subject string
 }
 
-// Lives returns the life of each subject alone, and with each of its variations.
-func (s *Samples) Lives(t testing.TB) (lives []Life) {
+// Lifecycles returns the lifecycle of each subject alone, and with each of its variations.
+func (s *Samples) Lifecycles(t testing.TB) (lifecycles []Lifecycle) {
 	for _, address := range s.Subjects() {
 		for _, v := range append([]variation{{name: "life"}}, s.variations[address]...) {
 			versions := append([]string{s.blocks[address]}, v.steps...)
 			if len(v.steps) > 0 && !v.final {
 				versions = append(versions, s.blocks[address])
 			}
-			life, support := Life{Name: address + "/" + v.name, subject: address}, s.support(t, versions...)
+			lifecycle, support := Lifecycle{Name: address + "/" + v.name, subject: address}, s.support(t, versions...)
 			for _, version := range versions {
-				life.Configs = append(life.Configs, support+version)
+				lifecycle.Configs = append(lifecycle.Configs, support+version)
 			}
-			lives = append(lives, life)
+			lifecycles = append(lifecycles, lifecycle)
 		}
 	}
-	return lives
+	return lifecycles
 }
 
 // Elsewhere returns a bed whose provider reaches the API that its environment names. The bed's simulator stays idle.
@@ -53,20 +53,20 @@ func Elsewhere(t testing.TB, name string, environment tfkit.Environment) *Bed {
 	return b
 }
 
-// Live applies a life's configurations, each followed by an empty plan, and imports the subject at the end.
+// RunLifecycle applies a lifecycle's configurations, each followed by an empty plan, and imports the subject at the end.
 // It calls applied after each apply, stops at the first problem and destroys nothing.
-func (b *Bed) Live(ctx context.Context, life Life, applied func()) error {
-	for i, config := range life.Configs {
+func (b *Bed) RunLifecycle(ctx context.Context, lifecycle Lifecycle, applied func()) error {
+	for i, config := range lifecycle.Configs {
 		outcome := b.ApplyUntil(ctx, config)
 		if applied(); len(outcome.Errors) > 0 {
 			return fmt.Errorf("apply %d fails: %s", i+1, strings.Join(outcome.Errors, "\n"))
 		}
-		if planned := b.Stranger().run(ctx, config, false); len(planned.Errors)+len(planned.Changes) > 0 {
+		if planned := b.OtherUser().run(ctx, config, false); len(planned.Errors)+len(planned.Changes) > 0 {
 			return fmt.Errorf("the plan after apply %d is not empty: %s%s",
 				i+1, strings.Join(slices.Concat(planned.Errors, outcome.Warnings), "\n"), b.describe(planned))
 		}
 	}
-	return b.Stranger().reimport(ctx, life.subject, life.Configs[len(life.Configs)-1])
+	return b.OtherUser().reimport(ctx, lifecycle.subject, lifecycle.Configs[len(lifecycle.Configs)-1])
 }
 
 func (b *Bed) reimport(ctx context.Context, address, config string) error {

@@ -30,14 +30,14 @@ func (k *Collection[T]) blocker(ctx context.Context, id int64) string {
 const checkConfiguration = "Nothing in this run has cleared that in time; check the configuration."
 
 // patiently repeats a request while a refusal is one that other work may yet clear.
-func (c *Client) patiently(ctx context.Context, hindrance func(context.Context, error) string, send func(context.Context) error) error {
-	if hindrance == nil {
+func (c *Client) patiently(ctx context.Context, blockedBy func(context.Context, error) string, send func(context.Context) error) error {
+	if blockedBy == nil {
 		return send(ctx)
 	}
 	return c.api.Unblock(ctx, checkConfiguration, func(ctx context.Context) ([]string, error) {
 		err := send(ctx)
 		if err != nil {
-			if reason := hindrance(ctx, err); reason != "" {
+			if reason := blockedBy(ctx, err); reason != "" {
 				return []string{fmt.Sprintf("%s (%v)", reason, err)}, nil
 			}
 		}

@@ -10,11 +10,11 @@ import (
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
-// TestStrangers lets somebody else make each subject first. Ours is then created with each fault
+// TestUnmanaged lets somebody else make each subject first. Ours is then created with each fault
 // that loses an answer. It must either become a second object, or fail with an import block or
-// what says has for its type. The stranger's must outlast our delete.
+// what says has for its type. The unmanaged object must outlast our delete.
 // Shared lists the types that only state a link, which two may agree on.
-func (s *Samples) TestStrangers(t *testing.T, says map[string]string, shared ...string) {
+func (s *Samples) TestUnmanaged(t *testing.T, says map[string]string, shared ...string) {
 	for _, address := range s.Subjects() {
 		if slices.Contains(shared, typeOf(address)) {
 			continue
@@ -37,7 +37,7 @@ func (s *Samples) TestStrangers(t *testing.T, says map[string]string, shared ...
 					}
 					ours.Apply(support).Succeeds()
 					if differences := ours.Differences(theirs); len(differences) > 0 {
-						t.Errorf("%q: the stranger's cloud has changed: %q", fault, differences)
+						t.Errorf("%q: the other user's cloud has changed: %q", fault, differences)
 					}
 				}
 			})

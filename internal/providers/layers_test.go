@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -50,6 +51,29 @@ func TestImportsFlowOneWay(t *testing.T) {
 		})
 		if err != nil || files == 0 {
 			t.Errorf("%s: %d files read, %v", folder, files, err)
+		}
+	}
+}
+
+// buildsOn names the other subjects that a package of Hetzner resources may import, besides the kit.
+var buildsOn = map[string][]string{"servers": {"networks", "firewalls"}, "addresses": {"firewalls"}}
+
+func TestHetznerSubjectsStandAlone(t *testing.T) {
+	const parent = "github.com/settle/settle/internal/hetzner/provider/"
+	files, _ := filepath.Glob("../hetzner/provider/*/*.go") // The pattern is well formed.
+	if len(files) == 0 {
+		t.Fatal("no file was read")
+	}
+	for _, path := range files {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, spec := range file.Imports {
+			other, isSubject := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), parent)
+			if isSubject && other != "kit" && !slices.Contains(buildsOn[file.Name.Name], other) {
+				t.Errorf("%s imports %s", path, other)
+			}
 		}
 	}
 }

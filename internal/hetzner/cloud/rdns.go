@@ -3,7 +3,9 @@ package cloud
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
@@ -19,6 +21,15 @@ type Pointers interface {
 	Set(ctx context.Context, id int64, ip netip.Addr, name, resourceID string) (string, error)
 	// Reset takes the name away, or restores the default one.
 	Reset(ctx context.Context, id int64, ip netip.Addr, name string) error
+	// List returns every address of the kind that has a name.
+	List(ctx context.Context) ([]Pointer, error)
+}
+
+// Pointer is the name of one address.
+type Pointer struct {
+	Owner int64
+	IP    netip.Addr
+	Name  string
 }
 
 // PointersOf returns the reverse DNS of "server", "primary_ip", "floating_ip" or "load_balancer".
@@ -79,6 +90,19 @@ func (p pointers[T]) Read(ctx context.Context, id int64, ip netip.Addr) (string,
 		return name, nil
 	}
 	return "", fmt.Errorf("the reverse DNS of %s on %s: %w", ip, p.owners.label(id), converge.ErrNotFound)
+}
+
+func (p pointers[T]) List(ctx context.Context) (all []Pointer, err error) {
+	owners, err := p.owners.Catalogue(ctx, nil)
+	for _, owner := range owners {
+		names := p.names(owner)
+		for _, address := range slices.Sorted(maps.Keys(names)) {
+			if ip, err := netip.ParseAddr(address); err == nil && names[address] != "" {
+				all = append(all, Pointer{HeaderOf(owner).ID, ip, names[address]})
+			}
+		}
+	}
+	return all, err
 }
 
 func (p pointers[T]) Set(ctx context.Context, id int64, ip netip.Addr, name, resourceID string) (got string, err error) {

@@ -4,6 +4,15 @@ import (
 	"context"
 	"testing"
 
+	"github.com/settle/settle/internal/hetzner/provider/addresses"
+	"github.com/settle/settle/internal/hetzner/provider/balancers"
+	"github.com/settle/settle/internal/hetzner/provider/certificates"
+	"github.com/settle/settle/internal/hetzner/provider/dns"
+	"github.com/settle/settle/internal/hetzner/provider/firewalls"
+	"github.com/settle/settle/internal/hetzner/provider/kit"
+	"github.com/settle/settle/internal/hetzner/provider/networks"
+	"github.com/settle/settle/internal/hetzner/provider/storageboxes"
+	"github.com/settle/settle/internal/hetzner/provider/volumes"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -12,9 +21,9 @@ func FuzzImportIDs(f *testing.F) {
 	for _, id := range []string{"", "1", "1-2", "1-10.0.0.5/24", "s-1-2001:DB8::1", "1__80", "1__label_selector__a__b", "z.org/@/TXT/a/b", "1/2", "-1--1"} {
 		f.Add(id)
 	}
-	parsers := []resource{
-		subnetResource(), routeResource(), serverNetworkResource(), rdnsResource(), firewallAttachmentResource(), volumeAttachmentResource(),
-		floatingIPAssignmentResource(), balancerNetworkResource(), serviceResource(), targetResource(), rrsetResource(), recordResource(), subaccountResource(),
+	parsers := []kit.Resource{
+		networks.SubnetResource(), networks.RouteResource(), networks.ServerPlaceResource(), addresses.RDNSResource(), firewalls.AttachmentResource(), volumes.AttachmentResource(),
+		addresses.AssignmentResource(), networks.BalancerPlaceResource(), balancers.ServiceResource(), balancers.TargetResource(), dns.RRSetResource(), dns.RecordResource(), storageboxes.SubaccountResource(),
 	}
 	f.Fuzz(func(t *testing.T, id string) {
 		for _, r := range parsers {
@@ -38,7 +47,7 @@ func FuzzImportIDs(f *testing.F) {
 
 func TestCertificateTimesOfVersion0(t *testing.T) {
 	state := tfkit.Object{"created": "2021-03-04 05:06:07 +0000 UTC", "not_valid_before": "2021-03-04T00:00:00Z", "not_valid_after": nil}
-	upgradeCertificateTimes(0, state)
+	certificates.ManagedResource().Upgrade(0, state)
 	if state["created"] != "2021-03-04T05:06:07Z" || state["not_valid_before"] != "2021-03-04T00:00:00Z" || state["not_valid_after"] != nil {
 		t.Errorf("upgraded to %v", state)
 	}

@@ -1,5 +1,5 @@
-// Package provider is the hcloud provider: schemas, plan rules and the mapping
-// to and from the API's objects. All waiting and retrying happens in package cloud.
+// Package provider is the hcloud provider: its configuration and the list of all that it serves.
+// The packages below it declare the resources, by subject. All waiting and retrying happens in package cloud.
 package provider
 
 import (
@@ -11,52 +11,74 @@ import (
 
 	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/hetzner/cloud"
+	"github.com/settle/settle/internal/hetzner/provider/addresses"
+	"github.com/settle/settle/internal/hetzner/provider/balancers"
+	"github.com/settle/settle/internal/hetzner/provider/certificates"
+	"github.com/settle/settle/internal/hetzner/provider/dns"
+	"github.com/settle/settle/internal/hetzner/provider/firewalls"
+	"github.com/settle/settle/internal/hetzner/provider/kit"
+	"github.com/settle/settle/internal/hetzner/provider/locations"
+	"github.com/settle/settle/internal/hetzner/provider/networks"
+	"github.com/settle/settle/internal/hetzner/provider/servers"
+	"github.com/settle/settle/internal/hetzner/provider/storageboxes"
+	"github.com/settle/settle/internal/hetzner/provider/volumes"
 	"github.com/settle/settle/internal/tfkit"
-)
-
-type (
-	resource   = tfkit.Resource[*cloud.Client]
-	dataSource = tfkit.DataSource[*cloud.Client]
-	object     = tfkit.Object
 )
 
 // New returns the provider.
 func New(environment tfkit.Environment) tfkit.Provider[*cloud.Client] {
 	return tfkit.Provider[*cloud.Client]{
-		Name: "hcloud",
-		Doc:  "Manages a Hetzner Cloud project.",
-		Schema: tfkit.Schema{
-			"token":            tfkit.String("The project's API token. Default: `HCLOUD_TOKEN`.").Optional().Sensitive(),
-			"endpoint":         tfkit.String("The Cloud API's URL. Default: `HCLOUD_ENDPOINT`, or the real one.").Optional(),
-			"endpoint_hetzner": tfkit.String("The Storage Box API's URL. Default: `HETZNER_ENDPOINT`, or the real one.").Optional(),
-			"poll_interval":    tfkit.String("The least time between two polls for actions, such as `2s`.").Optional().Check(tfkit.OrEmpty(tfkit.IsDuration)),
-			"poll_function": tfkit.String("Has no effect: polls follow how long actions have taken so far.").Optional().
-				Check(tfkit.OrEmpty(tfkit.OneOf("constant", "exponential"))),
+		Name:   "hcloud",
+		Doc:    "Manages a Hetzner Cloud project.",
+		Schema: providerSchema,
+		Configure: func(config tfkit.Object, _ tfkit.Report) (*cloud.Client, error) {
+			return configure(environment, config)
 		},
-		Configure: func(config object, _ tfkit.Report) (*cloud.Client, error) { return configure(environment, config) },
-		Timeout:   20 * time.Minute,
-		Resume:    func(ctx context.Context, c *cloud.Client, pending []string) error { return c.Resume(ctx, pending) },
-		Resources: []resource{
-			sshKeyResource(), serverResource(), primaryIPResource(), rdnsResource(), placementGroupResource(),
-			networkResource(), subnetResource(), routeResource(), serverNetworkResource(),
-			firewallResource(), firewallAttachmentResource(), volumeResource(), volumeAttachmentResource(),
-			floatingIPResource(), floatingIPAssignmentResource(), snapshotResource(),
-			uploadedCertificateResource("certificate"), uploadedCertificateResource("uploaded_certificate"), managedCertificateResource(),
-			balancerResource(), balancerNetworkResource(), serviceResource(), targetResource(),
-			zoneResource(), rrsetResource(), recordResource(), storageBoxResource(), subaccountResource(), boxSnapshotResource(),
+		Timeout: 20 * time.Minute,
+		Resume:  func(ctx context.Context, c *cloud.Client, pending []string) error { return c.Resume(ctx, pending) },
+		Resources: []kit.Resource{
+			addresses.PrimaryIPResource(), addresses.FloatingIPResource(),
+			addresses.AssignmentResource(), addresses.RDNSResource(),
+			balancers.Resource(), balancers.ServiceResource(), balancers.TargetResource(),
+			certificates.UploadedResource(), certificates.OlderResource(), certificates.ManagedResource(),
+			dns.ZoneResource(), dns.RRSetResource(), dns.RecordResource(),
+			firewalls.Resource(), firewalls.AttachmentResource(),
+			networks.Resource(), networks.SubnetResource(), networks.RouteResource(),
+			networks.ServerPlaceResource(), networks.BalancerPlaceResource(),
+			servers.Resource(), servers.SSHKeyResource(), servers.PlacementGroupResource(), servers.SnapshotResource(),
+			storageboxes.Resource(), storageboxes.SubaccountResource(), storageboxes.SnapshotResource(),
+			volumes.Resource(), volumes.AttachmentResource(),
 		},
 		DataSources: slices.Concat(
-			sshKeySources(), serverSources(), primaryIPSources(), placementGroupSources(), networkSources(), firewallSources(), volumeSources(),
-			imageSources(), locationSources(), datacenterSources(), serverTypeSources(), floatingIPSources(), certificateSources(),
-			balancerSources(), balancerTypeSources(), zoneSources(), rrsetSources(), storageBoxSources(),
-			networkMemberSources(),
+			addresses.PrimaryIPSources(), addresses.FloatingIPSources(),
+			balancers.Sources(), balancers.TypeSources(),
+			certificates.Sources(),
+			dns.ZoneSources(), dns.RRSetSources(),
+			firewalls.Sources(),
+			locations.Sources(), locations.DatacenterSources(),
+			networks.Sources(), networks.MemberSources(),
+			servers.Sources(), servers.SSHKeySources(), servers.PlacementGroupSources(),
+			servers.ImageSources(), servers.TypeSources(),
+			storageboxes.Sources(),
+			volumes.Sources(),
 		),
-		Actions:   serverActions(),
+		Actions:   servers.Actions(),
 		Functions: functions(),
 	}
 }
 
-func configure(environment tfkit.Environment, config object) (*cloud.Client, error) {
+var providerSchema = tfkit.Schema{
+	"token":    tfkit.String("The project's API token. Default: `HCLOUD_TOKEN`.").Optional().Sensitive(),
+	"endpoint": tfkit.String("The Cloud API's URL. Default: `HCLOUD_ENDPOINT`, or the real one.").Optional(),
+	"endpoint_hetzner": tfkit.String("The Storage Box API's URL. Default: `HETZNER_ENDPOINT`, or the real one.").
+		Optional(),
+	"poll_interval": tfkit.String("The least time between two polls for actions, such as `2s`.").
+		Optional().Check(tfkit.OrEmpty(tfkit.IsDuration)),
+	"poll_function": tfkit.String("Has no effect: polls follow how long actions have taken so far.").
+		Optional().Check(tfkit.OrEmpty(tfkit.OneOf("constant", "exponential"))),
+}
+
+func configure(environment tfkit.Environment, config tfkit.Object) (*cloud.Client, error) {
 	const tokenLength = 64
 	settings := cloud.Settings{
 		Token:           environment.Setting(config, "token", "HCLOUD_TOKEN"),

@@ -38,3 +38,5 @@ func TestNoResourceAdoptsAnUnmanagedObject(t *testing.T) {
 	samples(t).TestUnmanaged(t, nil, "hcloud_rdns", "hcloud_server_network", "hcloud_load_balancer_network",
 		"hcloud_volume_attachment", "hcloud_firewall_attachment", "hcloud_floating_ip_assignment")
 }
+
+func TestListsFindEverySample(t *testing.T) { samples(t).TestLists(t) }

@@ -104,7 +104,8 @@ func ipFailoverResource() resource {
 			}
 			return f.Unlink(ctx, f.link(), f.lead("", nil))
 		},
-		Import: func(_ context.Context, _ *Account, id string) (object, error) { return lanPath.parse(id, "ip") },
+		Import:   func(_ context.Context, _ *Account, id string) (object, error) { return lanPath.parse(id, "ip") },
+		ImportID: tfkit.IDForm("$datacenter_id/$lan_id/$ip"),
 		Orphans: func(_ context.Context, _ *Account, planned object) ([]string, error) {
 			if !planned.Known("datacenter_id", "lan_id", "ip") {
 				return nil, nil

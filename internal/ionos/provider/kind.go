@@ -71,6 +71,15 @@ func (k kind) schema() tfkit.Schema {
 }
 
 func (k kind) resource() resource {
+	form := ""
+	for _, name := range k.imported().attributes() {
+		form += "$" + name + "/"
+	}
+	if k.key == "resource_id" {
+		form += "$resource_id"
+	} else {
+		form += "$id"
+	}
 	return resource{
 		Name: k.name, Doc: k.doc, Schema: k.schema(), Timeout: k.timeout, Version: k.version, Upgrade: k.upgrade, Adopt: k.adopt,
 		Create: k.createObject, Read: k.readObject, Update: k.updateObject,
@@ -84,8 +93,9 @@ func (k kind) resource() resource {
 			}
 			return here.Delete(ctx, here.Path)
 		},
-		Import:  func(_ context.Context, _ *Account, id string) (object, error) { return k.imported().parse(id, "id") },
-		Orphans: k.orphans, Plan: k.planObject, PlanRemove: k.planRemove,
+		Import:   func(_ context.Context, _ *Account, id string) (object, error) { return k.imported().parse(id, "id") },
+		ImportID: tfkit.IDForm(form),
+		Orphans:  k.orphans, Plan: k.planObject, PlanRemove: k.planRemove,
 	}
 }
 

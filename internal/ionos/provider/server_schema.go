@@ -124,5 +124,9 @@ func (f flavour) resource() resource {
 	k.plan = f.plan
 	r := k.resource()
 	r.Schema, r.Create, r.Read, r.Update, r.Delete, r.Import = f.schema(), f.create, f.read, f.update, f.delete, f.importServer
+	r.Server = true
+	if f.has("firewallrule_ids") {
+		r.ImportID = tfkit.IDForm("$datacenter_id/$id/$primary_nic/$firewallrule_id")
+	}
 	return r
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -19,9 +20,12 @@ type Options struct {
 	Binaries engine.Binaries
 	Sim      kernel.Options
 	// Variables are the engine's -var and -var-file options, with absolute paths.
-	Variables        []string
-	Thorough         bool
-	AllowSideEffects bool
+	Variables []string
+	Thorough  bool
+	// AllowSideEffects runs for real what would get a stand-in, and NoStandIns refuses it.
+	AllowSideEffects, NoStandIns bool
+	// Existing are configurations to apply first, each in a state of its own.
+	Existing []string
 	// Seeds is how many runs each directory gets, from Sim.Seed upwards.
 	Seeds int
 	// Shard picks, counting from 1, one of Shards equal parts of the runs.
@@ -42,8 +46,9 @@ type Observer interface {
 
 type checker struct {
 	Options
-	scratch string
-	wiring  *engine.Wiring
+	scratch   string
+	wiring    *engine.Wiring
+	installer *standin.Installer
 }
 
 // Check runs the subjects. The error is for what stops all of them.
@@ -53,7 +58,7 @@ func Check(ctx context.Context, subjects []Subject, options Options) (*Report, e
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	c := &checker{Options: options, scratch: scratch}
+	c := &checker{Options: options, scratch: scratch, installer: &standin.Installer{Dir: filepath.Join(scratch, "providers")}}
 	if c.wiring, err = engine.Wire(filepath.Join(scratch, "wiring"), c.Engine, c.Binaries, os.Environ()); err != nil {
 		return nil, err
 	}

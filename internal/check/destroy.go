@@ -39,7 +39,7 @@ func (l *life) dismantle(ctx context.Context) error {
 		if err := l.server.Sim.Advance(l.options.Speed.Scale(lateEffects)); err != nil {
 			return err
 		}
-		for _, object := range kernel.Objects(l.server.Sim.Projects()) {
+		for _, object := range l.leftOver() {
 			found.find(nameOf(object), "is still in the cloud after the destroy, with id %s", object.ID)
 		}
 		return nil

@@ -128,7 +128,7 @@ func (l *life) declareImports(ctx context.Context, ids map[string]string, found 
 		found.findings = nil
 		var failed []string
 		for _, address := range addresses {
-			_, err := l.box.Session.Output(ctx, slices.Concat([]string{"import", "-no-color"}, l.Variables, []string{address, ids[address]})...)
+			_, err := l.box.Session.Output(ctx, slices.Concat([]string{"import", "-no-color"}, l.variables, []string{address, ids[address]})...)
 			if failure, isFailure := errors.AsType[*engine.Failure](err); isFailure {
 				failed = append(failed, address)
 				found.find(address, "%s", failure.Output)

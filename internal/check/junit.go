@@ -25,6 +25,8 @@ type junitSuite struct {
 	Time float64 `xml:"time,attr"`
 	junitCounts
 	Cases []junitCase `xml:"testcase"`
+	// StandIns has a line for each.
+	StandIns string `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -79,6 +81,9 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 		}
 		if run.Error != "" {
 			suite.Cases = append(suite.Cases, junitCase{Name: "set-up", Class: run.Title, Error: newJUnitMessage(run.Error)})
+		}
+		for _, standIn := range run.StandIns {
+			suite.StandIns += fmt.Sprintf("stand-in (%s) %s\n", standIn.Kind, standIn)
 		}
 		for _, test := range suite.Cases {
 			suite.count(test)

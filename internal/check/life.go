@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/settle/settle/internal/assume"
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/sandbox"
+	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/web"
@@ -28,6 +29,7 @@ type life struct {
 
 	home   string
 	server *web.Server
+	surroundings
 	// box is the version being worked on.
 	box *sandbox.Box
 	// current is the name of the phase under way.
@@ -40,7 +42,10 @@ var errFinding = errors.New("a phase failed")
 func (c *checker) newLife(subject Subject, seed uint64, faults kernel.Faults) *life {
 	l := &life{checker: c, subject: subject, options: c.Sim, observer: c.Observer}
 	l.options.Seed, l.options.Faults = seed, faults
-	l.run = &Run{Dir: subject.Dir, Title: subject.Dir, Seed: seed, Phases: []Phase{}, Repeat: c.Repeat(subject.Dir, seed, faults)}
+	l.run = &Run{
+		Dir: subject.Dir, Title: subject.Dir, Seed: seed, Phases: []Phase{}, StandIns: []standin.StandIn{},
+		Repeat: c.Repeat(subject.Dir, seed, faults),
+	}
 	return l
 }
 
@@ -68,7 +73,14 @@ func (l *life) onSimulator(ctx context.Context) (err error) {
 		return err
 	}
 	defer l.server.Close()
-	err = l.phases(ctx)
+	if l.desk, err = assume.Open(l.server.Sim, web.Token); err != nil {
+		return err
+	}
+	defer l.desk.Close()
+	if err = l.applyExisting(ctx); err == nil {
+		err = l.phases(ctx)
+	}
+	l.run.StandIns = l.standIns()
 	if l.run.Cloud == nil {
 		l.run.Cloud = page.Take(l.server.Sim)
 	}
@@ -88,6 +100,9 @@ func (l *life) phases(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if err := l.noteInstances(); err != nil {
+			return err
+		}
 		if planned {
 			standing, settled = l.box, v.expect.applyError == nil
 		}
@@ -102,19 +117,6 @@ func (l *life) phases(ctx context.Context) error {
 		return err
 	}
 	return l.dismantle(ctx)
-}
-
-func (l *life) open(ctx context.Context, v version) (err error) {
-	l.observer.Working(l.run, v.phase("init"), 0, 0)
-	l.box, err = sandbox.Open(ctx, sandbox.Options{
-		Engine: l.Engine, Wiring: l.wiring, Dir: v.dir, Scratch: filepath.Join(l.home, "v"+v.label), Home: l.home,
-		Simulator: l.server.Environment(), Variables: l.Variables, AllowSideEffects: l.AllowSideEffects,
-	})
-	if err == nil {
-		// A killed provider leaves its socket behind.
-		l.box.Session.Env = append(l.box.Session.Env, "TMPDIR="+l.scratch)
-	}
-	return err
 }
 
 // verdict is what a phase found. With no finding and no reason to skip, it passed.
@@ -146,7 +148,7 @@ func (l *life) phase(name string, body func(*verdict) error) error {
 	}
 	phase := Phase{
 		Name: name, Status: Passed, Seconds: secondsSince(start), Requests: l.server.Sim.Requests() - requests,
-		Note: v.note, Findings: v.findings,
+		Note: v.note, Findings: lists.Each(v.findings, l.withRetirement),
 	}
 	var err error
 	if len(v.findings) > 0 {
@@ -181,7 +183,7 @@ func (l *life) stream(ctx context.Context, command string, args ...string) (*eng
 	if command != "plan" {
 		args = append(args, "-auto-approve")
 	}
-	return l.box.Session.Stream(ctx, command, slices.Concat(l.Variables, args)...)
+	return l.box.Session.Stream(ctx, command, slices.Concat(l.variables, args)...)
 }
 
 // steps is how many operations each planned action takes.

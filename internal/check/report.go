@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/web/page"
 )
@@ -36,6 +37,8 @@ type Run struct {
 	Error    string  `json:"error,omitempty"`
 	Seconds  float64 `json:"seconds"`
 	Phases   []Phase `json:"phases"`
+	// StandIns are what the run did not cover.
+	StandIns []standin.StandIn `json:"stand_ins"`
 	// Repeat is the command that runs just this again.
 	Repeat string `json:"repeat"`
 	// Faults are the requests that a fault hit.

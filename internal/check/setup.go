@@ -1,10 +1,8 @@
 package check
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/settle/settle/internal/engine"
 )
@@ -21,10 +19,3 @@ func isSetupError(result *engine.Result) bool {
 
 // aboutTheText matches errors that name a resource and yet are about how it is written.
 var aboutTheText = regexp.MustCompile(`^(Unsupported (argument|block type|attribute)|Missing required argument|Reference to undeclared)`)
-
-func setupError(errs engine.Diagnostics) error {
-	if strings.Contains(errs.Error(), "No value for required variable") {
-		return fmt.Errorf("%w\nGive it to Settle with --var NAME=VALUE or --var-file FILE", errs)
-	}
-	return errs
-}

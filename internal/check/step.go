@@ -46,17 +46,21 @@ func (l *life) applyVersion(ctx context.Context, expect expectation, found *verd
 		command, wanted = "plan", expect.planError
 	}
 	result, err := l.stream(ctx, command)
-	switch {
-	case err != nil:
+	if err != nil {
 		return false, err
+	}
+	unfilled := l.box.Unfilled(result.Errors)
+	switch result.Errors = l.box.Shown(result.Errors); {
 	case wanted != nil && len(result.Errors) == 0:
 		found.find("", "the %s succeeded, but %s expects an error that matches %q", command, expectFile, wanted.text)
 	case wanted != nil && wanted.matches(result.Errors.Error()):
 		found.note = "failed, as expected"
+	case unfilled != nil:
+		return false, unfilled
 	case wanted != nil && isSetupError(result):
-		return false, fmt.Errorf("%s expects an error that matches %q, but the engine cannot use the configuration:\n%w", expectFile, wanted.text, setupError(result.Errors))
+		return false, fmt.Errorf("%s expects an error that matches %q, but the engine cannot use the configuration:\n%w", expectFile, wanted.text, result.Errors)
 	case isSetupError(result):
-		return false, setupError(result.Errors)
+		return false, result.Errors
 	case wanted != nil:
 		found.find("", "the %s failed, but with no error that matches %q", command, wanted.text)
 		found.failedWith(result.Errors)
@@ -71,7 +75,7 @@ func (l *life) expectWarning(ctx context.Context, wanted *pattern, found *verdic
 	if wanted == nil {
 		return nil
 	}
-	output, err := l.box.Session.Output(ctx, append([]string{"plan", "-no-color"}, l.Variables...)...)
+	output, err := l.box.Session.Output(ctx, append([]string{"plan", "-no-color"}, l.variables...)...)
 	text := string(output)
 	// A plan that fails is judged by the command that follows.
 	if failure, failed := errors.AsType[*engine.Failure](err); failed {

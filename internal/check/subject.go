@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/settle/settle/internal/engine/config"
+	"github.com/settle/settle/internal/engine/standin/given"
 )
 
 // Subject is a directory to check: one configuration, or a case of numbered versions.
@@ -24,10 +25,12 @@ type version struct {
 	// label is the version's number in a case, and else empty.
 	label  string
 	expect expectation
+	given  given.File
 }
 
 // LoadSubject reads a directory far enough to refuse what is plainly wrong with it.
-func LoadSubject(dir string) (Subject, error) {
+// Given values come from givenFile, or else from settle.hcl in the version or in its case.
+func LoadSubject(dir, givenFile string) (Subject, error) {
 	subject := Subject{Dir: dir, versions: []version{{dir: dir}}}
 	err := config.Require(dir)
 	if errors.Is(err, config.ErrNoConfig) {
@@ -39,6 +42,9 @@ func LoadSubject(dir string) (Subject, error) {
 	subject.isCase = subject.versions[0].label != ""
 	for i, v := range subject.versions {
 		if subject.versions[i].expect, err = readExpectation(filepath.Join(v.dir, expectFile)); err != nil {
+			return Subject{}, err
+		}
+		if subject.versions[i].given, err = given.Find(givenFile, v.dir, dir); err != nil {
 			return Subject{}, err
 		}
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ type checkFlags struct {
 	variables variableFlags
 	options   check.Options
 	files     reportFiles
+	standIns  standInFlags
 
 	engine, providers, shard string
 	json                     bool
@@ -34,7 +36,8 @@ func newCheckCommand() *cobra.Command {
 		Use:   "check [flags] DIR...",
 		Short: "Take configurations through their whole life on the simulator",
 		Long: "Apply each configuration on the simulator, expect an empty plan, replace every server,\n" +
-			"destroy, and expect an empty cloud. It needs no account and touches nothing real.\n" +
+			"destroy, and expect an empty cloud. It needs no account and touches nothing real:\n" +
+			"provisioners are skipped, and other providers and existing objects get stand-ins.\n" +
 			"A directory of numbered versions (1/, 2/, ...) is applied version by version.\n\n" +
 			"Exit codes: 0 all held, 1 a finding, 2 wrong usage or set-up.",
 		Example:           "  settle check infra\n  settle check --thorough --faults all --seeds 5 infra",
@@ -46,7 +49,7 @@ func newCheckCommand() *cobra.Command {
 	f.files.register(cmd)
 	registerEngine(cmd, &f.engine)
 	registerProviders(cmd, &f.providers)
-	registerSideEffects(cmd, &f.options.AllowSideEffects)
+	f.standIns.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.options.Thorough, "thorough", false, "also replace each resource in turn, and import each into an empty state")
 	flags.IntVar(&f.options.Seeds, "seeds", 1, "run each directory with `N` seeds")
@@ -65,7 +68,7 @@ func (f *checkFlags) run(cmd *cobra.Command, dirs []string) error {
 	}
 	subjects, errs := make([]check.Subject, len(dirs)), make([]error, len(dirs))
 	for i, dir := range dirs {
-		subjects[i], errs[i] = check.LoadSubject(dir)
+		subjects[i], errs[i] = check.LoadSubject(dir, f.standIns.given)
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -124,8 +127,9 @@ func (f *checkFlags) resolve(cmd *cobra.Command) (err error) {
 	if o.Binaries, err = providerBinaries(f.providers, false); err != nil {
 		return err
 	}
+	o.AllowSideEffects, o.NoStandIns, o.Existing = f.standIns.allowSideEffects, f.standIns.refuse, f.standIns.existing
 	o.Repeat = f.repeater(cmd)
-	return f.files.probe()
+	return cmp.Or(f.standIns.probe(), f.files.probe())
 }
 
 func parseShard(text string) (shard, shards int, err error) {

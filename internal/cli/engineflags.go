@@ -15,10 +15,6 @@ func registerProviders(cmd *cobra.Command, dir *string) {
 	_ = cmd.MarkFlagDirname("providers") // The flag exists.
 }
 
-func registerSideEffects(cmd *cobra.Command, allow *bool) {
-	cmd.Flags().BoolVar(allow, "allow-side-effects", false, "run provisioners and other providers for real")
-}
-
 func providerBinaries(dir string, ownAddress bool) (engine.Binaries, error) {
 	if dir != "" {
 		return engine.BinariesIn(dir)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/settle/settle/internal/check"
+	"github.com/settle/settle/internal/engine/standin"
 )
 
 // The text report shows this many findings of a phase, and faults of a run. JSON has all.
@@ -28,10 +29,13 @@ type printer struct {
 
 	mu       sync.Mutex
 	progress progress
+	// listed holds the directories whose stand-ins have been printed, and standIns counts them.
+	listed   map[string]bool
+	standIns int
 }
 
 func newPrinter(stdoutTaken, byRun bool) *printer {
-	p := &printer{out: os.Stdout, byRun: byRun, start: time.Now(), stop: make(chan struct{})}
+	p := &printer{out: os.Stdout, byRun: byRun, start: time.Now(), stop: make(chan struct{}), listed: map[string]bool{}}
 	if stdoutTaken {
 		p.out = os.Stderr
 	}
@@ -85,6 +89,10 @@ func (p *printer) RunEnded(run *check.Run) {
 			for _, phase := range run.Phases {
 				p.phase(phase)
 			}
+		}
+		if !p.listed[run.Dir] && len(run.Phases) > 0 {
+			p.listed[run.Dir], p.standIns = true, p.standIns+len(run.StandIns)
+			p.line(2, listStandIns(run.StandIns))
 		}
 		switch run.Status {
 		case check.Broken:
@@ -140,7 +148,11 @@ func (p *printer) summary(report *check.Report) {
 	if n := counts[check.Broken]; n > 0 {
 		text += fmt.Sprintf(", %d could not be checked", n)
 	}
-	fmt.Fprintf(p.out, "%s  %s in %.1fs\n", p.mark(report.Status), text, time.Since(p.start).Seconds())
+	text += fmt.Sprintf(" in %.1fs", time.Since(p.start).Seconds())
+	if p.standIns > 0 {
+		text += ", with " + standin.Count(p.standIns)
+	}
+	fmt.Fprintf(p.out, "%s  %s\n", p.mark(report.Status), text)
 }
 
 func (p *printer) mark(status check.Status) string {

@@ -16,9 +16,13 @@ func (f *checkFlags) repeater(cmd *cobra.Command) func(string, uint64, kernel.Fa
 	words := []string{"settle", "check"}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		switch flag.Name {
-		case "engine", "providers", "speed", "rate-limit", "api-date":
+		case "engine", "providers", "speed", "rate-limit", "api-date", "given":
 			words = append(words, "--"+flag.Name, shellQuote(flag.Value.String()))
-		case "strict", "thorough", "allow-side-effects":
+		case "existing":
+			for _, dir := range f.standIns.existing {
+				words = append(words, "--existing", shellQuote(dir))
+			}
+		case "strict", "thorough", "allow-side-effects", "no-stand-ins":
 			if flag.Value.String() == "true" {
 				words = append(words, "--"+flag.Name)
 			}

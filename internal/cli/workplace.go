@@ -6,27 +6,31 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/settle/settle/internal/assume"
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
 	"github.com/settle/settle/internal/engine/sandbox"
+	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/internal/sim/web"
 )
 
 // workplaceFlags say where run and orphans run the engine: in the user's directory, on
 // the real clouds, or in a lasting sandbox on the simulator.
 type workplaceFlags struct {
-	sim                                     simFlags
-	listen, providers                       string
-	simulated, ownAddress, allowSideEffects bool
+	sim                   simFlags
+	standIns              standInFlags
+	listen, providers     string
+	simulated, ownAddress bool
 }
 
 func (f *workplaceFlags) register(cmd *cobra.Command) {
 	f.sim.register(cmd, acceleratedSpeed)
 	registerOwnAddress(cmd, &f.ownAddress)
-	registerSideEffects(cmd, &f.allowSideEffects)
+	f.standIns.register(cmd)
 	cmd.Flags().BoolVar(&f.simulated, "sim", false, "work on a simulated cloud, kept with its state in "+sandbox.HomeDir+"/")
 	cmd.Flags().StringVar(&f.listen, "listen", "", "`address` of the simulator and its dashboard (default a free port)")
 }
@@ -39,12 +43,17 @@ type workplace struct {
 	scratch string
 	server  *web.Server
 	command *sandbox.Command
+	desk    *assume.Desk
 }
 
 func (w *workplace) close() error {
 	var errs []error
 	if w.command != nil {
 		errs = append(errs, w.command.Finish())
+	}
+	if w.desk != nil {
+		fmt.Fprint(os.Stderr, printable(listStandIns(w.desk.StandIns())))
+		errs = append(errs, w.desk.Close())
 	}
 	if w.server != nil {
 		errs = append(errs, w.server.Close())
@@ -58,7 +67,7 @@ func (w *workplace) close() error {
 
 func (f *workplaceFlags) open(ctx context.Context, cmd *cobra.Command, enginePath string, args []string) (*workplace, error) {
 	// Whoever forgets --sim must not find out from a bill.
-	for _, name := range append([]string{"listen", "allow-side-effects"}, simFlagNames...) {
+	for _, name := range slices.Concat([]string{"listen"}, standInFlagNames, simFlagNames) {
 		if cmd.Flags().Changed(name) && !f.simulated {
 			return nil, fmt.Errorf("--%s needs --sim: without it, the engine works on the real clouds", name)
 		}
@@ -109,7 +118,10 @@ func (f *workplaceFlags) simulate(ctx context.Context, cmd *cobra.Command, w *wo
 	}
 	options := sandbox.Options{
 		Engine: w.Engine, Wiring: w.Wiring, Dir: args.Dir, Scratch: w.scratch, Home: filepath.Join(args.Dir, sandbox.HomeDir),
-		Lasting: true, AllowSideEffects: f.allowSideEffects, OwnAddress: f.ownAddress,
+		Lasting: true, OwnAddress: f.ownAddress,
+	}
+	if options.StandIns, err = f.standIns.options(args.Dir, simulator.Speed); err != nil {
+		return err
 	}
 	if w.command, err = sandbox.Confine(args, &options); err != nil {
 		return err
@@ -121,10 +133,31 @@ func (f *workplaceFlags) simulate(ctx context.Context, cmd *cobra.Command, w *wo
 	if err := os.WriteFile(filepath.Join(options.Home, ".gitignore"), []byte("*\n"), 0o644); err != nil {
 		return err
 	}
-	options.Simulator = w.server.Environment()
-	box, err := sandbox.Open(ctx, options)
-	if err == nil {
-		w.Session, w.args = box.Session, w.command.Args
+	if w.desk, err = assume.Open(w.server.Sim, web.Token); err != nil {
+		return err
 	}
-	return err
+	options.Simulator, options.Desk = w.server.Environment(), w.desk.URL
+	return f.enter(ctx, cmd, w, options)
+}
+
+// enter applies the existing configurations, opens the sandbox, and says what it stands in for.
+func (f *workplaceFlags) enter(ctx context.Context, cmd *cobra.Command, w *workplace, options sandbox.Options) error {
+	var standIns []standin.StandIn
+	for _, dir := range f.standIns.existing {
+		cmd.PrintErrf("Applying %s first.\n", dir)
+		own := options
+		own.Variables = nil // They are the command's, and count from its directory.
+		existing, _, err := sandbox.ApplyExisting(ctx, dir, own)
+		if err != nil {
+			return err
+		}
+		standIns = append(standIns, existing.StandIns()...)
+	}
+	box, err := sandbox.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	w.Session, w.args = box.Session, w.command.Args
+	cmd.PrintErr(printable(listStandIns(append(standIns, box.StandIns()...))))
+	return sandbox.Unmatched(options.Given, box)
 }

@@ -15,6 +15,9 @@ func Without(env []string, prefixes ...string) []string {
 	})
 }
 
+// Only keeps the variables whose names start with a prefix.
+func Only(env []string, prefix string) []string { return lists.Without(env, Without(env, prefix)...) }
+
 // Getenv reads a list of NAME=value pairs, in which the last of a name counts.
 func Getenv(env []string, name string) string {
 	for _, pair := range slices.Backward(env) {

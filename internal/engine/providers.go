@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,20 @@ var (
 // Hosts are the engines' default registries. Neither engine looks under the other's.
 var Hosts = []string{"registry.opentofu.org", "registry.terraform.io"}
 
+// SourceAt is a provider's address less the engines' default registries.
+func SourceAt(address string) string {
+	for _, host := range Hosts {
+		address = strings.TrimPrefix(address, host+"/")
+	}
+	if !strings.Contains(address, "/") {
+		return "hashicorp/" + address
+	}
+	return address
+}
+
+// ProgramOf is how the name of a provider's binary starts.
+func ProgramOf(source string) string { return "terraform-provider-" + path.Base(source) }
+
 // Official is the official provider's source.
 func (p Provider) Official() string { return p.Namespace + "/" + p.Type }
 
@@ -33,7 +48,7 @@ func (p Provider) Official() string { return p.Namespace + "/" + p.Type }
 func (p Provider) Own() string { return "settle/" + p.Type }
 
 // Program is how the name of the provider's binary starts.
-func (p Provider) Program() string { return "terraform-provider-" + p.Type }
+func (p Provider) Program() string { return ProgramOf(p.Type) }
 
 // Sources are those that Settle serves: its own, and unless ownOnly the official one.
 func (p Provider) Sources(ownOnly bool) []string {

@@ -9,6 +9,11 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/settle/settle/internal/hcltext"
 	"github.com/settle/settle/internal/lists"
@@ -16,9 +21,9 @@ import (
 
 // State is a state file of version 4, the one that all supported engines write.
 type State struct {
-	// Instances are the managed resources.
-	Instances []Instance
-	Outputs   map[string]any
+	// Instances are the managed resources, and Data the data sources.
+	Instances, Data []Instance
+	Outputs         map[string]any
 
 	file      map[string]any
 	resources []map[string]any
@@ -27,6 +32,9 @@ type State struct {
 // Instance is one object of a managed resource.
 type Instance struct {
 	Address, Type string
+	// Source is its provider's.
+	Source        string
+	SchemaVersion uint64
 	// Values holds numbers as [json.Number].
 	Values map[string]any
 	// Unsound is set for a tainted or deposed object.
@@ -72,6 +80,8 @@ func ParseState(content []byte) (*State, error) {
 		for _, entry := range objects(resource["instances"]) {
 			if resource["mode"] == "managed" {
 				state.Instances = append(state.Instances, instanceOf(resource, entry))
+			} else {
+				state.Data = append(state.Data, instanceOf(resource, entry))
 			}
 		}
 	}
@@ -80,7 +90,25 @@ func ParseState(content []byte) (*State, error) {
 
 // Served are the instances of Settle's providers.
 func (s *State) Served() []Instance {
-	return lists.Where(s.Instances, func(instance Instance) bool { return Serves(instance.Type) })
+	return lists.Where(s.Instances, func(instance Instance) bool {
+		_, served := ProviderOf(instance.Source)
+		return served
+	})
+}
+
+// TypedOutputs are the outputs as the configuration had them.
+func (s *State) TypedOutputs() (map[string]cty.Value, error) {
+	outputs := map[string]cty.Value{}
+	for name, output := range object(s.file["outputs"]) {
+		stored, err := json.Marshal(map[string]any{"value": object(output)["value"], "type": object(output)["type"]})
+		if err == nil {
+			outputs[name], err = ctyjson.Unmarshal(stored, cty.DynamicPseudoType)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("reading the output %s: %w", name, err)
+		}
+	}
+	return outputs, nil
 }
 
 // Find returns the instance at an address.
@@ -110,6 +138,9 @@ func (s *State) Without(addresses []string) ([]byte, error) {
 func instanceOf(resource, entry map[string]any) Instance {
 	kind, _ := resource["type"].(string)
 	address := fmt.Sprintf("%s.%s", kind, resource["name"])
+	if resource["mode"] == "data" {
+		address = "data." + address
+	}
 	if module, nested := resource["module"].(string); nested {
 		address = module + "." + address
 	}
@@ -119,7 +150,12 @@ func instanceOf(resource, entry map[string]any) Instance {
 	case json.Number:
 		address += "[" + key.String() + "]"
 	}
+	// The provider reads module.a.provider["HOST/NAMESPACE/TYPE"].alias.
+	_, provider, _ := strings.Cut(fmt.Sprint(resource["provider"]), `provider["`)
+	provider, _, _ = strings.Cut(provider, `"`)
+	version, _ := strconv.ParseUint(fmt.Sprint(entry["schema_version"]), 10, 64) // Where it is missing it is 0.
 	return Instance{
+		Source: SourceAt(provider), SchemaVersion: version,
 		Address: address, Type: kind, Values: object(entry["attributes"]),
 		Unsound: entry["status"] == "tainted" || entry["deposed"] != nil,
 	}

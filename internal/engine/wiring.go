@@ -7,6 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // Wiring makes an engine take providers from local binaries.
@@ -17,39 +20,65 @@ import (
 type Wiring struct {
 	Binaries Binaries
 
+	engine Engine
+	env    []string
+	// folders holds, by source, the folder with the program that the engine is to start.
+	folders map[string]string
+
 	cliConfig string
 	reattach  string
 }
 
 // Wire writes what the engine needs into dir, which must outlive its commands.
 func Wire(dir string, engine Engine, binaries Binaries, env []string) (*Wiring, error) {
+	folders := map[string]string{}
+	for source, binary := range binaries {
+		folders[source] = filepath.Join(dir, "providers", filepath.FromSlash(source))
+		if err := LinkProgram(binary, filepath.Join(folders[source], Executable(ProgramOf(source)))); err != nil {
+			return nil, err
+		}
+	}
+	return (&Wiring{Binaries: binaries, engine: engine, env: env}).With(dir, folders)
+}
+
+// With returns a wiring, written into dir, that takes some sources from these folders.
+func (w *Wiring) With(dir string, folders map[string]string) (*Wiring, error) {
+	next := &Wiring{
+		Binaries: w.Binaries, engine: w.engine, env: w.env,
+		folders: map[string]string{}, cliConfig: filepath.Join(dir, "settle.tfrc"),
+	}
+	maps.Copy(next.folders, w.folders)
+	maps.Copy(next.folders, folders)
 	overrides, running := map[string]string{}, map[string]any{}
-	if theirs := Getenv(env, reattachVariable); theirs != "" {
+	if theirs := Getenv(w.env, reattachVariable); theirs != "" {
 		if err := json.Unmarshal([]byte(theirs), &running); err != nil {
 			return nil, fmt.Errorf("reading %s: %w", reattachVariable, err)
 		}
 	}
-	for _, source := range slices.Sorted(maps.Keys(binaries)) {
-		provider, _ := ProviderOf(source)
-		folder := filepath.Join(dir, "providers", filepath.FromSlash(source))
-		if err := LinkProgram(binaries[source], filepath.Join(folder, Executable(provider.Program()))); err != nil {
-			return nil, err
-		}
-		for _, host := range Hosts {
-			overrides[host+"/"+source] = folder
-			running[host+"/"+source] = map[string]any{
+	for source, folder := range next.folders {
+		for _, address := range addressesOf(source) {
+			overrides[address] = folder
+			running[address] = map[string]any{
 				"Protocol": "grpc", "ProtocolVersion": 6, "Pid": os.Getpid(), "Test": true,
 				"Addr": map[string]string{"Network": "unix", "String": filepath.Join(dir, "never-opened")},
 			}
 		}
 	}
-	settings, err := mergedCLIConfig(engine, env, overrides)
+	settings, err := mergedCLIConfig(w.engine, w.env, overrides)
 	if err != nil {
 		return nil, err
 	}
 	reattach, _ := json.Marshal(running) // Plain data always marshals.
-	wiring := &Wiring{Binaries: binaries, cliConfig: filepath.Join(dir, "settle.tfrc"), reattach: string(reattach)}
-	return wiring, os.WriteFile(wiring.cliConfig, []byte(settings), 0o600)
+	next.reattach = string(reattach)
+	return next, os.WriteFile(next.cliConfig, []byte(settings), 0o600)
+}
+
+// addressesOf are the full addresses that a source may stand for.
+func addressesOf(source string) []string {
+	if hasHost := strings.Count(source, "/") > 1; hasHost {
+		return []string{source}
+	}
+	return lists.Each(Hosts, func(host string) string { return host + "/" + source })
 }
 
 const reattachVariable = "TF_REATTACH_PROVIDERS"

@@ -25,6 +25,13 @@ type File struct {
 // IsJSON reports whether the file has the JSON syntax.
 func (f File) IsJSON() bool { return strings.HasSuffix(f.Path, ".json") }
 
+// IsOverride reports whether the file's blocks amend those of other files.
+func (f File) IsOverride() bool {
+	name := strings.TrimSuffix(filepath.Base(f.Path), ".json")
+	name = strings.TrimSuffix(name, filepath.Ext(name))
+	return name == "override" || strings.HasSuffix(name, "_override")
+}
+
 // IsConfig reports whether an engine would read a file of this name as configuration.
 func IsConfig(name string, engineName string) bool { return hasExtension(name, engineName, "") }
 
@@ -74,10 +81,9 @@ func inEngineOrder(files []File) []File {
 	for _, file := range files {
 		stem := strings.TrimSuffix(file.Path, ".json")
 		twin := strings.TrimSuffix(stem, ".tf") + ".tofu" + file.Path[len(stem):]
-		name := strings.TrimSuffix(filepath.Base(stem), filepath.Ext(stem))
 		switch {
 		case slices.ContainsFunc(files, func(other File) bool { return other.Path == twin }):
-		case name == "override" || strings.HasSuffix(name, "_override"):
+		case file.IsOverride():
 			overrides = append(overrides, file)
 		default:
 			plain = append(plain, file)

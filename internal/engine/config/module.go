@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/lists"
 )
 
 // Module is the files of one directory.
@@ -17,7 +18,12 @@ type Module struct {
 	Files []File
 	// Sources maps the local names in required_providers to sources.
 	Sources map[string]string
+	// Pins are the entries of required_providers as they are written.
+	Pins []Pin
 }
+
+// Pin is a provider's address, with any host, and the versions that a module accepts.
+type Pin struct{ Source, Address, Versions string }
 
 // Load parses the configuration in dir. Messages call the directory shown.
 func Load(dir, shown, engineName string) (*Module, error) {
@@ -30,7 +36,8 @@ func Load(dir, shown, engineName string) (*Module, error) {
 		for _, required := range Blocks(terraform.Body, "required_providers") {
 			attributes, _ := required.Body.JustAttributes() // The engine reports what is wrong here.
 			for name, attribute := range attributes {
-				module.Sources[name] = sourceOf(name, attribute.Expr)
+				pin := pinOf(name, attribute.Expr)
+				module.Sources[name], module.Pins = pin.Source, append(module.Pins, pin)
 			}
 		}
 	}
@@ -54,8 +61,8 @@ func LoadTree(dir, engineName string) []*Module {
 		}
 		modules = append(modules, module)
 		for _, call := range module.Blocks("module", "name") {
-			if source := Attribute(call.Body, "source"); source != nil && strings.HasPrefix(literal(source.Expr), ".") {
-				queue = append(queue, filepath.Join(real, literal(source.Expr)))
+			if source := Attribute(call.Body, "source"); source != nil && strings.HasPrefix(Literal(source.Expr), ".") {
+				queue = append(queue, filepath.Join(real, Literal(source.Expr)))
 			}
 		}
 	}
@@ -81,22 +88,19 @@ func impliedSource(localName string) string {
 	return "hashicorp/" + localName
 }
 
-func sourceOf(localName string, requirement hcl.Expression) string {
-	pairs, _ := hcl.ExprMap(requirement) // The old form is a bare version.
+func pinOf(localName string, requirement hcl.Expression) Pin {
+	pin := Pin{Address: impliedSource(localName), Versions: Literal(requirement)} // The old form is a bare version.
+	pairs, _ := hcl.ExprMap(requirement)
 	for _, pair := range pairs {
-		if literal(pair.Key) != "source" {
-			continue
+		switch Literal(pair.Key) {
+		case "source":
+			pin.Address = strings.ToLower(Literal(pair.Value))
+		case "version":
+			pin.Versions = Literal(pair.Value)
 		}
-		source := strings.ToLower(literal(pair.Value))
-		for _, host := range engine.Hosts {
-			source = strings.TrimPrefix(source, host+"/")
-		}
-		if !strings.Contains(source, "/") {
-			return "hashicorp/" + source
-		}
-		return source
 	}
-	return impliedSource(localName)
+	pin.Source = engine.SourceAt(pin.Address)
+	return pin
 }
 
 // Blocks returns the module's top-level blocks of a type that has these labels.
@@ -106,4 +110,9 @@ func (m *Module) Blocks(kind string, labels ...string) hcl.Blocks {
 		blocks = append(blocks, Blocks(file.Body, kind, labels...)...)
 	}
 	return blocks
+}
+
+// Variable returns the block that declares a variable, or nil.
+func (m *Module) Variable(name string) *hcl.Block {
+	return lists.First(m.Blocks("variable", "name"), func(block *hcl.Block) bool { return block.Labels[0] == name })
 }

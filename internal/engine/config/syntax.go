@@ -23,7 +23,8 @@ func Attribute(body hcl.Body, name string) *hcl.Attribute {
 // Place is a range's file and line.
 func Place(r hcl.Range) string { return fmt.Sprintf("%s:%d", r.Filename, r.Start.Line) }
 
-func literal(expr hcl.Expression) string {
+// Literal is the text that an expression spells out, or "" if it is anything else.
+func Literal(expr hcl.Expression) string {
 	value, problems := expr.Value(nil)
 	if problems.HasErrors() || value.IsNull() || value.Type() != cty.String {
 		return ""

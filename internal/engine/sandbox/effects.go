@@ -8,16 +8,8 @@ import (
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
+	"github.com/settle/settle/internal/engine/standin"
 )
-
-// harmless are the providers that only compute.
-var harmless = []string{"random", "null", "time", "tls", "cloudinit"}
-
-func isHarmless(source string) bool {
-	namespace, name, _ := strings.Cut(source, "/")
-	_, simulated := engine.ProviderOf(source)
-	return simulated || source == config.Builtin || (namespace == "hashicorp" || namespace == "opentofu") && slices.Contains(harmless, name)
-}
 
 // sources maps each provider that a module needs to something that needs it.
 func sources(module *config.Module) map[string]string {
@@ -39,7 +31,7 @@ func sideEffects(module *config.Module) []string {
 	var effects []string
 	needed := sources(module)
 	for _, source := range slices.Sorted(maps.Keys(needed)) {
-		if !isHarmless(source) {
+		if standin.IsOther(source) {
 			effects = append(effects, fmt.Sprintf("the provider %s, for %s", source, needed[source]))
 		}
 	}
@@ -73,10 +65,11 @@ func (b *Box) admit(modules []*config.Module) error {
 		}
 		effects = append(effects, sideEffects(module)...)
 	}
-	if len(effects) == 0 || b.options.AllowSideEffects {
+	if len(effects) == 0 || !b.options.NoStandIns {
 		return nil
 	}
-	return fmt.Errorf("the configuration could touch something real, through:\n  %s\nTo run these for real, pass --allow-side-effects",
+	return fmt.Errorf("the configuration could touch something real, through:\n  %s\n"+
+		"Leave out --no-stand-ins to have them stood in for, or pass --allow-side-effects to run them for real",
 		strings.Join(effects, "\n  "))
 }
 

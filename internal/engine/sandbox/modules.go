@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,26 +10,33 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
+	"github.com/settle/settle/internal/lists"
 )
 
 // loadModules has the engine fetch the modules, and brings each into the sandbox. The
 // engine's own record says which there are, and is then made to point at the images.
-func (b *Box) loadModules(ctx context.Context) ([]*config.Module, error) {
-	if len(b.Root.Blocks("module", "name")) == 0 && b.options.Tests == "" {
-		return nil, nil
+// The result is by the engine's keys, such as "a.b", and has the root under "".
+func (b *Box) loadModules(ctx context.Context) (map[string]*config.Module, error) {
+	onlyRoot, callsNone := map[string]*config.Module{"": b.Root}, len(b.Root.Blocks("module", "name")) == 0
+	if callsNone && b.options.Tests == "" {
+		return onlyRoot, nil
 	}
+	record := filepath.Join(b.dataDir, "modules", "modules.json")
+	// With its own record back, the engine keeps what an earlier command downloaded.
+	untouched := record + ".untouched"
+	_ = os.Rename(untouched, record) // The first command finds none.
 	if _, err := b.Session.Output(ctx, b.setupArgs("get")...); err != nil {
 		return nil, err
 	}
-	record := filepath.Join(b.dataDir, "modules", "modules.json")
 	content, err := os.ReadFile(record)
-	if os.IsNotExist(err) && len(b.Root.Blocks("module", "name")) == 0 {
-		return nil, nil
+	if os.IsNotExist(err) && callsNone {
+		return onlyRoot, nil
 	}
 	var manifest struct{ Modules []map[string]any }
 	if err == nil {
-		err = json.Unmarshal(content, &manifest)
+		err = cmp.Or(json.Unmarshal(content, &manifest), os.WriteFile(untouched, content, 0o600))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the engine's list of modules: %w", err)
@@ -44,10 +52,11 @@ func (b *Box) loadModules(ctx context.Context) ([]*config.Module, error) {
 
 // adopt loads the recorded modules. It drops the records of those that are no longer
 // called, so the engine cannot run one that was not looked at.
-func (b *Box) adopt(records []map[string]any) (modules []*config.Module, called []map[string]any, err error) {
+func (b *Box) adopt(records []map[string]any) (modules map[string]*config.Module, called []map[string]any, err error) {
 	keyOf := func(record map[string]any) string { return fmt.Sprint(record["Key"]) }
 	slices.SortFunc(records, func(x, y map[string]any) int { return strings.Compare(keyOf(x), keyOf(y)) })
 	byImage, wanted := map[string]*config.Module{b.Session.Dir: b.Root}, map[string]bool{"": true}
+	modules = map[string]*config.Module{"": b.Root}
 	for _, record := range records {
 		key := keyOf(record)
 		if !wanted[key] && (b.options.Tests == "" || !strings.HasPrefix(key, "test.")) {
@@ -59,23 +68,30 @@ func (b *Box) adopt(records []map[string]any) (modules []*config.Module, called 
 		} else if err != nil {
 			return nil, nil, err
 		}
-		if _, downloaded := within(b.dataDir, image); !downloaded {
-			if record["Dir"], err = filepath.Rel(b.Session.Dir, image); err != nil {
-				return nil, nil, err
-			}
+		if record["Dir"], err = filepath.Rel(b.Session.Dir, image); err != nil {
+			return nil, nil, err
 		}
 		if byImage[image] == nil {
 			if byImage[image], err = config.Load(image, shown, b.Session.Engine.Name); err != nil {
 				return nil, nil, err
 			}
-			modules = append(modules, byImage[image])
 		}
 		for _, call := range byImage[image].Blocks("module", "name") {
 			wanted[strings.TrimPrefix(key+"."+call.Labels[0], ".")] = true
 		}
-		called = append(called, record)
+		modules[key], called = byImage[image], append(called, record)
 	}
 	return modules, called, nil
+}
+
+// modulesOf lists each called module once.
+func modulesOf(calls []*config.Call) (modules []*config.Module) {
+	for _, call := range calls {
+		if !slices.Contains(modules, call.Module) {
+			modules = append(modules, call.Module)
+		}
+	}
+	return modules
 }
 
 // imageOf returns a directory that the sandbox owns and that has the contents of dir,
@@ -87,12 +103,23 @@ func (b *Box) imageOf(dir string) (image, shown string, err error) {
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return "", "", err
 	}
-	if rest, downloaded := within(b.dataDir, dir); downloaded {
-		return dir, rest, nil
-	}
 	if image, err = b.mirror.open(b.mirror.original(dir)); err != nil {
 		return "", "", err
 	}
+	if rest, downloaded := within(b.dataDir, dir); downloaded {
+		return image, rest, nil
+	}
 	relative, err := filepath.Rel(b.Session.Dir, image)
 	return image, filepath.Join(b.options.Dir, relative), err
+}
+
+// Shown names the files of downloaded modules as the user knows them, and not by their way through the copy.
+func (b *Box) Shown(errs engine.Diagnostics) engine.Diagnostics {
+	return lists.Each(errs, func(d engine.Diagnostic) engine.Diagnostic {
+		original := b.mirror.original(filepath.Join(b.Session.Dir, d.Range.Filename))
+		if rest, downloaded := within(b.dataDir, original); downloaded {
+			d.Range.Filename = rest
+		}
+		return d
+	})
 }

@@ -1,18 +1,22 @@
 // Package sandbox prepares a configuration so that an engine can run it and touch
-// nothing real: in a copy, with a local state, and with no token or endpoint but the
-// simulator's.
+// nothing real: in a copy, with a local state, with no token or endpoint but the
+// simulator's, and with stand-ins for whatever else would reach outside.
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
+	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/internal/hcltext"
+	"github.com/settle/settle/internal/lists"
 )
 
 // HomeDir is the folder beside a configuration in which `run --sim` keeps its cloud and state.
@@ -44,13 +48,21 @@ type Options struct {
 	// InitArgs are further options for `init`.
 	InitArgs []string
 
-	AllowSideEffects, OwnAddress bool
+	OwnAddress bool
+	StandIns
 }
 
 // Box is a configuration that is safe to run.
 type Box struct {
 	Session *engine.Session
 	Root    *config.Module
+	// Cast is what stands in for other providers.
+	Cast *standin.Cast
+
+	// standIns are those that the sandbox itself provides.
+	standIns []standin.StandIn
+	// sources are the providers of all that was secured.
+	sources []string
 
 	options Options
 	mirror  mirror
@@ -79,7 +91,7 @@ func Open(ctx context.Context, options Options) (*Box, error) {
 		return nil, fmt.Errorf("the directory %s %w", options.Dir, config.ErrNoConfig)
 	}
 	// The root comes first, before the engine has run at all.
-	if err := b.secure(b.Root); err != nil {
+	if err := cmp.Or(b.secure(b.Root), b.giveVariables()); err != nil {
 		return nil, err
 	}
 	if err := b.secureTests(); err != nil {
@@ -89,7 +101,12 @@ func Open(ctx context.Context, options Options) (*Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := b.secure(modules...); err != nil {
+	calls := config.Calls(modules)
+	if err := b.secure(lists.Without(modulesOf(calls), b.Root)...); err != nil {
+		return nil, err
+	}
+	b.fillSpareVariables(calls)
+	if err := b.standIn(ctx, calls); err != nil {
 		return nil, err
 	}
 	return b, b.initialise(ctx)
@@ -135,7 +152,8 @@ func (b *Box) secure(modules ...*config.Module) error {
 		return err
 	}
 	for _, module := range modules {
-		if err := b.disarm(module, module.Files); err != nil {
+		b.sources = slices.AppendSeq(b.sources, maps.Keys(sources(module)))
+		if err := b.disarm(module); err != nil {
 			return err
 		}
 	}
@@ -156,12 +174,27 @@ func (b *Box) initialise(ctx context.Context) error {
 	if err := b.Write(backendFile, backend); err != nil {
 		return err
 	}
-	// The user's lock file counts. Without one, the choices of earlier commands do.
+	if b.options.AllowSideEffects {
+		return b.installProviders(ctx)
+	}
+	// Every provider is wired in. With no lock file and an empty folder to install from, no other can start.
+	nothing := filepath.Join(b.options.Scratch, "no-providers")
+	if err := cmp.Or(os.RemoveAll(filepath.Join(b.Session.Dir, lockFile)), os.MkdirAll(nothing, 0o700)); err != nil {
+		return err
+	}
+	_, err := b.Session.Output(ctx, b.setupArgs("init", "-get=false", "-reconfigure", "-plugin-dir="+nothing)...)
+	return err
+}
+
+// installProviders initialises with the real providers. The user's lock file counts. Without one,
+// the choices of earlier commands do.
+func (b *Box) installProviders(ctx context.Context) error {
 	lock, kept := filepath.Join(b.Session.Dir, lockFile), filepath.Join(b.options.Home, lockFile)
 	if _, err := os.Stat(lock); err != nil && b.options.Lasting {
 		_ = copyFile(kept, lock, 0o600) // The first command finds none.
 	}
-	if _, err := b.Session.Output(ctx, append(b.setupArgs("init", "-get=false", "-reconfigure"), b.options.InitArgs...)...); err != nil {
+	args := append(b.setupArgs("init", "-get=false", "-reconfigure"), b.options.InitArgs...)
+	if _, err := b.Session.Output(ctx, args...); err != nil {
 		return err
 	}
 	if b.options.Lasting {

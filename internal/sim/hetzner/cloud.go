@@ -75,6 +75,8 @@ type call struct {
 	req *kernel.Request
 	// args are the path's variable segments.
 	args []string
+	// chosenID, if set, is the id of the next new object.
+	chosenID int64
 }
 
 // obj is a JSON object. In a reply, a [renderer] or a list of actions is rendered

@@ -47,7 +47,8 @@ func (t *table[T]) add(item T) {
 	if t.byID == nil {
 		t.byID, t.byName = map[int64]T{}, map[string]T{}
 	}
-	t.rows = append(t.rows, item)
+	at, _ := t.position(item.meta().ID)
+	t.rows = slices.Insert(t.rows, at, item)
 	t.byID[item.meta().ID] = item
 	t.rename(item, item.meta().Name)
 }
@@ -88,9 +89,12 @@ func (t *table[T]) rename(item T, name string) {
 	}
 }
 
+func (t *table[T]) position(id int64) (at int, found bool) {
+	return slices.BinarySearchFunc(t.rows, id, func(item T, id int64) int { return cmp.Compare(item.meta().ID, id) })
+}
+
 func (t *table[T]) remove(id int64) {
-	i, found := slices.BinarySearchFunc(t.rows, id, func(item T, id int64) int { return cmp.Compare(item.meta().ID, id) })
-	if found {
+	if i, found := t.position(id); found {
 		delete(t.byName, t.rows[i].meta().Name)
 		delete(t.byID, id)
 		t.rows = slices.Delete(t.rows, i, i+1)

@@ -1,6 +1,7 @@
 package hetzner
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/settle/settle/internal/sim/kernel"
@@ -56,7 +57,9 @@ func (c *call) newBase(name string, l labels) base {
 	if l == nil {
 		l = labels{} // An answer's labels are never null [tests].
 	}
-	return base{ID: c.LastID, Name: name, Labels: l, Created: c.env.Now}
+	id := cmp.Or(c.chosenID, c.LastID)
+	c.chosenID = 0
+	return base{ID: id, Name: name, Labels: l, Created: c.env.Now}
 }
 
 // quota refuses one more object of a kind. A condition sets the cap.

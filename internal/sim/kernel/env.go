@@ -15,6 +15,7 @@ type Env struct {
 	Conditions Conditions
 
 	options   *Options
+	assumed   map[Ref]bool
 	faultRand *rand.Rand
 	injected  Fault
 	fired     []Fault

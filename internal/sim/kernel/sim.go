@@ -29,6 +29,8 @@ type Sim struct {
 type project struct {
 	access Access
 	worlds map[string]World
+	// assumed are the objects that [Sim.Assume] made.
+	assumed map[Ref]bool
 	// Faults draw from a stream of their own, so that switching them on does not
 	// change the durations and ids of the same seed.
 	random, faultRandom *rand.PCG
@@ -169,6 +171,7 @@ func (s *Sim) env(p *project) *Env {
 		Rand:       rand.New(p.random),
 		Conditions: s.conditions,
 		options:    &s.options,
+		assumed:    p.assumed,
 		faultRand:  rand.New(p.faultRandom),
 	}
 }
@@ -179,6 +182,7 @@ func (s *Sim) project(id string) *project {
 		s.projects[id] = &project{
 			access:      AccessFull,
 			worlds:      map[string]World{},
+			assumed:     map[Ref]bool{},
 			random:      rand.NewPCG(s.options.Seed, binary.BigEndian.Uint64(sum[:8])),
 			faultRandom: rand.NewPCG(s.options.Seed, binary.BigEndian.Uint64(sum[8:16])),
 		}

@@ -20,6 +20,7 @@ type projectSnapshot struct {
 	Random      []byte                     `json:"random"`
 	FaultRandom []byte                     `json:"fault_random"`
 	Worlds      map[string]json.RawMessage `json:"worlds"`
+	Assumed     []Ref                      `json:"assumed,omitempty"`
 }
 
 // save returns once every change made so far is on disk.
@@ -39,7 +40,7 @@ func (s *Sim) snapshot() (data []byte, changes uint64, err error) {
 	defer s.mu.Unlock()
 	saved := snapshot{Ahead: s.ahead, Conditions: s.conditions, Projects: map[string]projectSnapshot{}}
 	for id, p := range s.projects {
-		stored := projectSnapshot{Access: p.access, Worlds: map[string]json.RawMessage{}}
+		stored := projectSnapshot{Access: p.access, Worlds: map[string]json.RawMessage{}, Assumed: sortedRefs(p.assumed)}
 		stored.Random, _ = p.random.MarshalBinary() // A PCG always marshals.
 		stored.FaultRandom, _ = p.faultRandom.MarshalBinary()
 		for name, world := range p.worlds {
@@ -81,6 +82,9 @@ func (s *Sim) restore(data []byte) error {
 	for id, stored := range saved.Projects {
 		p := s.project(id)
 		p.access = stored.Access
+		for _, object := range stored.Assumed {
+			p.assumed[object] = true
+		}
 		if err := p.random.UnmarshalBinary(stored.Random); err != nil {
 			return err
 		}

@@ -33,7 +33,12 @@ type Object struct {
 	Parent *Ref `json:"parent,omitempty"`
 	// Links are what it is attached or assigned to.
 	Links []Ref `json:"links,omitempty"`
+	// Assumed is set for an object that no request made: see [Sim.Assume].
+	Assumed bool `json:"assumed,omitempty"`
 }
+
+// Ref points to the object.
+func (o Object) Ref() Ref { return Ref{o.Kind, o.ID} }
 
 // Ref points to an [Object].
 type Ref struct {
@@ -85,7 +90,11 @@ func (s *Sim) Projects() []Project {
 		view := Project{ID: id, Access: p.access, Clouds: map[string]View{}}
 		for _, cloud := range s.clouds {
 			if world := p.worlds[cloud.Name()]; world != nil {
-				view.Clouds[cloud.Name()] = world.View(s.env(p))
+				contents := world.View(s.env(p))
+				for i, object := range contents.Objects {
+					contents.Objects[i].Assumed = p.assumed[object.Ref()]
+				}
+				view.Clouds[cloud.Name()] = contents
 			}
 		}
 		views = append(views, view)

@@ -1,0 +1,92 @@
+package assume
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/engine/standin/plugin"
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// hetznerLinks gives the kind of object that an argument names, in whichever resource or block.
+var hetznerLinks = map[string]string{
+	"network_id": "network", "firewall_id": "firewall", "firewall_ids": "firewall", "volume_id": "volume",
+	"server_id": "server", "server_ids": "server", "server": "server", "assignee_id": "server",
+	"floating_ip_id": "floating_ip", "primary_ip_id": "primary_ip", "ipv4": "primary_ip", "ipv6": "primary_ip",
+	"load_balancer_id": "load_balancer", "certificates": "certificate", "placement_group_id": "placement_group",
+	"storage_box_id": "storage_box", "zone": "zone", "image": "image", "ssh_keys": "ssh_key",
+}
+
+var digits = regexp.MustCompile(`^\d+$`)
+
+func hetznerMakes(r request) kernel.Want {
+	kinds := map[string]string{
+		"network_subnet": "subnet", "snapshot": "image", "zone_rrset": "rrset",
+		"managed_certificate": "certificate", "uploaded_certificate": "certificate",
+	}
+	return kernel.Want{Kind: cmp.Or(kinds[r.name], r.name), Name: r.config.text("name"), Within: r.config.text("network_id")}
+}
+
+func hetznerWants(r request) (wants []kernel.Want) {
+	r.config.walk(func(block arguments) {
+		for _, argument := range slices.Sorted(maps.Keys(block)) {
+			for _, value := range block.texts(argument) {
+				wants = append(wants, hetznerLink(r, block, argument, value)...)
+			}
+		}
+	})
+	if r.step == plugin.Read {
+		wants = append(wants, hetznerLookups(r)...)
+	}
+	return wants
+}
+
+func hetznerLink(r request, block arguments, argument, value string) []kernel.Want {
+	traits := r.config.traits("location", "server_type", "server_id")
+	maps.Copy(traits, block.traits("ip", "ip_range"))
+	want := kernel.Want{Kind: hetznerLinks[argument], ID: value, Traits: traits}
+	if argument == "subnet_id" {
+		want.Kind = "network"
+		want.ID, traits["ip_range"], _ = strings.Cut(value, "-")
+	}
+	// A name may belong to an object that this configuration has yet to plan. By the apply, all are known.
+	namesAreSafe := r.step != plugin.Plan && (want.Kind == "zone" || want.Kind == "ssh_key" && r.name == "server")
+	switch {
+	case want.Kind == "" || !digits.MatchString(want.ID) && !namesAreSafe:
+		return nil
+	case !digits.MatchString(want.ID):
+		want.ID, want.Name = "", value
+	case argument == "ipv4" || argument == "ipv6":
+		traits["type"] = argument
+	case want.Kind == "server":
+		delete(traits, "server_id")
+	}
+	joins := want.Kind == "network" && r.name != "network_subnet" && r.name != "network_route"
+	if joins && (r.step == plugin.Apply || argument == "subnet_id") {
+		return []kernel.Want{want, {Kind: "subnet", Within: want.ID, Traits: traits}}
+	}
+	return []kernel.Want{want}
+}
+
+// hetznerLookups is what a data source must find. A list may be empty, unless an element of it is taken.
+func hetznerLookups(r request) []kernel.Want {
+	kind, isList := strings.CutSuffix(r.name, "s")
+	want := kernel.Want{
+		Kind: strings.TrimPrefix(kind, "zone_"), Name: r.config.text("name"), Within: r.config.text("zone"),
+		Selector: cmp.Or(r.config.text("with_selector"), r.config.text("selector")), Traits: r.config.traits("fingerprint", "type"),
+	}
+	if !isList {
+		want.ID = r.config.text("id")
+	}
+	if want.Kind == "image" && want.ID == "" {
+		want.Traits["architecture"] = append(r.config.texts("with_architecture"), "x86")[0]
+	}
+	isNamed := want.ID+want.Name+want.Selector+want.Traits["fingerprint"] != ""
+	if isList && !r.needsOne || !isList && !isNamed || want.Kind == "image" && want.Name != "" {
+		return nil
+	}
+	return []kernel.Want{want}
+}

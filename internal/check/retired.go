@@ -1,0 +1,34 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/settle/settle/internal/sim/hetzner"
+)
+
+// catalogueName matches a server type or an image that an error names.
+var catalogueName = regexp.MustCompile(`(?i)\b(?:type|image) "?([a-z][a-z-]*[0-9](?:\.?[0-9])*)\b`)
+
+// withRetirement adds the way out to a finding about a retired server type or image, of which the API tells little.
+func (l *life) withRetirement(finding Finding) Finding {
+	for _, match := range catalogueName.FindAllStringSubmatch(finding.Message, -1) {
+		retirement, retired := hetzner.Retired(strings.ToLower(match[1]))
+		if date := l.options.APIDate; !retired || !date.IsZero() && !date.After(retirement.LastDay) {
+			continue
+		}
+		where := ""
+		if len(retirement.Locations) > 0 {
+			where = " in " + strings.Join(retirement.Locations, ", ")
+		}
+		finding.Message += fmt.Sprintf("\n%s has been retired%s since %s.", match[1], where, retirement.LastDay.AddDate(0, 0, 1).Format(time.DateOnly))
+		if retirement.Successor != "" {
+			finding.Message += " Its nearest successor is " + retirement.Successor + "."
+		}
+		finding.Message += " --api-date " + retirement.LastDay.Format(time.DateOnly) + " still has it."
+		break
+	}
+	return finding
+}

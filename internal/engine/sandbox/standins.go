@@ -1,0 +1,151 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/engine/config"
+	"github.com/settle/settle/internal/engine/standin"
+	"github.com/settle/settle/internal/engine/standin/given"
+)
+
+// StandIns say what becomes of all that would reach beyond the simulator.
+type StandIns struct {
+	// AllowSideEffects runs it for real, and NoStandIns refuses it.
+	AllowSideEffects, NoStandIns bool
+
+	Given given.File
+	// Installer finds real schemas. Nil means one that keeps what it installs in Home.
+	Installer *standin.Installer
+	// Speed divides the waits of time_sleep. Zero means 1.
+	Speed float64
+	// Desk is the URL that makes the objects which are assumed to exist. Empty means that none is.
+	Desk string
+	// EmptyCloud means that there can be nothing to import.
+	EmptyCloud bool
+
+	// existing are the configurations that were applied before this one, where that is an existing one itself.
+	existing []standin.Existing
+}
+
+func (s StandIns) areOn() bool { return !s.AllowSideEffects && !s.NoStandIns }
+
+// StandIns lists what the sandbox leaves out or makes up.
+func (b *Box) StandIns() []standin.StandIn { return slices.Concat(b.standIns, b.Cast.List) }
+
+// Unfilled says what to add to settle.hcl, if the errors come from missing variables or from made-up values.
+func (b *Box) Unfilled(errs engine.Diagnostics) error {
+	file := cmp.Or(b.options.Given.Path, filepath.Join(b.options.Dir, given.FileName))
+	if block := b.variablesToFill(errs); block != "" {
+		return fmt.Errorf("variables have no value. Give them with --var NAME=VALUE or --var-file FILE, "+
+			"or fill in this block in %s:\n\n%s", file, block)
+	}
+	if blocks := b.Cast.BlocksToFill(errs); blocks != "" {
+		return fmt.Errorf("%w\nThis follows from values that were made up. Give real ones, in these blocks in %s:\n\n%s",
+			b.Shown(errs), file, blocks)
+	}
+	return nil
+}
+
+func (b *Box) note(kind standin.Kind, subject, detail string, at hcl.Range) {
+	b.standIns = append(b.standIns, standin.StandIn{Kind: kind, Subject: subject, Detail: detail, Place: config.Place(at)})
+}
+
+// standIn casts the stand-ins, and wires them in.
+func (b *Box) standIn(ctx context.Context, calls []*config.Call) error {
+	script, err := b.script(calls)
+	if err != nil {
+		return err
+	}
+	if b.Cast, err = standin.NewCast(ctx, script); err != nil {
+		return err
+	}
+	for _, module := range modulesOf(calls) {
+		for name, content := range b.Cast.Files(module) {
+			if err := replaceFile(filepath.Join(module.Dir, name), []byte(content), 0o600); err != nil {
+				return err
+			}
+		}
+	}
+	if err := b.wire(); err != nil || !b.options.areOn() {
+		return err
+	}
+	return b.provideKeys(calls)
+}
+
+func (b *Box) script(calls []*config.Call) (standin.Script, error) {
+	o := b.options
+	script := standin.Script{
+		Calls: calls, Sources: b.sources, Given: o.Given, Real: o.AllowSideEffects,
+		Speed: o.Speed, Session: *b.Session, Installer: o.Installer, PluginDirs: b.pluginDirs(),
+	}
+	if script.Installer == nil {
+		script.Installer = &standin.Installer{Dir: filepath.Join(o.Home, "providers")}
+	}
+	existing, err := existingIn(o.Home)
+	if script.Existing = append(existing, o.existing...); err != nil {
+		return script, err
+	}
+	script.Lock, _ = os.ReadFile(filepath.Join(o.Dir, lockFile)) // There may be none.
+	workspaces, _ := os.ReadDir(filepath.Join(o.Home, "workspaces"))
+	files := []string{StateFile(o.Home)}
+	for _, workspace := range workspaces {
+		files = append(files, StateFile(filepath.Join(o.Home, "workspaces", workspace.Name())))
+	}
+	for _, file := range files {
+		state, err := engine.ReadState(file)
+		if err != nil {
+			return script, err
+		}
+		script.Stored = append(script.Stored, state)
+	}
+	return script, nil
+}
+
+// pluginDirs are the folders that the user names, or in which the configuration has providers already.
+func (b *Box) pluginDirs() (dirs []string) {
+	candidates := []string{filepath.Join(".terraform", "providers"), filepath.Join("terraform.d", "plugins")}
+	for _, arg := range b.options.InitArgs {
+		if dir, named := strings.CutPrefix(arg, "-plugin-dir="); named {
+			candidates = slices.Insert(candidates, 0, dir)
+		}
+	}
+	for _, candidate := range candidates {
+		dir, _ := fromDir(b.options.Dir, candidate)
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// wire has the engine start the stand-ins, and the clouds' providers behind the desk.
+func (b *Box) wire() (err error) {
+	specs := slices.Collect(maps.Values(b.Cast.Specs))
+	if b.options.Desk != "" && b.options.areOn() {
+		self, _ := os.Executable() // Installing a spec reports that error.
+		for source, program := range b.Session.Wiring.Binaries {
+			spec := &standin.Spec{Source: source, Desk: b.options.Desk, Indexed: b.Cast.Indexed()}
+			if specs = append(specs, spec); program != self {
+				spec.Program = program
+			}
+		}
+	}
+	folders := map[string]string{}
+	for _, spec := range specs {
+		if folders[spec.Source], err = spec.Install(b.options.Scratch); err != nil {
+			return err
+		}
+	}
+	b.Session.Wiring, err = b.Session.Wiring.With(b.options.Scratch, folders)
+	return err
+}

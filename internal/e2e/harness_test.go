@@ -209,7 +209,19 @@ func (p *process) signalGroup(signal syscall.Signal) error {
 
 func (u *user) settle(args ...string) *process { return u.start(binary, args...) }
 
+// installsFrom makes a folder the only place that the engine installs providers from.
+func (u *user) installsFrom(mirror string) {
+	settings := filepath.Join(u.home, "mirror.tfrc")
+	content := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %s\n  }\n}\n", hcltext.Quote(mirror))
+	must(u.t, os.WriteFile(settings, []byte(content), 0o600))
+	u.env = append(u.env, "TF_CLI_CONFIG_FILE="+settings)
+}
+
 func (u *user) check(args ...string) *process {
+	// No test asks a registry.
+	if engine.Getenv(u.env, "TF_CLI_CONFIG_FILE") == "" {
+		u.installsFrom(u.t.TempDir())
+	}
 	return u.settle(append([]string{"check", "--engine", u.engine.Path, "--speed", fast}, args...)...)
 }
 

@@ -124,9 +124,9 @@ func TestSideEffectsNeedTheFlag(t *testing.T) {
 		"m/main.tf", providers+network("a", "a", provisioner),
 		"provider/main.tf", `resource "local_file" "f" {}`,
 		"state/main.tf", fmt.Sprintf("data \"terraform_remote_state\" \"s\" {\n backend = \"http\"\n config = { address = %q }\n}", url))
-	u.check("provisioner", "provider", "state").exits(2, `local-exec provisioner of hcloud_network.a \(m/main.tf:6\)`,
+	u.check("--no-stand-ins", "provisioner", "provider", "state").exits(2, `local-exec provisioner of hcloud_network.a \(m/main.tf:6\)`,
 		`provider hashicorp/local, for local_file.f`, `data.terraform_remote_state.s`, `--allow-side-effects`)
-	u.run("--sim", "-chdir=provisioner", "apply", "-auto-approve").exits(2, `local-exec provisioner`)
+	u.run("--sim --no-stand-ins", "-chdir=provisioner", "apply", "-auto-approve").exits(2, `local-exec provisioner`)
 	if _, err := os.Stat(proof); err == nil {
 		t.Fatal("the provisioner ran without the flag")
 	}

@@ -64,7 +64,14 @@ func (d Diagnostic) String() string {
 // Diagnostics are several errors or warnings.
 type Diagnostics []Diagnostic
 
-func (ds Diagnostics) Error() string { return strings.Join(lists.Each(ds, Diagnostic.String), "\n") }
+// Error words each once, since every instance of a block may repeat it.
+func (ds Diagnostics) Error() string {
+	var texts []string
+	for _, d := range ds {
+		texts = append(texts, lists.Without([]string{d.String()}, texts...)...)
+	}
+	return strings.Join(texts, "\n")
+}
 
 // Result is what a plan, apply or destroy reported.
 type Result struct {

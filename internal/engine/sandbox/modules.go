@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func (b *Box) loadModules(ctx context.Context) (map[string]*config.Module, error
 	// With its own record back, the engine keeps what an earlier command downloaded.
 	untouched := record + ".untouched"
 	_ = os.Rename(untouched, record) // The first command finds none.
-	if _, err := b.Session.Output(ctx, b.setupArgs("get")...); err != nil {
+	if _, err := b.Session.Output(ctx, b.setupArgs("get")...); err != nil && !b.onlyPinsFailed(err) {
 		return nil, err
 	}
 	content, err := os.ReadFile(record)
@@ -48,6 +49,15 @@ func (b *Box) loadModules(ctx context.Context) (map[string]*config.Module, error
 	manifest.Modules = called
 	content, _ = json.Marshal(manifest) // It was JSON a moment ago.
 	return modules, replaceFile(record, content, 0o600)
+}
+
+var errorHeadline = regexp.MustCompile(`(?m)^Error: .*`)
+
+// onlyPinsFailed reports whether the modules were fetched, and only want another engine, which is set aside next.
+func (b *Box) onlyPinsFailed(err error) bool {
+	headlines := errorHeadline.FindAllString(err.Error(), -1)
+	return b.options.areOn() && len(headlines) > 0 &&
+		!slices.ContainsFunc(headlines, func(headline string) bool { return !strings.Contains(headline, "Core version") })
 }
 
 // adopt loads the recorded modules. It drops the records of those that are no longer

@@ -106,14 +106,19 @@ func optionText(value cty.Value) string {
 	return string(hclwrite.TokensForValue(value).Bytes())
 }
 
-// lostAllUses reports whether the user's files mention a variable, and their copies no longer do.
+// lostAllUses reports whether the user's files mention a variable, and their copies only in its own block.
 func (b *Box) lostAllUses(name string) (lost bool) {
 	mention := regexp.MustCompile(`\bvar\.` + regexp.QuoteMeta(name) + `($|[^\w-])`)
 	for _, file := range b.Root.Files {
-		if copied, err := os.ReadFile(file.Path); err != nil || mention.Match(copied) {
+		validations := 0
+		if block := b.Root.Variable(name); block.DefRange.Filename == file.Body.MissingItemRange().Filename {
+			validations = len(mention.FindAll(config.Native(block.Body).SrcRange.SliceBytes(file.Content), -1))
+		}
+		copied, err := os.ReadFile(file.Path)
+		if err != nil || len(mention.FindAll(copied, -1)) > validations {
 			return false
 		}
-		lost = lost || mention.Match(file.Content)
+		lost = lost || len(mention.FindAll(file.Content, -1)) > validations
 	}
 	return lost
 }

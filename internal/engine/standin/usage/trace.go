@@ -198,6 +198,9 @@ func (in scope) withEach(collection hclsyntax.Expression) scope {
 func (in scope) body(body *hclsyntax.Body) {
 	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 		attribute := body.Attributes[name]
+		if name == "ignore_changes" {
+			in.ignore(attribute.Expr)
+		}
 		if name == "depends_on" || name == "ignore_changes" {
 			continue
 		}
@@ -220,6 +223,16 @@ func (in scope) body(body *hclsyntax.Body) {
 			inner = in.with(iterator, objectOf(map[string]*flow{"value": in.eval(forEach.Expr).element()}))
 		}
 		inner.body(block.Body)
+	}
+}
+
+// ignore notes the attributes in ignore_changes, which must exist as if they were read.
+func (in scope) ignore(list hcl.Expression) {
+	paths, _ := hcl.ExprList(list) // It may be the word "all".
+	for _, path := range paths {
+		if steps, problems := hcl.RelTraversalForExpr(path); !problems.HasErrors() {
+			in.traverse(in.bound["self"], steps)
+		}
 	}
 }
 

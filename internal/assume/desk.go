@@ -119,6 +119,7 @@ func (d *Desk) hear(a standin.Announcement) {
 		if slices.ContainsFunc(keysOf(want), func(key string) bool { return d.managed[claim{project, want.Kind, key}] }) {
 			continue
 		}
+		want.LikelyLocation = a.Location
 		// If it cannot be made it stays missing, which the provider reports.
 		if made, _ := d.sim.Assume(project, c.name, want); made {
 			d.made = append(d.made, standin.StandIn{Kind: standin.Assumed, Subject: want.String(), Detail: "assumed to exist, for " + a.Type})

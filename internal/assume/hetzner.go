@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/publicsuffix"
+
 	"github.com/settle/settle/internal/engine/standin/plugin"
 	"github.com/settle/settle/internal/sim/kernel"
 )
@@ -38,6 +40,13 @@ func hetznerWants(r request) (wants []kernel.Want) {
 			}
 		}
 	})
+	if r.step == plugin.Apply && r.name == "managed_certificate" { // It is issued through the domain's zone.
+		for _, domain := range r.config.texts("domain_names") {
+			if zone, err := publicsuffix.EffectiveTLDPlusOne(strings.TrimPrefix(domain, "*.")); err == nil {
+				wants = append(wants, kernel.Want{Kind: "zone", Name: zone})
+			}
+		}
+	}
 	if r.step == plugin.Read {
 		wants = append(wants, hetznerLookups(r)...)
 	}

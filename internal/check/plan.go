@@ -37,12 +37,16 @@ func (l *life) emptyPlan(ctx context.Context, found *verdict) error {
 			found.find("output."+name, "the next plan is not empty: it would %s", describe(change))
 		}
 	}
+	onlyChecks := false
 	for _, resource := range plan.ResourceChanges {
-		if resource.Change.Actions.Read() {
+		// The engines read a check block's data source in every apply, and that changes nothing.
+		if resource.ActionReason == "read_because_check_nested_block" {
+			onlyChecks = true
+		} else if resource.Change.Actions.Read() {
 			found.find(resource.Address, "the next plan is not empty: it can be read only during an apply")
 		}
 	}
-	if len(found.findings) == before {
+	if len(found.findings) == before && !onlyChecks {
 		found.find("", "the next plan is not empty")
 	}
 	return nil

@@ -64,6 +64,11 @@ resource "local_file" "inventory" {
 }
 data "external" "program" { program = ["sh", "-c", %[3]q] }
 data "http" "lookup" { url = %[4]q }
+data "http" "late" {
+  url        = %[4]q
+  depends_on = [local_file.inventory]
+  retry { attempts = 2 }
+}
 data "tls_certificate" "site" { url = %[4]q }
 data "terraform_remote_state" "other" {
   backend = "local"
@@ -120,7 +125,7 @@ func TestStandInsTouchNothingReal(t *testing.T) {
 		u.check("live").exits(0, `local_file.inventory: made up, in the shape of its uses \(live/main.tf:\d+\)`,
 			`module.packed.hcloud_network.p: local-exec skipped \(modules/packed/main.tf:\d+\)`,
 			`module.json.null_resource.n: local-exec skipped`, `terraform_data.plain: local-exec skipped`,
-			`remote-state +module.json.data.terraform_remote_state.s`, `passed in .*, with 1[01] stand-ins\n`)
+			`remote-state +module.json.data.terraform_remote_state.s`, `passed in .*, with 1[12] stand-ins\n`)
 		if diff := cmp.Diff(before, tree(t, u.dir)); diff != "" {
 			t.Errorf("the user's files changed:\n%s", diff)
 		}

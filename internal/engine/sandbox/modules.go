@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,11 +23,14 @@ func (b *Box) loadModules(ctx context.Context) (map[string]*config.Module, error
 	if callsNone && b.options.Tests == "" {
 		return onlyRoot, nil
 	}
+	if err := b.unpinLocalModules(); err != nil {
+		return nil, err
+	}
 	record := filepath.Join(b.dataDir, "modules", "modules.json")
 	// With its own record back, the engine keeps what an earlier command downloaded.
 	untouched := record + ".untouched"
 	_ = os.Rename(untouched, record) // The first command finds none.
-	if _, err := b.Session.Output(ctx, b.setupArgs("get")...); err != nil && !b.onlyPinsFailed(err) {
+	if _, err := b.Session.Output(ctx, b.setupArgs("get")...); err != nil {
 		return nil, err
 	}
 	content, err := os.ReadFile(record)
@@ -51,13 +53,27 @@ func (b *Box) loadModules(ctx context.Context) (map[string]*config.Module, error
 	return modules, replaceFile(record, content, 0o600)
 }
 
-var errorHeadline = regexp.MustCompile(`(?m)^Error: .*`)
-
-// onlyPinsFailed reports whether the modules were fetched, and only want another engine, which is set aside next.
-func (b *Box) onlyPinsFailed(err error) bool {
-	headlines := errorHeadline.FindAllString(err.Error(), -1)
-	return b.options.areOn() && len(headlines) > 0 &&
-		!slices.ContainsFunc(headlines, func(headline string) bool { return !strings.Contains(headline, "Core version") })
+// unpinLocalModules sets their required_version aside, which OpenTofu would enforce while it fetches modules.
+func (b *Box) unpinLocalModules() error {
+	for _, local := range config.LoadTree(b.options.Dir, b.Session.Engine.Name) {
+		dir, err := realPath(local.Dir)
+		if err != nil {
+			return err
+		}
+		image, err := b.mirror.open(dir)
+		if err != nil {
+			return err
+		}
+		for _, file := range local.Files {
+			if edits := b.withoutEnginePin(file); len(edits) > 0 && image != b.Session.Dir {
+				err = cmp.Or(err, replaceFile(filepath.Join(image, filepath.Base(file.Path)), apply(file.Content, edits), 0o600))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // adopt loads the recorded modules. It drops the records of those that are no longer

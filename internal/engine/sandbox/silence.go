@@ -41,7 +41,7 @@ func (b *Box) silence(module *config.Module, file config.File) (edits []edit) {
 		}
 	}
 	for _, terraform := range config.Blocks(file.Body, "terraform") {
-		edits = slices.Concat(edits, removals(terraform.Body, []string{"provider_meta"}), b.withoutEnginePin(terraform))
+		edits = append(edits, removals(terraform.Body, []string{"provider_meta"})...)
 	}
 	if b.options.EmptyCloud && !b.options.NoStandIns {
 		edits = append(edits, removals(file.Body, []string{"import"})...)
@@ -51,7 +51,7 @@ func (b *Box) silence(module *config.Module, file config.File) (edits []edit) {
 			}
 		}
 	}
-	return edits
+	return append(edits, b.withoutEnginePin(file)...)
 }
 
 func namesIn(body hcl.Body) []string {
@@ -64,17 +64,18 @@ func namesIn(body hcl.Body) []string {
 }
 
 // withoutEnginePin sets aside a required_version that the engine does not meet.
-func (b *Box) withoutEnginePin(terraform *hcl.Block) []edit {
-	pin := config.Attribute(terraform.Body, "required_version")
-	if pin == nil || b.options.NoStandIns {
-		return nil
+func (b *Box) withoutEnginePin(file config.File) (edits []edit) {
+	for _, terraform := range config.Blocks(file.Body, "terraform") {
+		pin := config.Attribute(terraform.Body, "required_version")
+		if pin == nil || !b.options.areOn() {
+			continue
+		}
+		if wanted, err := version.NewConstraint(config.Literal(pin.Expr)); err == nil && !wanted.Check(b.options.Engine.Version) {
+			b.note(standin.Setting, "required_version "+wanted.String(), "set aside for "+b.options.Engine.String(), pin.Range)
+			edits = append(edits, removals(terraform.Body, []string{pin.Name})...)
+		}
 	}
-	wanted, err := version.NewConstraint(config.Literal(pin.Expr))
-	if err != nil || wanted.Check(b.options.Engine.Version) {
-		return nil
-	}
-	b.note(standin.Setting, "required_version "+wanted.String(), "set aside for "+b.options.Engine.String(), pin.Range)
-	return removals(terraform.Body, []string{pin.Name})
+	return edits
 }
 
 // withoutBackend leaves a remote state with nothing that says where it is, and hands it to a stand-in.

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/engine"
-	"github.com/settle/settle/internal/engine/config"
 	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/internal/engine/standin/madeup"
 )
@@ -24,10 +23,10 @@ var (
 )
 
 // provideKeys gives the engine an image of the home directory with a throwaway key for each that is missing.
-func (b *Box) provideKeys(calls []*config.Call) error {
+func (b *Box) provideKeys(wording string) error {
 	variable := map[bool]string{true: "USERPROFILE", false: "HOME"}[runtime.GOOS == "windows"]
 	home, err := realPath(engine.Getenv(b.Session.Env, variable))
-	missing := slices.DeleteFunc(b.keysMentioned(calls), func(name string) bool {
+	missing := slices.DeleteFunc(keysIn(wording), func(name string) bool {
 		_, statErr := os.Stat(filepath.Join(home, ".ssh", name))
 		return err == nil && statErr == nil
 	})
@@ -65,35 +64,10 @@ func linkEntries(original, image, except string) error {
 	return err
 }
 
-// keysMentioned looks wherever a path can be written: in the modules, and in the variables' values.
-func (b *Box) keysMentioned(calls []*config.Call) []string {
-	texts := slices.Concat(b.options.Variables, engine.Only(b.Session.Env, "TF_VAR_"))
-	files, _ := filepath.Glob(filepath.Join(b.Session.Dir, "*.tfvars*")) // At worst none is found.
-	for _, option := range b.options.Variables {
-		if file, named := strings.CutPrefix(option, "-var-file="); named {
-			file, _ = fromDir(b.Session.Dir, file)
-			files = append(files, file)
-		}
-	}
-	for _, module := range modulesOf(calls) {
-		for _, file := range module.Files {
-			files = append(files, file.Path)
-		}
-	}
-	for _, file := range files {
-		content, _ := os.ReadFile(file) // The engine reports a file that it needs and cannot read.
-		texts = append(texts, string(content))
-	}
-	return keysIn(strings.Join(texts, "\n"))
-}
-
 func keysIn(text string) []string {
 	found := map[string]bool{}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
-			continue
-		}
-		for _, match := range keyMention.FindAllStringSubmatch(line, -1) {
+		for _, match := range keyMention.FindAllStringSubmatch(strings.TrimSpace(line), -1) {
 			names := usualKeys
 			if pair := strings.TrimSuffix(match[1], ".pub"); pair != "" {
 				names = []string{pair, pair + ".pub"}

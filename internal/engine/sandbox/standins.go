@@ -76,10 +76,11 @@ func (b *Box) standIn(ctx context.Context, calls []*config.Call) error {
 			}
 		}
 	}
-	if err := b.wire(); err != nil || !b.options.areOn() {
+	wording := b.wording(calls)
+	if err := b.wire(wording); err != nil || !b.options.areOn() {
 		return err
 	}
-	return b.provideKeys(calls)
+	return b.provideKeys(wording)
 }
 
 func (b *Box) script(calls []*config.Call) (standin.Script, error) {
@@ -129,12 +130,14 @@ func (b *Box) pluginDirs() (dirs []string) {
 }
 
 // wire has the engine start the stand-ins, and the clouds' providers behind the desk.
-func (b *Box) wire() (err error) {
+func (b *Box) wire(wording string) (err error) {
 	specs := slices.Collect(maps.Values(b.Cast.Specs))
 	if b.options.Desk != "" && b.options.areOn() {
 		self, _ := os.Executable() // Installing a spec reports that error.
 		for source, program := range b.Session.Wiring.Binaries {
-			spec := &standin.Spec{Source: source, Desk: b.options.Desk, Indexed: b.Cast.Indexed()}
+			spec := &standin.Spec{
+				Source: source, Desk: b.options.Desk, Indexed: b.Cast.Indexed(), Location: likelyLocation(wording, source),
+			}
 			if specs = append(specs, spec); program != self {
 				spec.Program = program
 			}

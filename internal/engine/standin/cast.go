@@ -215,7 +215,7 @@ func (c *Cast) castSite(site *usage.Site) error {
 	schema, isReal := c.schemaOf(spec.Source, site.Mode(), site.Type())
 	if !isReal {
 		for _, body := range site.Bodies() {
-			infer(schema.Block, config.Native(body), site.Shape, true)
+			inference{isTop: true, isRead: site.Mode() != "resource"}.widen(schema.Block, config.Native(body), site.Shape)
 		}
 	}
 	detail := "made up, in the shape of its uses"

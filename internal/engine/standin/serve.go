@@ -70,6 +70,8 @@ type Announcement struct {
 	Settings []byte
 	// NeedsOne is set for a list of which the configuration takes an element.
 	NeedsOne bool
+	// Location is [Spec.Location].
+	Location string
 }
 
 // announcer lets the desk make, before a request is served, the objects that it takes for granted.
@@ -81,7 +83,8 @@ func (s *Spec) announcer() plugin.Watcher {
 			settings.Store(request.Config)
 			return
 		}
-		announcement := Announcement{Request: request, NeedsOne: slices.Contains(s.Indexed, request.Type)}
+		announcement := Announcement{Request: request, Location: s.Location}
+		announcement.NeedsOne = slices.Contains(s.Indexed, request.Type)
 		announcement.Settings, _ = settings.Load().([]byte)
 		body, _ := json.Marshal(announcement) // Plain data always marshals.
 		post, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.Desk, bytes.NewReader(body))

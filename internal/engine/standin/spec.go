@@ -40,6 +40,8 @@ type Spec struct {
 	Desk string
 	// Indexed are the cloud's data sources of which the configuration needs at least one result.
 	Indexed []string
+	// Location is the one that the configuration seems to work in.
+	Location string
 }
 
 // Values are given for the instances of a target.

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"crypto/ed25519"
 	"crypto/sha256"
+	"crypto/x509"
+	"encoding/pem"
 	"fmt"
+	"math/big"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -22,7 +25,7 @@ const assumedLocation = "fsn1"
 // Lacks implements [kernel.Supplier]. Objects are made by the API's own handlers, so they are like any other.
 func (w *world) Lacks(env *kernel.Env, want kernel.Want) func() error {
 	c := &call{world: w, env: env}
-	location := cmp.Or(c.wantedLocation(want), assumedLocation)
+	location := cmp.Or(c.wantedLocation(want), want.LikelyLocation, assumedLocation)
 	family := cmp.Or(want.Traits["type"], ipv4)
 	if want.Traits["type"] == "" && strings.Contains(want.Name+want.Selector, "v6") {
 		family = ipv6
@@ -45,7 +48,7 @@ func (w *world) Lacks(env *kernel.Env, want kernel.Want) func() error {
 	case zones.noun:
 		return lacking(c, zones, want, obj{"mode": "primary"}, nil)
 	case certificates.noun:
-		return lacking(c, certificates, want, obj{"type": "managed", "domain_names": []string{"example.com"}}, nil)
+		return lacking(c, certificates, want, selfSigned(), nil)
 	case servers.noun:
 		return lacking(c, servers, want, obj{"server_type": "ccx13", "image": "ubuntu-24.04", "location": location},
 			moving(c, want, func(s *server) *string { return &s.Location }))
@@ -203,7 +206,7 @@ func (c *call) lacksSubnet(want kernel.Want) func() error {
 	default:
 		wanted = n.freeRange()
 	}
-	zone := place(cmp.Or(c.wantedLocation(want), assumedLocation)).Zone
+	zone := place(cmp.Or(c.wantedLocation(want), want.LikelyLocation, assumedLocation)).Zone
 	return func() error {
 		return c.post(fmt.Sprintf("networks/%d/actions/add_subnet", n.ID), obj{"type": "cloud", "ip_range": wanted, "network_zone": zone})
 	}
@@ -265,5 +268,20 @@ func (c *call) lacksSnapshot(want kernel.Want) func() error {
 			Flavor: "unknown", Architecture: cmp.Or(architecture, "x86"), DiskSize: 10,
 		})
 		return nil
+	}
+}
+
+// selfSigned is the body that uploads a certificate, which unlike a managed one needs no zone.
+func selfSigned() obj {
+	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	template := &x509.Certificate{
+		SerialNumber: big.NewInt(1), DNSNames: []string{"example.com"}, NotBefore: day(2020, 1, 1), NotAfter: day(2099, 1, 1),
+	}
+	// With this algorithm neither call can fail, and none needs randomness.
+	certificate, _ := x509.CreateCertificate(nil, template, template, key.Public(), key)
+	private, _ := x509.MarshalPKCS8PrivateKey(key)
+	return obj{
+		"certificate": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})),
+		"private_key": string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})),
 	}
 }

@@ -1,6 +1,7 @@
 package hetzner
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"slices"
@@ -34,7 +35,7 @@ func init() {
 		panic(err)
 	}
 	for _, system := range catalog.Images.rows {
-		system.Type, system.Ready, system.Labels = "system", true, labels{}
+		system.Type, system.Ready, system.Labels = cmp.Or(system.Type, "system"), true, labels{}
 	}
 }
 

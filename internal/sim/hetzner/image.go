@@ -59,7 +59,7 @@ func findAnyImage(c *call) (*image, error) {
 
 func findOwnImage(c *call) (*image, error) {
 	i, err := findAnyImage(c)
-	if err == nil && i.Type == "system" {
+	if err == nil && (i.Type == "system" || i.Type == "app") {
 		return nil, refuse(http.StatusForbidden, "forbidden", "only snapshots and backups can be changed") // [spec]
 	}
 	return i, err

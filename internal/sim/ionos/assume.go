@@ -83,6 +83,9 @@ func (s scope) supply(parent *entity, want kernel.Want, place assumable, wanted 
 	if want.Kind != "user" && !p.has("name") {
 		p["name"] = "assumed"
 	}
+	if p.has("location") {
+		p["location"] = cmp.Or(wanted.str("location"), want.LikelyLocation, p.str("location"))
+	}
 	if location := p.str("location"); location != "" && s.find("/locations/"+location) == nil {
 		return errors.New("there is no location " + location)
 	}

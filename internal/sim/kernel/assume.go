@@ -17,6 +17,8 @@ type Want struct {
 	Within string
 	// Traits are further things that it must have, such as "architecture", by the providers' argument names.
 	Traits map[string]string
+	// LikelyLocation is where to make it, if no trait says.
+	LikelyLocation string
 }
 
 func (w Want) String() string {

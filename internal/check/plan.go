@@ -40,7 +40,7 @@ func (l *life) emptyPlan(ctx context.Context, found *verdict) error {
 	onlyChecks := false
 	for _, resource := range plan.ResourceChanges {
 		// The engines read a check block's data source in every apply, and that changes nothing.
-		if resource.ActionReason == "read_because_check_nested_block" {
+		if l.box.Cast.IsInCheck(resource.Address) {
 			onlyChecks = true
 		} else if resource.Change.Actions.Read() {
 			found.find(resource.Address, "the next plan is not empty: it can be read only during an apply")

@@ -316,6 +316,13 @@ func (c *Cast) Indexed() (types []string) {
 	return types
 }
 
+// IsInCheck reports whether an instance is the data source of a check block.
+func (c *Cast) IsInCheck(address string) bool {
+	return slices.ContainsFunc(c.sites, func(site *usage.Site) bool {
+		return site.Blocks[0].InCheck && site.Address == given.Target(address).Block()
+	})
+}
+
 // isWritten reports whether a site's block sets an argument.
 func isWritten(site *usage.Site, name string) bool {
 	return slices.ContainsFunc(lists.Each(site.Bodies(), config.Native), func(body *hclsyntax.Body) bool {

@@ -21,8 +21,8 @@ type scope struct {
 	item *flow
 	// guarded is set within a conditional, try or can, where an empty list is provided for.
 	guarded bool
-	// arguments knows what the arguments of the block's provider take.
-	arguments func(name string) Shape
+	// takes knows what the arguments of the block's provider accept.
+	takes func(name string) Shape
 }
 
 func (in scope) with(name string, value *flow) scope {

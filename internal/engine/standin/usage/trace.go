@@ -160,7 +160,7 @@ func (t *tracer) module() {
 		in := scope{tracer: t, file: use.File.Path}
 		in = in.with("self", t.instance(t.sites[use.Name()]))
 		if provider, ours := engine.ProviderOf(use.Source); ours {
-			in.arguments = cloudArguments[provider]
+			in.takes = cloudArguments[provider]
 		}
 		in.repeated(config.Native(use.Body))
 	}
@@ -205,8 +205,8 @@ func (in scope) body(body *hclsyntax.Body) {
 			continue
 		}
 		value := in.eval(attribute.Expr)
-		if in.arguments != nil {
-			value.expect(in.arguments(name))
+		if in.takes != nil {
+			value.expect(in.takes(name))
 		}
 		if from := value.origins(); len(from) > 0 {
 			lines := attribute.SrcRange
@@ -294,17 +294,29 @@ func (t *tracer) instance(site *Site) *flow {
 	switch {
 	case site == nil:
 		return nil
-	case site.MadeUp || site.Mode() == "data" && engine.Serves(site.Type()):
+	case site.MadeUp:
+		return either(flowOf(site.Shape), t.arguments(site))
+	case site.Mode() == "data" && engine.Serves(site.Type()):
 		return flowOf(site.Shape)
 	case site.Type() == "terraform_data":
-		return t.once(site.Address, func() *flow {
-			input := config.Native(site.Blocks[0].Body).Attributes["input"]
-			if input == nil {
-				return nil
-			}
-			passed := scope{tracer: t}.eval(input.Expr)
-			return objectOf(map[string]*flow{"input": passed, "output": passed})
-		})
+		passed := t.arguments(site).field("input")
+		return objectOf(map[string]*flow{"input": passed, "output": passed})
 	}
 	return nil
+}
+
+// arguments are read back as they were passed in.
+func (t *tracer) arguments(site *Site) *flow {
+	return t.once(site.Address, func() *flow {
+		body, in, fields := config.Native(site.Blocks[0].Body), scope{tracer: t}, map[string]*flow{}
+		if forEach := body.Attributes["for_each"]; forEach != nil {
+			in = in.withEach(forEach.Expr)
+		}
+		for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
+			if !config.IsMeta(name) {
+				fields[name] = in.eval(body.Attributes[name].Expr)
+			}
+		}
+		return objectOf(fields)
+	})
 }

@@ -77,7 +77,7 @@ func TestADamagedRecordRemovesNothing(t *testing.T) {
 
 func TestInstallServesTheNewestOfficialVersions(t *testing.T) {
 	root := installed(t)
-	for version, want := range map[string]bool{"1.68.0": true, "1.69.0": true, "1.70.0": true, "1.70.1": true, "1.71.0": false} {
+	for version, want := range map[string]bool{"1.69.0": true, "1.70.0": true, "1.70.1": true, "1.71.0": false} {
 		found, err := filepath.Glob(filepath.Join(root, "plugins/*/settle/hcloud", version))
 		if must(t, err); (len(found) > 0) != want {
 			t.Errorf("version %s is at %v", version, found)

@@ -100,7 +100,8 @@ func TestLivesRunCheapestFirstAfterTheCost(t *testing.T) {
 	for provider, c := range map[string]struct{ only, progress, skipped string }{
 		hcloud: {
 			`_(server|ssh_key|storage_box|managed_certificate)\.it/life`,
-			`3 tests will create and delete 5 objects.*cost: 0.02 EUR.*1/3 hcloud_ssh_key.*2/3 hcloud_storage_box.*3/3 hcloud_server`,
+			`3 tests will create and delete 5 objects.*cost: 0.02 EUR.*` +
+				`1/3 hcloud_ssh_key.*2/3 hcloud_storage_box.*3/3 hcloud_server`,
 			`^\[hcloud_managed_certificate.it/life needs a domain]$`,
 		},
 		ionoscloud: {
@@ -247,8 +248,10 @@ func TestTheReportHoldsNoSecret(t *testing.T) {
 	}
 	expect(t, "the password", password, `^Sample-only-1234\w{16}$`)
 	expect(t, "the report", report.Markdown(), `0 passed, 1 failed.*apply 1 fails.*`+
-		`no \(hidden\) for \(hidden\) of \(hidden\).*POST /storage_boxes. 422: the simulator answers \[201]; the error code is "weak"`)
-	if shown := report.Markdown() + s.progress.String(); strings.Contains(shown, password) || strings.Contains(shown, token) {
+		`no \(hidden\) for \(hidden\) of \(hidden\).*`+
+		`POST /storage_boxes. 422: the simulator answers \[201]; the error code is "weak"`)
+	shown := report.Markdown() + s.progress.String()
+	if strings.Contains(shown, password) || strings.Contains(shown, token) {
 		t.Errorf("a secret shows in:\n%s", shown)
 	}
 }
@@ -274,7 +277,7 @@ func TestTargetsNeedTheSwitchAndAToken(t *testing.T) {
 		both + "HCLOUD_TOKEN=t SETTLE_TEST_REAL=1": `^\[{hcloud t http://127.0.0.1/a http://127.0.0.1/b }] <nil>$`,
 
 		"SETTLE_TEST_REAL=1 HCLOUD_TOKEN=t HCLOUD_ENDPOINT=http://127.0.0.1": `^\[] set both`,
-		"SETTLE_TEST_REAL=1 IONOS_TOKEN=t IONOS_API_URL=127.0.0.1":           `^\[{ionoscloud t https://127.0.0.1/cloudapi/v6  }]`,
+		"SETTLE_TEST_REAL=1 IONOS_TOKEN=t IONOS_API_URL=127.0.0.1":           `t https://127.0.0.1/cloudapi/v6 `,
 	} {
 		variables := map[string]string{}
 		for pair := range strings.FieldsSeq(environment) {

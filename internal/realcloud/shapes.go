@@ -138,7 +138,8 @@ func (s shape) differences(want shape) (found []string) {
 		}
 		novel := maps.Clone(got.forms)
 		if maps.DeleteFunc(novel, func(form string, _ bool) bool { return want[place].forms[form] }); len(novel) > 0 {
-			found = append(found, fmt.Sprintf("`%s` is %s; the simulator has %s", place, either(novel), either(want[place].forms)))
+			usual := either(want[place].forms)
+			found = append(found, fmt.Sprintf("`%s` is %s; the simulator has %s", place, either(novel), usual))
 		}
 	}
 	for place := range want {

@@ -30,20 +30,16 @@ resource "hcloud_firewall" "it" {
 }`
 
 // editState replaces text in the state file, where it must occur.
-func (s *site) editState(pairs ...string) {
+func (s *site) editState(from, to string) {
 	s.t.Helper()
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, must(os.ReadFile(s.stateFile()))); err != nil {
 		s.t.Fatal(err)
 	}
-	state := compact.String()
-	for i := 0; i < len(pairs); i += 2 {
-		if !strings.Contains(state, pairs[i]) {
-			s.t.Fatalf("the state has no %s:\n%s", pairs[i], state)
-		}
-		state = strings.ReplaceAll(state, pairs[i], pairs[i+1])
+	if !strings.Contains(compact.String(), from) {
+		s.t.Fatalf("the state has no %s:\n%s", from, &compact)
 	}
-	s.write(s.stateFile(), []byte(state))
+	s.write(s.stateFile(), []byte(strings.ReplaceAll(compact.String(), from, to)))
 }
 
 func (p provider) shows(args ...string) {
@@ -63,7 +59,9 @@ func TestStateOfANewerRelease(t *testing.T) {
 
 	// A resource, a block within it and a data source each gain an attribute.
 	const added = `"added_later":{"a":[1]},`
-	s.editState(`"apply_to":`, added+`"apply_to":`, `"direction":`, added+`"direction":`, `"os_flavor":`, added+`"os_flavor":`)
+	for _, sibling := range []string{`"apply_to":`, `"direction":`, `"os_flavor":`} {
+		s.editState(sibling, added+sibling)
+	}
 	settle.plansNothing("-refresh=false")
 	settle.plansNothing("-out=plan")
 	settle.shows("plan")

@@ -19,5 +19,6 @@ func (c *Client) NetworkMembers(ctx context.Context, network int64, filter url.V
 	members := within[NetworkMember](c, "network member", "member", c.Networks.at(network)+"/members")
 	all, err := members.List(ctx, filter)
 	// An attachment between two pages shifts one member onto both.
-	return slices.CompactFunc(all, func(a, b *NetworkMember) bool { return a.Type == b.Type && a.MemberID == b.MemberID }), err
+	same := func(a, b *NetworkMember) bool { return a.Type == b.Type && a.MemberID == b.MemberID }
+	return slices.CompactFunc(all, same), err
 }

@@ -23,7 +23,8 @@ func TestNetworkMembers(t *testing.T) {
 		b.Expect("data.hcloud_network_members.servers.members", `[{"alias_ips":["10.0.1.6"],"id":`+
 			b.Value("hcloud_server.web.id")+`,"ip":"10.0.1.5","status":"ok","subnet":"10.0.1.0/24","type":"server"}]`)
 		b.Expect("data.hcloud_network_members.second.members", `[{"alias_ips":[],"id":`+
-			b.Value("hcloud_load_balancer.lb.id")+`,"ip":"10.0.2.5","status":"ok","subnet":"10.0.2.0/24","type":"load_balancer"}]`)
+			b.Value("hcloud_load_balancer.lb.id")+
+			`,"ip":"10.0.2.5","status":"ok","subnet":"10.0.2.0/24","type":"load_balancer"}]`)
 		b.Expect("data.hcloud_network_members.failed.members", "[]")
 		b.Expect("data.hcloud_network_members.all.members[*].status", `["ok","ok"]`)
 

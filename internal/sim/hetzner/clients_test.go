@@ -57,7 +57,8 @@ func TestValuesThatTheVendorsClientsExpect(t *testing.T) {
 		}
 
 		p.add("net", newNetwork("net"))
-		const subnet = `POST /networks/<net>/actions/add_subnet {"type":"vswitch","vswitch_id":42,"network_zone":"eu-central"}`
+		const subnet = `POST /networks/<net>/actions/add_subnet ` +
+			`{"type":"vswitch","vswitch_id":42,"network_zone":"eu-central"}`
 		p.under(kernel.Conditions{Switches: map[string]bool{switchNoVSwitch: true}})
 		p.refuses("422 service_error vswitch not found", subnet)
 		p.under(kernel.Conditions{})

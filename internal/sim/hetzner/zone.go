@@ -102,8 +102,10 @@ func (z *zone) render(c *call) obj {
 		registrar = "other"
 	}
 	return z.with(obj{
-		"primary_nameservers": append([]nameserver{}, z.Primaries...), // A primary zone has an empty list [tests].
-		"mode":                z.Mode, "ttl": z.TTL, "status": z.status(c), "record_count": count, "registrar": registrar, "protection": z.protection(),
+		"mode": z.Mode, "ttl": z.TTL, "status": z.status(c), "record_count": count, "registrar": registrar,
+		"protection": z.protection(),
+		// A primary zone has an empty list [tests].
+		"primary_nameservers": append([]nameserver{}, z.Primaries...),
 		"authoritative_nameservers": obj{
 			"assigned": assignedNameservers[z.Mode], "delegated": []string{}, "delegation_last_check": nil, "delegation_status": "unknown",
 		},

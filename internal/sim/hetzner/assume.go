@@ -107,9 +107,15 @@ func lacking[T row](c *call, k kind[T], want kernel.Want, body obj, adjust func(
 		return nil
 	}
 	return func() error {
-		body["name"], body["labels"] = cmp.Or(want.Name, fmt.Sprintf("assumed-%d.com", c.LastID)), labelsFor(want.Selector)
+		// It exists, so it has its name even where a create would refuse that.
+		interim, t := fmt.Sprintf("assumed-%d.com", c.LastID), k.table(c.world)
+		body["name"], body["labels"] = interim, labelsFor(want.Selector)
 		c.chosenID = idOrName(want.ID).id()
-		return c.post(k.plural, body)
+		if err := c.post(k.plural, body); err != nil {
+			return err
+		}
+		t.rename(t.byName[interim], cmp.Or(want.Name, interim))
+		return nil
 	}
 }
 

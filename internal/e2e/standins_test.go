@@ -321,8 +321,8 @@ resource "ionoscloud_server" "web" {
 		t.Errorf("the configuration's own key was assumed:\n%s", p.text())
 	}
 	u.homeIsUntouched()
-	u.check("catalogue").exits(1, `no image found`)
-	u.check("--no-stand-ins", "ionos").exits(1, `no datacenter found`)
+	u.check("catalogue").exits(1, `(?i)no image found`)
+	u.check("--no-stand-ins", "ionos").exits(1, `(?i)no datacenter found`)
 }
 
 // Settle's own binary stands for another build here, which gets a relay in front of it.

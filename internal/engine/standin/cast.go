@@ -92,7 +92,7 @@ func NewCast(ctx context.Context, script Script) (*Cast, error) {
 	}
 	c.castStored()
 	c.castFunctions()
-	return c, ctx.Err()
+	return c, cmp.Or(ctx.Err(), c.refuseStrayArguments())
 }
 
 func sourceOf(site *usage.Site) string { return site.Blocks[0].Source }

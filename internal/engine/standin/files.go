@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -59,4 +60,43 @@ func (c *Cast) reaches(call *config.Call) bool {
 // instanceKey is the template for a block's key in its address.
 func instanceKey(bodies []hcl.Body) string {
 	return map[string]string{"count": "[${count.index}]", "for_each": "[${jsonencode(each.key)}]"}[usage.Repetition(bodies...)]
+}
+
+// refuseStrayArguments does what the engines leave undone in a block that an override file amends.
+func (c *Cast) refuseStrayArguments() error {
+	var errs []error
+	refuse := func(body hcl.Body, takes func(name string) bool) {
+		native := config.Native(body)
+		places := map[string]hcl.Range{}
+		for name, attribute := range native.Attributes {
+			places[name] = attribute.SrcRange
+		}
+		for _, block := range native.Blocks {
+			name, _ := config.Content(block)
+			places[name] = block.TypeRange
+		}
+		for _, name := range slices.Sorted(maps.Keys(places)) {
+			if !takes(name) && !config.IsMeta(name) {
+				errs = append(errs, fmt.Errorf("%s: Unsupported argument: %q is not expected here", config.Place(places[name]), name))
+			}
+		}
+	}
+	for _, site := range c.sites {
+		if site.MadeUp && isAddressed(site) {
+			schema, _ := c.schemaOf(c.playedBy(site), site.Mode(), site.Type())
+			refuse(site.Blocks[0].Body, func(name string) bool {
+				return schema.Block.Attributes[name] != nil || schema.Block.NestedBlocks[name] != nil
+			})
+		}
+	}
+	for _, call := range c.script.Calls {
+		for _, block := range call.Blocks("module", "name") {
+			if child := call.Children[block.Labels[0]]; child != nil && c.reaches(child) {
+				refuse(block.Body, func(name string) bool {
+					return child.Variable(name) != nil || slices.Contains([]string{"source", "version", "providers"}, name)
+				})
+			}
+		}
+	}
+	return errors.Join(errs...)
 }

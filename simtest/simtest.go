@@ -25,6 +25,8 @@ type (
 	Request = kernel.Entry
 	// Object is one thing in a cloud.
 	Object = kernel.Object
+	// Event is one thing that happened to an object.
+	Event = kernel.Event
 )
 
 // Sim is a simulator that listens on loopback. It is safe for concurrent use.
@@ -89,7 +91,7 @@ func (s *Sim) SetConditions(conditions Conditions) error {
 	return s.server.Sim.SetConditions(conditions)
 }
 
-// Reset empties every project, the conditions and the trace.
+// Reset empties every project, the conditions, the trace and the events.
 func (s *Sim) Reset() { inMemory(s.server.Sim.Reset()) }
 
 // inMemory takes the error of a call that fails only in saving to disk, which never happens here.
@@ -101,6 +103,9 @@ func inMemory(err error) {
 
 // Requests returns the trace, oldest first.
 func (s *Sim) Requests() []Request { return s.server.Sim.Trace(0) }
+
+// Events returns what has happened to the objects, oldest first.
+func (s *Sim) Events() []Event { return s.server.Sim.Events(0) }
 
 // Objects returns what all projects hold.
 func (s *Sim) Objects() []Object { return kernel.Objects(s.server.Sim.Projects()) }

@@ -26,6 +26,8 @@ func read(t *testing.T, name string) string {
 
 func sourceOf(t *testing.T, dir string) string {
 	files, _ := filepath.Glob(filepath.Join(dir, "*.go")) // The pattern is valid.
+	nested, _ := filepath.Glob(filepath.Join(dir, "*", "*.go"))
+	files = append(files, nested...)
 	files = lists.Where(files, func(name string) bool { return !strings.HasSuffix(name, "_test.go") })
 	return strings.Join(lists.Each(files, func(name string) string { return read(t, name) }), "")
 }

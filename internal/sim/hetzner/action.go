@@ -15,6 +15,8 @@ type ref struct {
 	Type string `json:"type"`
 }
 
+func (r ref) common() kernel.Ref { return kernel.Ref{Kind: r.Type, ID: decimal(r.ID)} }
+
 // span is a range of seconds at speed 1.
 type span struct{ least, most time.Duration }
 
@@ -96,14 +98,26 @@ func (c *call) start(t task) *action {
 	}
 	c.Actions = append(c.Actions, a)
 	c.track(a)
-	c.Queue.At(a.Ends, event{a.ID, t.effect})
+	c.touch(t.on...)
+	c.thaw(t.on)
+	c.Queue.At(c.env, a.Ends, event{a.ID, t.effect})
 	return a
 }
 
+// thaw ends the status that a twin's objects were read in, once work on them begins.
+func (w *world) thaw(objects []ref) {
+	for _, object := range objects {
+		if b := w.baseOf(object); b != nil {
+			b.Overlay = b.Overlay.Without("status")
+		}
+	}
+}
+
 // after schedules an effect that no action announces.
-func (c *call) after(s span, e effect) { c.Queue.At(c.env.Now.Add(c.draw(s)), event{effect: e}) }
+func (c *call) after(s span, e effect) { c.Queue.At(c.env, c.env.Now.Add(c.draw(s)), event{effect: e}) }
 
 func (c *call) happen(e event) {
+	c.watch()
 	a := c.action(e.action)
 	var err error
 	if a != nil && a.Doomed {
@@ -113,11 +127,12 @@ func (c *call) happen(e event) {
 	}
 	if a != nil && err == nil && !a.Done && a.Lag > 0 {
 		a.Done = true
-		c.Queue.At(c.env.Now.Add(a.Lag), e)
+		c.Queue.At(c.env, c.env.Now.Add(a.Lag), e)
 		return
 	}
 	if a != nil {
 		c.untrack(a)
+		c.touch(a.Resources...)
 	}
 	if err == nil && e.effect != nil {
 		err = e.effect.apply(c)
@@ -140,33 +155,33 @@ func (w *world) action(id int64) *action {
 
 func (w *world) track(a *action) {
 	if w.open == nil {
-		w.open = map[int64][]*action{}
+		w.open = map[ref][]*action{}
 	}
 	for _, r := range a.Resources {
-		w.open[r.ID] = append(w.open[r.ID], a)
+		w.open[r] = append(w.open[r], a)
 	}
 }
 
 func (w *world) untrack(a *action) {
 	a.Open = false
 	for _, r := range a.Resources {
-		w.open[r.ID] = slices.DeleteFunc(w.open[r.ID], func(other *action) bool { return other == a })
-		if len(w.open[r.ID]) == 0 {
-			delete(w.open, r.ID)
+		w.open[r] = slices.DeleteFunc(w.open[r], func(other *action) bool { return other == a })
+		if len(w.open[r]) == 0 {
+			delete(w.open, r)
 		}
 	}
 }
 
 // busy reports whether one of the commands, or with none given any command, is at work on an object.
-func (w *world) busy(id int64, commands ...string) bool {
-	return slices.ContainsFunc(w.open[id], func(a *action) bool {
+func (w *world) busy(object ref, commands ...string) bool {
+	return slices.ContainsFunc(w.open[object], func(a *action) bool {
 		return len(commands) == 0 || slices.Contains(commands, a.Command)
 	})
 }
 
 // busyWith is busy for work that concerns a second object too.
-func (w *world) busyWith(id, other int64, commands ...string) bool {
-	return slices.ContainsFunc(w.open[id], func(a *action) bool {
+func (w *world) busyWith(object ref, other int64, commands ...string) bool {
+	return slices.ContainsFunc(w.open[object], func(a *action) bool {
 		return slices.Contains(commands, a.Command) && slices.ContainsFunc(a.Resources, func(r ref) bool { return r.ID == other })
 	})
 }

@@ -11,6 +11,8 @@ type addressPool struct {
 	LastV4   uint32       `json:"last_v4"`
 	LastV6   uint32       `json:"last_v6"`
 	Returned []netip.Addr `json:"returned"`
+	// Excluded are the addresses that a twin's objects came with.
+	Excluded map[netip.Prefix]bool `json:"excluded,omitempty"`
 }
 
 const (
@@ -25,8 +27,24 @@ func (p *addressPool) check(family string) error {
 	return nil
 }
 
+func (p *addressPool) exclude(block netip.Prefix) {
+	if p.Excluded == nil {
+		p.Excluded = map[netip.Prefix]bool{}
+	}
+	p.Excluded[block] = true
+}
+
 // takeAddress returns an IPv4 address as a /32 and an IPv6 network as a /64 [spec].
 func (c *call) takeAddress(family string) netip.Prefix {
+	for {
+		reused := family == ipv4 && c.Addresses.LastV4 >= poolSizeV4
+		if block := c.nextAddress(family); reused || !c.Addresses.Excluded[block] {
+			return block
+		}
+	}
+}
+
+func (c *call) nextAddress(family string) netip.Prefix {
 	p := &c.Addresses
 	next := func(last *uint32, size uint32) uint32 {
 		if *last++; c.env.OtherPicks() {

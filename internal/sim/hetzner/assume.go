@@ -73,7 +73,7 @@ func (c *call) wantedLocation(want kernel.Want) string {
 	if s := c.Servers.get(idOrName(want.Traits["server_id"]).id()); s != nil {
 		return s.Location
 	}
-	if l := catalog.Locations.lookup(idOrName(want.Traits["location"])); l != nil {
+	if l := c.catalog().Locations.lookup(idOrName(want.Traits["location"])); l != nil {
 		return l.Name
 	}
 	return ""
@@ -212,7 +212,7 @@ func (c *call) lacksSubnet(want kernel.Want) func() error {
 	default:
 		wanted = n.freeRange()
 	}
-	zone := place(cmp.Or(c.wantedLocation(want), want.LikelyLocation, assumedLocation)).Zone
+	zone := c.place(cmp.Or(c.wantedLocation(want), want.LikelyLocation, assumedLocation)).Zone
 	return func() error {
 		return c.post(fmt.Sprintf("networks/%d/actions/add_subnet", n.ID), obj{"type": "cloud", "ip_range": wanted, "network_zone": zone})
 	}
@@ -255,7 +255,7 @@ func (c *call) lacksKey(want kernel.Want) func() error {
 // lacksSnapshot makes only snapshots. An image that has a name belongs to the catalogue.
 func (c *call) lacksSnapshot(want kernel.Want) func() error {
 	architecture := want.Traits["architecture"]
-	if t := catalog.ServerTypes.lookup(idOrName(want.Traits["server_type"])); t != nil {
+	if t := c.catalog().ServerTypes.lookup(idOrName(want.Traits["server_type"])); t != nil {
 		architecture = t.Architecture
 	}
 	found, mayMake := findWanted(c, images, want, func(i *image) bool { return architecture == "" || i.Architecture == architecture })

@@ -3,7 +3,6 @@ package hetzner
 import (
 	"cmp"
 	"net/http"
-	"net/netip"
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
@@ -23,6 +22,8 @@ type balancer struct {
 	Targets    []target  `json:"targets,omitempty"`
 }
 
+func (b *balancer) ref() ref { return ref{b.ID, "load_balancer"} }
+
 var balancers = kind[*balancer]{
 	noun: "load_balancer", plural: "load_balancers", table: func(w *world) *table[*balancer] { return &w.Balancers },
 	conflicts: true,
@@ -41,29 +42,31 @@ func balancerRoutes(r router) {
 	onAction(r, balancers, "attach_to_network", attachBalancer)
 	onAction(r, balancers, "detach_from_network", detachBalancer)
 	onBalancerChange(r, "change_type", changeBalancerType)
-	onBalancerChange(r, "change_algorithm", func(b *balancer, body algorithmBody) (effect, error) {
+	onBalancerChange(r, "change_algorithm", func(_ *call, b *balancer, body algorithmBody) (effect, error) {
 		return &changeBalancer{ID: b.ID, Algorithm: &body.Type}, body.check()
 	})
 	for name, public := range map[string]bool{"enable_public_interface": true, "disable_public_interface": false} {
-		onBalancerChange(r, name, func(b *balancer, _ none) (effect, error) { return &changeBalancer{ID: b.ID, Public: &public}, nil })
+		onBalancerChange(r, name, func(_ *call, b *balancer, _ none) (effect, error) {
+			return &changeBalancer{ID: b.ID, Public: &public}, nil
+		})
 	}
-	onBalancerChange(r, "add_service", func(b *balancer, body serviceBody) (effect, error) { return &addService{b.ID, body}, nil })
-	onBalancerChange(r, "update_service", func(b *balancer, body serviceBody) (effect, error) { return &updateService{b.ID, body}, nil })
-	onBalancerChange(r, "delete_service", func(b *balancer, body serviceBody) (effect, error) { return &deleteService{b.ID, body}, nil })
-	onBalancerChange(r, "add_target", func(b *balancer, t target) (effect, error) { return &addTarget{b.ID, t}, nil })
-	onBalancerChange(r, "remove_target", func(b *balancer, t target) (effect, error) { return &removeTarget{b.ID, t}, nil })
+	onBalancerChange(r, "add_service", func(_ *call, b *balancer, body serviceBody) (effect, error) { return &addService{b.ID, body}, nil })
+	onBalancerChange(r, "update_service", func(_ *call, b *balancer, body serviceBody) (effect, error) { return &updateService{b.ID, body}, nil })
+	onBalancerChange(r, "delete_service", func(_ *call, b *balancer, body serviceBody) (effect, error) { return &deleteService{b.ID, body}, nil })
+	onBalancerChange(r, "add_target", func(_ *call, b *balancer, t target) (effect, error) { return &addTarget{b.ID, t}, nil })
+	onBalancerChange(r, "remove_target", func(_ *call, b *balancer, t target) (effect, error) { return &removeTarget{b.ID, t}, nil })
 	r.on(http.MethodGet, "load_balancers/*/metrics", notModelled)
 }
 
 // onBalancerChange serves an action that is all in its effect. Under strict rules,
 // overlapping ones conflict [report].
-func onBalancerChange[B any](r router, name string, plan func(*balancer, B) (effect, error)) {
+func onBalancerChange[B any](r router, name string, plan func(*call, *balancer, B) (effect, error)) {
 	command := name
 	if name == "change_type" {
 		command = "change_load_balancer_type" // [spec]
 	}
 	onAction(r, balancers, name, func(c *call, b *balancer, body B) (reply, error) {
-		e, err := plan(b, body)
+		e, err := plan(c, b, body)
 		if err := cmp.Or(err, c.conflict(balancers.noun, b.ID)); err != nil {
 			return failed(err)
 		}
@@ -72,17 +75,13 @@ func onBalancerChange[B any](r router, name string, plan func(*balancer, B) (eff
 }
 
 func (b *balancer) task(command string, e effect) task {
-	return task{command: command, on: []ref{balancers.ref(b.ID)}, takes: balancerTime, effect: e}
+	return task{command: command, on: []ref{b.ref()}, takes: balancerTime, effect: e}
 }
 
-func (b *balancer) kind() *balancerType { return catalog.BalancerTypes.get(b.Type) }
+func (b *balancer) kind(c *call) *balancerType { return c.catalog().BalancerTypes.get(b.Type) }
 
 func (b *balancer) blocks(c *call) []*block {
 	return slices.Concat(b.Blocks, lists.Each(b.PrimaryIPs, func(id int64) *block { return &c.PrimaryIPs.get(id).block }))
-}
-
-func (b *balancer) blockWith(c *call, address netip.Addr) *block {
-	return lists.First(b.blocks(c), func(candidate *block) bool { return candidate.Range.Contains(address) })
 }
 
 func (b *balancer) render(c *call) obj {
@@ -99,11 +98,11 @@ func (b *balancer) render(c *call) obj {
 		private = append(private, obj{"network": n.ID, "ip": n.Members[b.ID].IP})
 	}
 	return b.with(obj{
-		"public_net": public, "private_net": private, "location": place(b.Location).render(c),
-		"load_balancer_type": b.kind().render(c), "algorithm": obj{"type": b.Algorithm}, "protection": b.protection(),
+		"public_net": public, "private_net": private, "location": c.show(c.place(b.Location)),
+		"load_balancer_type": c.show(b.kind(c)), "algorithm": obj{"type": b.Algorithm}, "protection": b.protection(),
 		"services":         lists.Each(b.Services, func(s service) obj { return s.render(c) }),
 		"targets":          unordered(c, lists.Each(b.Targets, func(t target) obj { return b.renderTarget(c, t) })),
-		"outgoing_traffic": 0, "ingoing_traffic": 0, "included_traffic": b.kind().Offers.includedTraffic(b.Location),
+		"outgoing_traffic": 0, "ingoing_traffic": 0, "included_traffic": b.kind(c).Offers.includedTraffic(b.Location),
 	})
 }
 
@@ -112,8 +111,8 @@ func (b *balancer) fits(t *balancerType) bool {
 	return len(b.Services) <= t.MaxServices && len(b.Targets) <= t.MaxTargets && len(b.certificates()) <= t.MaxCertificates
 }
 
-func (b *balancer) withinLimits() error {
-	if !b.fits(b.kind()) {
+func (b *balancer) withinLimits(c *call) error {
+	if !b.fits(b.kind(c)) {
 		return overLimit("load_balancer_type", "limit of the Load Balancer type reached") // [assumed]
 	}
 	return nil
@@ -127,10 +126,10 @@ func (a algorithmBody) check() error {
 	return oneOf("type", a.Type, "round_robin", "least_connections") // [tests]
 }
 
-func changeBalancerType(b *balancer, body struct {
+func changeBalancerType(c *call, b *balancer, body struct {
 	Type idOrName `json:"load_balancer_type"`
 }) (effect, error) {
-	t := catalog.BalancerTypes.lookup(body.Type)
+	t := c.catalog().BalancerTypes.lookup(body.Type)
 	if t == nil {
 		return nil, errNoBalancerType
 	}
@@ -153,7 +152,7 @@ type changeBalancer struct {
 func (e *changeBalancer) check(c *call) error {
 	return c.Balancers.try(e.ID, func(b *balancer) error {
 		switch {
-		case e.Type != nil && !b.fits(catalog.BalancerTypes.get(*e.Type)):
+		case e.Type != nil && !b.fits(c.catalog().BalancerTypes.get(*e.Type)):
 			return unprocessable("invalid_load_balancer_type", "Load Balancer type is too small for the configuration") // [spec]
 		case valueOr(e.Public, true):
 			return nil
@@ -175,7 +174,7 @@ func (e *changeBalancer) apply(c *call) error {
 }
 
 func changeBalancerPointer(c *call, b *balancer, body pointerBody) (reply, error) {
-	return c.changePointer(b.blockWith(c, body.address()), body, balancers.ref(b.ID))
+	return c.changePointer(c.blockOf(b.ref(), body.address()), body, b.ref())
 }
 
 func attachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
@@ -190,7 +189,7 @@ func attachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
 	if err != nil {
 		return failed(err)
 	}
-	n.admit(balancers.ref(b.ID), m)
+	n.admit(b.ref(), m)
 	b.Network = n.ID
 	t := b.task("attach_to_network", &joinNetwork{membership{n.ID, b.ID}})
 	t.on = append(t.on, networks.ref(n.ID))

@@ -35,13 +35,13 @@ func (b balancerBody) algorithm() algorithmBody {
 }
 
 func (c *call) draftBalancer(body balancerBody) (*balancer, error) {
-	t := catalog.BalancerTypes.lookup(body.Type)
+	t := c.catalog().BalancerTypes.lookup(body.Type)
 	if t == nil {
 		return nil, errNoBalancerType
 	}
-	l := catalog.Locations.lookup(body.Location)
+	l := c.catalog().Locations.lookup(body.Location)
 	if body.Zone != "" {
-		l = lists.First(catalog.Locations.rows, func(l *location) bool { return l.Zone == body.Zone }) // The API picks one [spec].
+		l = lists.First(c.catalog().Locations.rows, func(l *location) bool { return l.Zone == body.Zone }) // The API picks one [spec].
 	}
 	if l == nil {
 		return nil, invalidField("location or network zone not found", "location", "network_zone") // [assumed]
@@ -86,11 +86,11 @@ func createBalancer(c *call, body balancerBody) (reply, error) {
 	b.base = c.newBase(body.Name, body.Labels)
 	c.Balancers.add(b)
 	if n != nil {
-		n.admit(balancers.ref(b.ID), m)
+		n.admit(b.ref(), m)
 	}
 	for _, ip := range wanted {
 		if c.env.Since(eraBalancerIPs) {
-			b.PrimaryIPs = append(b.PrimaryIPs, c.claimPrimaryIP(ip, balancers.ref(b.ID), b.Location).ID) // [assumed]
+			b.PrimaryIPs = append(b.PrimaryIPs, c.claimPrimaryIP(ip, b.ref(), b.Location).ID) // [assumed]
 		} else {
 			b.Blocks = append(b.Blocks, &block{Range: c.takeAddress(ip.family)})
 		}

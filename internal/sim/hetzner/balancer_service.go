@@ -178,7 +178,7 @@ func (b *balancer) serviceAt(port int) (int, error) {
 // allows checks a service as one beside the others.
 func (b balancer) allows(c *call, s service) error {
 	b.Services = append(lists.Where(b.Services, func(other service) bool { return other.Listen != s.Listen }), s)
-	return cmp.Or(s.check(c), b.withinLimits())
+	return cmp.Or(s.check(c), b.withinLimits(c))
 }
 
 func (b *balancer) draftService(c *call, body serviceBody) (service, error) {

@@ -74,11 +74,11 @@ func (b balancer) checkTarget(c *call, t target) error {
 	b.Targets = append(slices.Clone(b.Targets), t)
 	switch t.Type {
 	case "server":
-		return cmp.Or(b.checkServerTarget(c, t), b.withinLimits())
+		return cmp.Or(b.checkServerTarget(c, t), b.withinLimits(c))
 	case "ip":
-		return cmp.Or(b.checkAddressTarget(c, t.Address.IP), b.withinLimits())
+		return cmp.Or(b.checkAddressTarget(c, t.Address.IP), b.withinLimits(c))
 	default:
-		return b.withinLimits()
+		return b.withinLimits(c)
 	}
 }
 
@@ -89,13 +89,13 @@ func (b *balancer) checkServerTarget(c *call, t target) error {
 	}
 	address := b.addressOf(c, s, t.Private)
 	switch {
-	case t.Private && (!address.IsValid() || c.busyWith(s.ID, b.Network, "attach_to_network")):
+	case t.Private && (!address.IsValid() || c.busyWith(s.ref(), b.Network, "attach_to_network")):
 		return unprocessable("resolve_cloud_private_targets_error", "server is not attached to the network of the Load Balancer") // [spec]
 	case t.Server.IP.IsValid() && !c.owns(s, t.Server.IP):
 		return unprocessable("ip_not_assigned_to_server", "IP is not assigned to the server") // [spec]
 	case !address.IsValid() && !t.Server.IP.IsValid():
 		return unprocessable("resolve_cloud_public_targets_error", "server has no public IPv4") // [spec]
-	case place(s.Location).Zone != place(b.Location).Zone:
+	case c.place(s.Location).Zone != c.place(b.Location).Zone:
 		return invalidField("server is in another network zone", "server") // [assumed]
 	}
 	return nil

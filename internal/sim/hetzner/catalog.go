@@ -25,18 +25,25 @@ type catalogue struct {
 	ISOs            table[*iso]            `json:"isos"`
 	BalancerTypes   table[*balancerType]   `json:"load_balancer_types"`
 	StorageBoxTypes table[*storageBoxType] `json:"storage_box_types"`
+	Tariff          tariff                 `json:"tariff"`
+	// AsOf is the day that the catalogue dates from.
+	AsOf time.Time `json:"as_of"`
 }
 
-// catalog is shared by all projects and never changes.
-var catalog catalogue
+// builtIn is shared by all projects but twins, and never changes.
+var builtIn catalogue
+
+func (w *world) catalog() *catalogue { return cmp.Or(w.Catalog, &builtIn) }
 
 func init() {
-	if err := json.Unmarshal(catalogJSON, &catalog); err != nil {
+	if err := json.Unmarshal(catalogJSON, &builtIn); err != nil {
 		panic(err)
 	}
-	for _, system := range catalog.Images.rows {
+	for _, system := range builtIn.Images.rows {
 		system.Type, system.Ready, system.Labels = cmp.Or(system.Type, "system"), true, labels{}
 	}
+	builtIn.AsOf = today
+	builtIn.Tariff = builtInTariff(lists.Each(builtIn.Locations.rows, func(l *location) string { return l.Name }))
 }
 
 type location struct {
@@ -49,7 +56,7 @@ type location struct {
 	Zone        string  `json:"network_zone"`
 }
 
-func place(name string) *location { return catalog.Locations.byName[name] }
+func (c *call) place(name string) *location { return c.catalog().Locations.byName[name] }
 
 func (l *location) render(*call) obj {
 	return obj{
@@ -60,9 +67,10 @@ func (l *location) render(*call) obj {
 
 // placed adds an object's location, and its datacenter while the API still had them.
 func (c *call) placed(name string, fields obj) obj {
-	fields["location"] = place(name).render(c)
+	fields["location"] = c.show(c.place(name))
 	if !c.env.Since(eraNoDatacenterField) {
-		fields["datacenter"] = lists.First(catalog.Datacenters.rows, func(d *datacenter) bool { return d.Location == name }).render(c)
+		here := lists.First(c.catalog().Datacenters.rows, func(d *datacenter) bool { return d.Location == name })
+		fields["datacenter"] = renderIfAny(c, here)
 	}
 	return fields
 }
@@ -72,7 +80,7 @@ func (c *call) wantedPlace(name, datacenter idOrName) idOrName {
 	if name != "" || c.env.Since(eraNoDatacenterField) {
 		return name
 	}
-	if d := catalog.Datacenters.lookup(datacenter); d != nil {
+	if d := c.catalog().Datacenters.lookup(datacenter); d != nil {
 		return idOrName(d.Location)
 	}
 	return datacenter
@@ -86,7 +94,7 @@ type datacenter struct {
 
 func (d *datacenter) render(c *call) obj {
 	supported, available := []int64{}, []int64{}
-	for _, t := range catalog.ServerTypes.rows {
+	for _, t := range c.catalog().ServerTypes.rows {
 		if t.orderable(c, d.Location) {
 			supported = append(supported, t.ID)
 			if t.inStock(c, d.Location) {
@@ -95,7 +103,7 @@ func (d *datacenter) render(c *call) obj {
 		}
 	}
 	return obj{
-		"id": d.ID, "name": d.Name, "description": d.Description, "location": place(d.Location).render(c),
+		"id": d.ID, "name": d.Name, "description": d.Description, "location": c.show(c.place(d.Location)),
 		"server_types": obj{"supported": supported, "available": available, "available_for_migration": available},
 	}
 }
@@ -126,8 +134,17 @@ func (c *call) announced(name string, d *deprecation) *deprecation {
 	return d
 }
 
-func (c *call) retired(name string, d *deprecation) bool {
-	return c.announced(name, d) != nil && c.passed(d.UnavailableAfter)
+// retired reports whether an entry can no longer be ordered.
+func (c *call) retired(entry *base, d *deprecation) bool {
+	if entry.Unlisted {
+		return !slices.Contains(c.env.Conditions.Offered, entry.Name)
+	}
+	return c.announced(entry.Name, d) != nil && c.passed(d.UnavailableAfter)
+}
+
+// listed reports whether a list shows an entry. A twin shows those that the live list had.
+func (c *call) listed(entry *base, d *deprecation) bool {
+	return c.Catalog != nil && !entry.Unlisted || !c.retired(entry, d)
 }
 
 // offer is a type's terms in some locations. Prices are net, in euros.
@@ -137,6 +154,7 @@ type offer struct {
 	Monthly     float64      `json:"monthly"`
 	TrafficGiB  int64        `json:"traffic_gib"`
 	PerTB       float64      `json:"per_tb"`
+	SoldOut     bool         `json:"sold_out,omitempty"`
 	Deprecation *deprecation `json:"deprecation"`
 }
 
@@ -170,9 +188,9 @@ type price struct {
 	SetupFee money  `json:"setup_fee,omitzero"`
 }
 
-func (o offers) prices() []price {
+func (o offers) prices(c *call) []price {
 	prices := []price{}
-	for _, l := range catalog.Locations.rows {
+	for _, l := range c.catalog().Locations.rows {
 		terms := o.in(l.Name)
 		if terms == nil || terms.Monthly == 0 {
 			continue

@@ -7,8 +7,31 @@ import (
 	"github.com/settle/settle/internal/lists"
 )
 
-func catalogKind[T row](noun string, t *table[T]) kind[T] {
-	return kind[T]{noun: noun, plural: noun + "s", table: func(*world) *table[T] { return t }, looseSort: noun != "iso"}
+var (
+	locationKind     = catalogKind("location", func(c *catalogue) *table[*location] { return &c.Locations })
+	datacenterKind   = catalogKind("datacenter", func(c *catalogue) *table[*datacenter] { return &c.Datacenters })
+	serverTypeKind   = catalogKind("server_type", func(c *catalogue) *table[*serverType] { return &c.ServerTypes })
+	systemImageKind  = catalogKind("image", func(c *catalogue) *table[*image] { return &c.Images })
+	isoKind          = catalogKind("iso", func(c *catalogue) *table[*iso] { return &c.ISOs })
+	balancerTypeKind = catalogKind("load_balancer_type", func(c *catalogue) *table[*balancerType] {
+		return &c.BalancerTypes
+	})
+	storageBoxTypeKind = catalogKind("storage_box_type", func(c *catalogue) *table[*storageBoxType] {
+		return &c.StorageBoxTypes
+	})
+)
+
+func catalogKind[T row](noun string, of func(*catalogue) *table[T]) kind[T] {
+	return kind[T]{
+		noun: noun, plural: noun + "s", looseSort: noun != "iso",
+		table: func(w *world) *table[T] { return of(w.catalog()) },
+	}
+}
+
+// catalogRoutes adds the list, which lacks what a twin's API no longer offered, and the read.
+func (k kind[T]) catalogRoutes(r router) {
+	r.on(http.MethodGet, k.plural, k.listWhere(func(_ *call, entry T) bool { return !entry.meta().Unlisted }))
+	k.routes(r)
 }
 
 // listWhere serves a list of which a request sees only a part.
@@ -23,21 +46,23 @@ func (k kind[T]) listWhere(visible func(*call, T) bool) handler {
 }
 
 func catalogRoutes(r router) {
-	serverTypes, isos := catalogKind("server_type", &catalog.ServerTypes), catalogKind("iso", &catalog.ISOs)
-	r.on(http.MethodGet, "server_types", serverTypes.listWhere(func(c *call, t *serverType) bool {
-		return !c.retired(t.Name, t.Deprecation) // [live]
+	r.on(http.MethodGet, "server_types", serverTypeKind.listWhere(func(c *call, t *serverType) bool {
+		return c.listed(t.meta(), t.Deprecation) // [live]
 	}))
-	r.on(http.MethodGet, "isos", isos.listWhere(func(c *call, i *iso) bool {
+	r.on(http.MethodGet, "isos", isoKind.listWhere(func(c *call, i *iso) bool {
+		if i.Unlisted {
+			return false
+		}
 		wanted := c.req.Query["architecture"]
 		return len(wanted) == 0 || slices.Contains(wanted, i.Architecture) ||
 			i.Architecture == "" && c.req.Query.Get("include_architecture_wildcard") == "true" // [spec]
 	}))
-	serverTypes.routes(r)
-	isos.routes(r)
-	catalogKind("location", &catalog.Locations).routes(r)
-	catalogKind("load_balancer_type", &catalog.BalancerTypes).routes(r)
-	catalogKind("storage_box_type", &catalog.StorageBoxTypes).routes(r)
-	catalogKind("datacenter", &catalog.Datacenters).routes(r)
+	serverTypeKind.routes(r)
+	isoKind.routes(r)
+	locationKind.catalogRoutes(r)
+	balancerTypeKind.catalogRoutes(r)
+	storageBoxTypeKind.catalogRoutes(r)
+	datacenterKind.catalogRoutes(r)
 	for i, e := range r["datacenters"] {
 		r["datacenters"][i].handle = whileDatacentersLast(e.handle)
 	}
@@ -50,35 +75,9 @@ func whileDatacentersLast(handle handler) handler {
 			return failed(removedEndpoint())
 		}
 		result, err := handle(c)
-		if err == nil && len(c.args) == 0 {
-			result.body["recommendation"] = catalog.Datacenters.rows[0].ID
+		if err == nil && len(c.args) == 0 && len(c.catalog().Datacenters.rows) > 0 {
+			result.body["recommendation"] = c.catalog().Datacenters.rows[0].ID
 		}
 		return result, err
 	}
-}
-
-// pricing gives the prices of November 2026 [live].
-func pricing(c *call) (reply, error) {
-	everywhere := func(family string, hourly *money, monthly float64) obj {
-		return obj{"type": family, "prices": lists.Each(catalog.Locations.rows, func(l *location) obj {
-			p := obj{"location": l.Name, "price_monthly": euros(monthly)}
-			if hourly != nil {
-				p["price_hourly"] = hourly
-			}
-			return p
-		})}
-	}
-	priced := func(b base, o offers) obj { return obj{"id": b.ID, "name": b.Name, "prices": o.prices()} }
-	current := lists.Where(catalog.ServerTypes.rows, func(t *serverType) bool { return !c.retired(t.Name, t.Deprecation) })
-	return ok(obj{"pricing": obj{
-		"currency": "EUR", "vat_rate": decimal(vatPercent) + ".000000",
-		"image":               obj{"price_per_gb_month": euros(0.0143)},
-		"volume":              obj{"price_per_gb_month": euros(0.0572)},
-		"server_backup":       obj{"percentage": "20.0000000000"},
-		"floating_ip":         obj{"price_monthly": euros(3)},
-		"floating_ips":        []obj{everywhere(ipv4, nil, 3), everywhere(ipv6, nil, 1)},
-		"primary_ips":         []obj{everywhere(ipv4, new(euros(0.0008)), 0.5)},
-		"server_types":        lists.Each(current, func(t *serverType) obj { return priced(t.base, t.Offers) }),
-		"load_balancer_types": lists.Each(catalog.BalancerTypes.rows, func(t *balancerType) obj { return priced(t.base, t.Offers) }),
-	}})
 }

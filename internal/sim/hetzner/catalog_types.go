@@ -22,8 +22,8 @@ type serverType struct {
 
 // findServerType finds a retired type by its id alone [live].
 func (c *call) findServerType(key idOrName) *serverType {
-	t := catalog.ServerTypes.lookup(key)
-	if t == nil || key.id() == 0 && c.retired(t.Name, t.Deprecation) {
+	t := c.catalog().ServerTypes.lookup(key)
+	if t == nil || key.id() == 0 && c.retired(t.meta(), t.Deprecation) {
 		return nil
 	}
 	return t
@@ -31,12 +31,12 @@ func (c *call) findServerType(key idOrName) *serverType {
 
 func (t *serverType) orderable(c *call, location string) bool {
 	terms := t.Offers.in(location)
-	return terms != nil && !c.retired(t.Name, t.Deprecation) && !c.retired(t.Name, terms.Deprecation)
+	return terms != nil && !c.retired(t.meta(), t.Deprecation) && !c.retired(t.meta(), terms.Deprecation)
 }
 
 func (t *serverType) inStock(c *call, location string) bool {
 	out := c.env.Conditions.OutOfStock
-	return !slices.Contains(out, t.Name) && !slices.Contains(out, t.Name+"@"+location)
+	return !valueOr(t.Offers.in(location), offer{}).SoldOut && !slices.Contains(out, t.Name) && !slices.Contains(out, t.Name+"@"+location)
 }
 
 func (t *serverType) render(c *call) obj {
@@ -49,7 +49,7 @@ func (t *serverType) render(c *call) obj {
 	}
 	whole := c.announced(t.Name, t.Deprecation)
 	locations := []availability{}
-	for _, l := range catalog.Locations.rows {
+	for _, l := range c.catalog().Locations.rows {
 		if terms := t.Offers.in(l.Name); terms != nil {
 			here := whole
 			if here == nil {
@@ -62,7 +62,7 @@ func (t *serverType) render(c *call) obj {
 	return c.withDeprecated(whole != nil, obj{
 		"id": t.ID, "name": t.Name, "description": t.Description, "category": t.Category, "cores": t.Cores,
 		"memory": t.Memory, "disk": t.Disk, "storage_type": "local", "cpu_type": t.CPUType,
-		"architecture": t.Architecture, "deprecation": whole, "locations": locations, "prices": t.Offers.prices(),
+		"architecture": t.Architecture, "deprecation": whole, "locations": locations, "prices": t.Offers.prices(c),
 	})
 }
 
@@ -88,7 +88,7 @@ func (t *balancerType) render(c *call) obj {
 	return c.withDeprecated(nil, obj{
 		"id": t.ID, "name": t.Name, "description": t.Description, "max_connections": t.MaxConnections,
 		"max_services": t.MaxServices, "max_targets": t.MaxTargets, "max_assigned_certificates": t.MaxCertificates,
-		"deprecation": nil, "prices": t.Offers.prices(),
+		"deprecation": nil, "prices": t.Offers.prices(c),
 	})
 }
 
@@ -102,10 +102,10 @@ type storageBoxType struct {
 	Offers             offers `json:"offers"`
 }
 
-func (t *storageBoxType) render(*call) obj {
+func (t *storageBoxType) render(c *call) obj {
 	return obj{
 		"id": t.ID, "name": t.Name, "description": t.Description, "size": t.Size, "snapshot_limit": t.Snapshots,
 		"automatic_snapshot_limit": t.AutomaticSnapshots, "subaccounts_limit": t.Subaccounts, "deprecation": nil,
-		"prices": lists.Each(t.Offers.prices(), func(p price) price { p.SetupFee = euros(0); return p }),
+		"prices": lists.Each(t.Offers.prices(c), func(p price) price { p.SetupFee = euros(0); return p }),
 	}
 }

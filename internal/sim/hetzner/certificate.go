@@ -58,7 +58,7 @@ func certificateRoutes(r router) {
 
 func (cert *certificate) users(c *call) []ref {
 	users := lists.Where(c.Balancers.rows, func(b *balancer) bool { return slices.Contains(b.certificates(), cert.ID) })
-	return lists.Each(users, func(b *balancer) ref { return balancers.ref(b.ID) })
+	return lists.Each(users, func(b *balancer) ref { return b.ref() })
 }
 
 func (cert *certificate) progress() (issuance, renewal string) {

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/settle/settle/internal/sim/hetzner/survey"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -26,7 +27,7 @@ type Cloud struct {
 func New(prefixes ...string) Cloud { return Cloud{prefixes} }
 
 // Name implements [kernel.Cloud].
-func (Cloud) Name() string { return "hetzner" }
+func (Cloud) Name() string { return survey.Cloud }
 
 // Prefixes implements [kernel.Cloud].
 func (h Cloud) Prefixes() []string { return h.prefixes }
@@ -34,12 +35,9 @@ func (h Cloud) Prefixes() []string { return h.prefixes }
 // Names implements [kernel.Cloud].
 func (Cloud) Names() kernel.Names {
 	return kernel.Names{
-		Kinds: []string{
-			servers.noun, primaryIPs.noun, floatingIPs.noun, networks.noun, firewalls.noun, volumes.noun, images.noun,
-			sshKeys.noun, placementGroups.noun, balancers.noun, certificates.noun, zones.noun, storageBoxes.noun,
-		},
-		ServerTypes: sortedKeys(catalog.ServerTypes.byName), Images: sortedKeys(catalog.Images.byName),
-		Locations: sortedKeys(catalog.Locations.byName), Switches: switches,
+		Kinds:       nouns,
+		ServerTypes: sortedKeys(builtIn.ServerTypes.byName), Images: sortedKeys(builtIn.Images.byName),
+		Locations: sortedKeys(builtIn.Locations.byName), Switches: switches,
 	}
 }
 
@@ -77,6 +75,8 @@ type call struct {
 	args []string
 	// chosenID, if set, is the id of the next new object.
 	chosenID int64
+	// aimed is the object that the path names, once it has been looked for.
+	aimed ref
 }
 
 // obj is a JSON object. In a reply, a [renderer] or a list of actions is rendered
@@ -84,6 +84,14 @@ type call struct {
 type obj = map[string]any
 
 type renderer interface{ render(c *call) obj }
+
+// show renders an object, with what a twin keeps of its live answer.
+func (c *call) show(item renderer) obj {
+	if object, is := item.(interface{ meta() *base }); is {
+		return object.meta().Overlay.Apply(item.render(c))
+	}
+	return item.render(c)
+}
 
 type reply struct {
 	status int
@@ -142,9 +150,15 @@ func unauthorized(req *kernel.Request) error {
 }
 
 func (c *call) answer(handle handler) kernel.Response {
+	if c.req.IsWrite() {
+		c.watch()
+	}
 	result, err := handle(c)
 	if err != nil {
 		return errorResponse(err)
+	}
+	if c.req.IsWrite() {
+		c.env.Aim(c.aimOf(result))
 	}
 	c.Advance(c.env) // Quick actions are finished in the answer that makes them [live].
 	if result.body == nil {
@@ -153,7 +167,7 @@ func (c *call) answer(handle handler) kernel.Response {
 	for key, value := range result.body {
 		switch late := value.(type) {
 		case renderer:
-			result.body[key] = late.render(c)
+			result.body[key] = c.show(late)
 		case []*action:
 			result.body[key] = renderAll(c, late)
 		}

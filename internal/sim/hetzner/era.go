@@ -27,4 +27,4 @@ var (
 )
 
 // passed reports whether a date of the catalogue lies behind the simulated API.
-func (c *call) passed(t time.Time) bool { return t.Before(today) && c.env.Since(t) }
+func (c *call) passed(t time.Time) bool { return t.Before(c.catalog().AsOf) && c.env.Since(t) }

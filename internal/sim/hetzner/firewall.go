@@ -58,7 +58,7 @@ func (c *call) firewallsOf(serverID int64) []*firewall {
 // renderFirewallsOf does not tell a selector's match from a direct one [live].
 func (c *call) renderFirewallsOf(serverID int64) []obj {
 	return lists.Each(c.firewallsOf(serverID), func(f *firewall) obj {
-		if c.busyWith(serverID, f.ID, "apply_firewall", "remove_firewall") {
+		if c.busyWith(servers.ref(serverID), f.ID, "apply_firewall", "remove_firewall") {
 			return obj{"id": f.ID, "status": "pending"} // [live]
 		}
 		return obj{"id": f.ID, "status": "applied"}
@@ -126,11 +126,19 @@ func (e *setRules) apply(c *call) error {
 	if e.New {
 		return nil
 	}
-	return c.Firewalls.change(e.ID, func(f *firewall) { f.Rules = slices.Clone(e.Rules) })
+	return c.Firewalls.change(e.ID, func(f *firewall) {
+		f.Rules = slices.Clone(e.Rules)
+		for id := range f.Servers {
+			c.touch(servers.ref(id))
+		}
+	})
 }
 
 func (e *setRules) undo(c *call) {
-	if e.New {
+	if f := c.Firewalls.get(e.ID); f != nil && e.New {
+		for id := range f.Servers {
+			c.touch(servers.ref(id))
+		}
 		c.Firewalls.remove(e.ID)
 	}
 }

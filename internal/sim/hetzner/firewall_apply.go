@@ -190,7 +190,7 @@ func (e *matchSelectors) apply(c *call) error {
 
 func (c *call) matchAll(f *firewall) {
 	for _, s := range c.Servers.rows {
-		if !c.busy(s.ID, "create_server") {
+		if !c.busy(s.ref(), "create_server") {
 			c.match(f, s)
 		}
 	}
@@ -202,7 +202,7 @@ func (c *call) match(f *firewall, s *server) {
 	switch {
 	case wanted && !f.covers(s.ID) && len(c.firewallsOf(s.ID)) < firewallsPerServer: // A full server is skipped silently [live].
 		c.applyToServer(f, s.ID, false, nil)
-	case !wanted && f.covers(s.ID) && !f.Servers[s.ID] && !c.busyWith(s.ID, f.ID, "remove_firewall"):
+	case !wanted && f.covers(s.ID) && !f.Servers[s.ID] && !c.busyWith(s.ref(), f.ID, "remove_firewall"):
 		c.start(f.task("remove_firewall", s.ID, removeTime, &removeFirewall{Firewall: f.ID, Server: s.ID}))
 	}
 }

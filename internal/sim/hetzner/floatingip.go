@@ -36,7 +36,7 @@ func floatingIPRoutes(r router) {
 func (f *floatingIP) render(c *call) obj {
 	return f.with(obj{
 		"ip": f.String(), "type": f.family(), "description": orNull(f.Description), "server": orNull(f.Server),
-		"dns_ptr": f.renderPointers(), "home_location": place(f.Home).render(c), "blocked": false, "protection": f.protection(),
+		"dns_ptr": f.renderPointers(), "home_location": c.show(c.place(f.Home)), "blocked": false, "protection": f.protection(),
 	})
 }
 
@@ -55,13 +55,13 @@ func createFloatingIP(c *call, body struct {
 	if err := cmp.Or(oneOf("type", body.Type, ipv4, ipv6), admitted, c.Addresses.check(body.Type)); err != nil {
 		return failed(err)
 	}
-	home := catalog.Locations.lookup(body.Home) // One recording has an id refused, but hcloud-python sends one [tests].
+	home := c.catalog().Locations.lookup(body.Home) // One recording has an id refused, but hcloud-python sends one [tests].
 	if body.Server != 0 {
 		s, err := c.floatingTarget(body.Server)
 		if err != nil {
 			return failed(err)
 		}
-		home = place(s.Location) // [live]
+		home = c.place(s.Location) // [live]
 	}
 	if home == nil {
 		return failed(invalidField("A location or a server must be given.", "server", "home_location")) // [tests]
@@ -94,7 +94,7 @@ func updateFloatingIP(c *call, f *floatingIP, body struct {
 }
 
 func deleteFloatingIP(c *call, f *floatingIP) (reply, error) {
-	if c.busy(f.ID, "assign_floating_ip") {
+	if c.busy(floatingIPs.ref(f.ID), "assign_floating_ip") {
 		return failed(lockedKind(floatingIPs.noun)) // [live]
 	}
 	if f.Server != 0 && c.env.Since(eraUnassignFirst) {
@@ -123,7 +123,7 @@ func (c *call) pointTo(f *floatingIP, serverID int64) {
 
 func (c *call) floatingTarget(id int64) (*server, error) {
 	s, err := servers.byID(c, id)
-	if err == nil && c.busy(id, "create_server") {
+	if err == nil && c.busy(servers.ref(id), "create_server") {
 		err = locked("resource is locked") // [live]
 	}
 	return s, cmp.Or(err, c.serverLock(id))
@@ -136,11 +136,11 @@ func startAssignFloatingIP(c *call, f *floatingIP, body struct {
 	switch {
 	case err != nil:
 		return failed(err)
-	case c.busy(f.ID, "assign_floating_ip"):
+	case c.busy(floatingIPs.ref(f.ID), "assign_floating_ip"):
 		return failed(locked("cannot assign Floating IP because it is already being assigned")) // [live]
-	case c.busy(f.ID, "unassign_floating_ip"):
+	case c.busy(floatingIPs.ref(f.ID), "unassign_floating_ip"):
 		return failed(lockedKind(floatingIPs.noun)) // [assumed]
-	case place(s.Location).Zone != place(f.Home).Zone:
+	case c.place(s.Location).Zone != c.place(f.Home).Zone:
 		return failed(serviceError("assigning Floating IP to a Server in another network_zone is not supported")) // [live]
 	case f.Server == s.ID:
 		return c.accept(task{command: "assign_floating_ip", on: f.refsWith(s.ID)}) // It finishes at once [live].

@@ -23,6 +23,19 @@ type image struct {
 	Deprecation  *deprecation `json:"deprecation,omitempty"`
 	Source       int64        `json:"source,omitempty"`
 	SourceName   string       `json:"source_name,omitempty"`
+	// Size is the live image's, in a twin.
+	Size float64 `json:"size,omitempty"`
+}
+
+// isOwn tells a project's images from those that Hetzner provides.
+func (i *image) isOwn() bool { return i.Type == "snapshot" || i.Type == "backup" }
+
+// size is in GB, and 0 while it is not known.
+func (i *image) size() float64 {
+	if i.Size == 0 && i.Source != 0 && i.Ready {
+		return 0.5
+	}
+	return i.Size
 }
 
 var images = kind[*image]{
@@ -48,10 +61,10 @@ func imageRoutes(r router) {
 	onServerAction(r, "create_image", createImage)
 }
 
-func (c *call) image(id int64) *image { return cmp.Or(catalog.Images.get(id), c.Images.get(id)) }
+func (c *call) image(id int64) *image { return cmp.Or(c.catalog().Images.get(id), c.Images.get(id)) }
 
 func findAnyImage(c *call) (*image, error) {
-	if system := catalog.Images.get(idOrName(c.args[0]).id()); system != nil {
+	if system := c.catalog().Images.get(idOrName(c.args[0]).id()); system != nil && !system.isOwn() {
 		return system, nil
 	}
 	return images.find(c)
@@ -59,7 +72,7 @@ func findAnyImage(c *call) (*image, error) {
 
 func findOwnImage(c *call) (*image, error) {
 	i, err := findAnyImage(c)
-	if err == nil && (i.Type == "system" || i.Type == "app") {
+	if err == nil && !i.isOwn() {
 		return nil, refuse(http.StatusForbidden, "forbidden", "only snapshots and backups can be changed") // [spec]
 	}
 	return i, err
@@ -67,11 +80,11 @@ func findOwnImage(c *call) (*image, error) {
 
 // bootImage finds the image for a server. A name exists once for each architecture [spec].
 func (c *call) bootImage(key idOrName, architecture string, disk int) (*image, error) {
-	i := cmp.Or(c.image(key.id()), lists.First(catalog.Images.rows, func(i *image) bool {
-		return i.Name == string(key) && i.Architecture == architecture
+	i := cmp.Or(c.image(key.id()), lists.First(c.catalog().Images.rows, func(i *image) bool {
+		return i.Name == string(key) && i.Architecture == architecture && !c.retired(i.meta(), i.Deprecation)
 	}))
 	switch {
-	case i == nil || c.retired(i.Name, i.Deprecation):
+	case i == nil || c.retired(i.meta(), i.Deprecation):
 		return nil, invalid("image not found") // A 422, not a 404 [live].
 	case i.Architecture != architecture:
 		return nil, invalidField("image has another architecture than the server type", "image") // [assumed]
@@ -98,12 +111,9 @@ func (i *image) boundTo() int64 {
 }
 
 func (i *image) render(c *call) obj {
-	var size, source, deprecated any
+	var source, deprecated any
 	if i.Source != 0 {
 		source = obj{"id": i.Source, "name": i.SourceName}
-		if i.Ready {
-			size = 0.5
-		}
 	}
 	notice := c.announced(i.Name, i.Deprecation)
 	if notice != nil {
@@ -111,7 +121,7 @@ func (i *image) render(c *call) obj {
 	}
 	fields := i.with(obj{
 		"type": i.Type, "status": i.status(), "description": i.Description, "os_flavor": i.Flavor,
-		"os_version": orNull(i.Version), "architecture": i.Architecture, "disk_size": i.DiskSize, "image_size": size,
+		"os_version": orNull(i.Version), "architecture": i.Architecture, "disk_size": i.DiskSize, "image_size": orNull(i.size()),
 		"created_from": source, "bound_to": orNull(i.boundTo()), "rapid_deploy": i.RapidDeploy,
 		"protection": i.protection(), "deleted": nil, "deprecation": notice,
 	})
@@ -121,8 +131,8 @@ func (i *image) render(c *call) obj {
 
 func listImages(c *call) (reply, error) {
 	all := c.req.Query.Get("include_deprecated") == "true"
-	visible := lists.Where(catalog.Images.rows, func(i *image) bool {
-		return c.announced(i.Name, i.Deprecation) == nil || all && !c.retired(i.Name, i.Deprecation) // [live]
+	visible := lists.Where(c.catalog().Images.rows, func(i *image) bool {
+		return c.listed(i.meta(), i.Deprecation) && (all || c.announced(i.Name, i.Deprecation) == nil) // [live]
 	})
 	rows, err := images.choose(c, slices.Concat(visible, c.Images.rows))
 	if err != nil {
@@ -176,11 +186,11 @@ func createImage(c *call, s *server, body imageBody) (reply, error) {
 	i := &image{
 		base: c.newBase("", body.Labels), Type: imageType, Description: valueOr(body.Description, ""),
 		Flavor: origin.Flavor, Version: origin.Version, // [tests]
-		Architecture: s.kind().Architecture, DiskSize: s.Disk, Source: s.ID, SourceName: s.Name,
+		Architecture: s.kind(c).Architecture, DiskSize: s.Disk, Source: s.ID, SourceName: s.Name,
 	}
 	c.Images.add(i)
 	a := c.start(task{
-		command: "create_image", on: []ref{servers.ref(s.ID), images.ref(i.ID)},
+		command: "create_image", on: []ref{s.ref(), images.ref(i.ID)},
 		takes: span{30, 120}, effect: &finishImage{i.ID}, // [assumed]
 	})
 	return created(obj{"image": i, "action": a})

@@ -37,10 +37,11 @@ func (k kind[T]) byID(c *call, id int64) (T, error) {
 }
 
 func (k kind[T]) find(c *call) (T, error) {
+	c.aimed = k.ref(idOrName(c.args[0]).id())
 	if item, found := k.table(c.world).byName[c.args[0]]; found && k.namedInPath {
-		return item, nil
+		c.aimed.ID = item.meta().ID
 	}
-	return k.byID(c, idOrName(c.args[0]).id())
+	return k.byID(c, c.aimed.ID)
 }
 
 // routes adds the list and the read.

@@ -18,13 +18,18 @@ func isLabelKey(key string) bool {
 	return labelWord.MatchString(key)
 }
 
+// isLabel lets a value be empty [spec].
+func isLabel(key, value string) bool {
+	return isLabelKey(key) && (value == "" || labelWord.MatchString(value))
+}
+
 // UnmarshalJSON refuses bad keys and values, so that no endpoint can forget to.
 func (l *labels) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, (*map[string]string)(l)); err != nil {
 		return err
 	}
 	for key, value := range *l {
-		if !isLabelKey(key) || value != "" && !labelWord.MatchString(value) { // A value may be empty [spec].
+		if !isLabel(key, value) {
 			return invalidField("A label's key or value has a wrong format.", "labels")
 		}
 	}

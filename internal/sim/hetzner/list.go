@@ -49,7 +49,7 @@ func (c *call) positive(parameter string, fallback int) (int, error) {
 }
 
 func renderAll[T renderer](c *call, rows []T) []obj {
-	return lists.Each(rows, func(item T) obj { return item.render(c) })
+	return lists.Each(rows, func(item T) obj { return c.show(item) })
 }
 
 func page[T renderer](c *call, key string, rows []T, most int) (reply, error) {

@@ -130,7 +130,7 @@ func (n *network) draftMember(c *call, body attachBody, location string) (*membe
 		return nil, err
 	}
 	// The zone has to fit [spec], though the API was not seen to check it [live].
-	if c.env.Strict(strictSpec) && n.subnetOf(m.IP).Zone != place(location).Zone {
+	if c.env.Strict(strictSpec) && n.subnetOf(m.IP).Zone != c.place(location).Zone {
 		return nil, errNoRoom
 	}
 	return m, n.checkAliases(m, aliases)
@@ -216,11 +216,11 @@ type memberEntry struct {
 func (e memberEntry) render(c *call) obj {
 	m, status := e.n.Members[e.id], "ok"
 	switch { // [live]
-	case c.busyWith(e.id, e.n.ID, "detach_from_network") || c.busy(e.id, "delete_server", "delete_load_balancer"):
+	case c.busyWith(ref{e.id, m.Type}, e.n.ID, "detach_from_network") || c.busy(ref{e.id, m.Type}, "delete_server", "delete_load_balancer"):
 		status = "detaching"
-	case c.busyWith(e.id, e.n.ID, "attach_to_network"):
+	case c.busyWith(ref{e.id, m.Type}, e.n.ID, "attach_to_network"):
 		status = "attaching"
-	case c.busy(e.n.ID):
+	case c.busy(networks.ref(e.n.ID)):
 		status = "updating"
 	}
 	return obj{"type": m.Type, "id": e.id, "ip": m.IP, "alias_ips": unordered(c, m.Aliases), "subnet": e.n.subnetOf(m.IP).Range, "status": status}

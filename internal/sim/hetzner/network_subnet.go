@@ -83,7 +83,7 @@ func (n *network) draftSubnet(c *call, body subnetBody) (*subnet, error) {
 
 func (n *network) checkSubnet(c *call, s *subnet) error {
 	switch {
-	case !slices.ContainsFunc(catalog.Locations.rows, func(l *location) bool { return l.Zone == s.Zone }):
+	case !slices.ContainsFunc(c.catalog().Locations.rows, func(l *location) bool { return l.Zone == s.Zone }):
 		return invalid("network zone does not exist") // [live]
 	case !covers(n.Range, s.Range) || s.Range.Bits() > 30:
 		return invalid("invalid subnetwork") // [live]

@@ -84,7 +84,7 @@ func addToGroup(c *call, s *server, body struct {
 		return failed(err)
 	}
 	return c.accept(task{
-		command: "add_to_placement_group", on: []ref{servers.ref(s.ID), placementGroups.ref(body.Group)},
+		command: "add_to_placement_group", on: []ref{s.ref(), placementGroups.ref(body.Group)},
 		takes: span{7, 7}, line: &s.Line, effect: join, // [live]
 	})
 }
@@ -114,7 +114,7 @@ func (e *joinGroup) apply(c *call) error {
 
 // removeFromGroup works on a running server, and on one in no group [live].
 func removeFromGroup(c *call, s *server, _ none) (reply, error) {
-	return c.accept(task{command: "remove_from_placement_group", on: []ref{servers.ref(s.ID)}, takes: briefly, effect: &leaveGroup{s.ID}})
+	return c.accept(task{command: "remove_from_placement_group", on: []ref{s.ref()}, takes: briefly, effect: &leaveGroup{s.ID}})
 }
 
 type leaveGroup struct {

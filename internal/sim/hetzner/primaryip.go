@@ -87,7 +87,7 @@ func (c *call) checkWantedIPs(wanted []wantedIP, location string) error {
 			return refuse(http.StatusNotFound, "primary_ip_not_found", "primary ip not found") // [live]
 		case p.family() != w.family:
 			return refuse(http.StatusPreconditionFailed, "primary_ip_version_mismatch", "primary ip has the wrong version") // [live]
-		case p.Assignee.ID != 0 || c.busy(p.ID, "assign_primary_ip"):
+		case p.Assignee.ID != 0 || c.busy(primaryIPs.ref(p.ID), "assign_primary_ip"):
 			return unprocessable("primary_ip_assigned", "primary ip already assigned to another server") // [live]
 		case p.Location != location:
 			const message = "primary ip is in another location"
@@ -163,7 +163,7 @@ func createPrimaryIP(c *call, body struct {
 		}
 		wanted = idOrName(s.Location)
 	}
-	l := catalog.Locations.lookup(wanted)
+	l := c.catalog().Locations.lookup(wanted)
 	if l == nil {
 		return failed(invalidField("location not found", "location")) // [assumed]
 	}
@@ -190,7 +190,7 @@ func updatePrimaryIP(c *call, p *primaryIP, body struct {
 }
 
 func deletePrimaryIP(c *call, p *primaryIP) (reply, error) {
-	if c.busy(p.ID, "assign_primary_ip", "unassign_primary_ip") {
+	if c.busy(primaryIPs.ref(p.ID), "assign_primary_ip", "unassign_primary_ip") {
 		return failed(lockedKind(primaryIPs.noun)) // [live]
 	}
 	if p.Assignee.ID != 0 {

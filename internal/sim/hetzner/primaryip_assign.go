@@ -32,7 +32,7 @@ func startAssignPrimaryIP(c *call, p *primaryIP, body struct {
 	if err := cmp.Or(oneOf("assignee_type", body.Type, "server"), err); err != nil {
 		return failed(err)
 	}
-	if c.busy(p.ID, "assign_primary_ip") {
+	if c.busy(primaryIPs.ref(p.ID), "assign_primary_ip") {
 		return failed(lockedKind(primaryIPs.noun)) // [assumed]
 	}
 	return c.accept((&assignPrimaryIP{IP: p.ID, Server: body.Assignee}).task())
@@ -81,7 +81,7 @@ func startUnassignPrimaryIP(c *call, p *primaryIP, _ none) (reply, error) {
 		return failed(serviceError("Primary IP with ID " + decimal(p.ID) + " is not assigned to any resource")) // [assumed]
 	case holder.Type != servers.noun:
 		return failed(unprocessable("unsupported_error", "a Load Balancer keeps its Primary IPs")) // [sdk]
-	case !c.Servers.has(holder.ID) || c.busy(p.ID, "unassign_primary_ip"):
+	case !c.Servers.has(holder.ID) || c.busy(primaryIPs.ref(p.ID), "unassign_primary_ip"):
 		return failed(lockedKind(primaryIPs.noun)) // It is being released already [assumed].
 	}
 	if _, err := c.idleAssignee(holder.ID); err != nil {

@@ -31,6 +31,8 @@ type project struct {
 	transcript []string
 	// served holds the operations of the specifications that have succeeded.
 	served map[string]bool
+	// unchecked leaves the specifications out, for an API that departs from them.
+	unchecked bool
 }
 
 // simulate runs a test on a clock that jumps.
@@ -100,7 +102,9 @@ func (p *project) sendAs(token, request string) answer {
 			p.t.Fatalf("%s: %v", request, err)
 		}
 	}
-	p.validate(method, strings.TrimPrefix(req.URL.Path, "/v1"), a)
+	if !p.unchecked {
+		p.validate(method, strings.TrimPrefix(req.URL.Path, "/v1"), a)
+	}
 	return a
 }
 

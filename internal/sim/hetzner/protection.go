@@ -20,35 +20,23 @@ func (k kind[T]) protect(c *call, item T, body protectionBody) (reply, error) {
 	b := item.meta()
 	return c.accept(task{
 		command: "change_protection", on: []ref{k.ref(b.ID)}, // It takes no time [live].
-		effect: &setProtection{b.ID, valueOr(body.Delete, b.Protected)},
+		effect: &setProtection{k.noun, b.ID, valueOr(body.Delete, b.Protected)},
 	})
 }
 
 type setProtection struct {
-	ID int64 `json:"id"`
-	On bool  `json:"on"`
+	// Kind is missing in older data, where the id is enough.
+	Kind string `json:"kind,omitempty"`
+	ID   int64  `json:"id"`
+	On   bool   `json:"on"`
 }
 
 func (e *setProtection) apply(c *call) error {
-
-	for _, t := range c.protectable() {
-		if b := t.baseOf(e.ID); b != nil {
+	for _, noun := range nouns {
+		if b := c.baseOf(ref{e.ID, noun}); b != nil && cmp.Or(e.Kind, noun) == noun {
 			b.Protected = e.On
 			return nil
 		}
 	}
 	return errGone
-}
-
-type baseTable interface{ baseOf(id int64) *base }
-
-func (t *table[T]) baseOf(id int64) *base {
-	if !t.has(id) {
-		return nil
-	}
-	return t.get(id).meta()
-}
-
-func (w *world) protectable() []baseTable {
-	return []baseTable{&w.Servers, &w.Images, &w.PrimaryIPs, &w.FloatingIPs, &w.Networks, &w.Volumes, &w.Balancers, &w.Zones, &w.StorageBoxes}
 }

@@ -1,6 +1,7 @@
 package hetzner
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"strings"
@@ -88,50 +89,62 @@ func (c *call) changePointer(b *block, body pointerBody, owner ref) (reply, erro
 	}
 	return c.accept(task{
 		command: "change_dns_ptr", on: []ref{owner}, takes: span{5, 11}, // [live]
-		effect: &setPointer{owner.ID, body.address(), valueOr(body.Name.value, "")},
+		effect: &setPointer{owner.Type, owner.ID, body.address(), valueOr(body.Name.value, "")},
 	})
 }
 
 // changeServerPointer changes the entry of the server's Primary or Floating IP, which owns the action [live].
 func changeServerPointer(c *call, s *server, body pointerBody) (reply, error) {
-	for _, id := range append([]int64{s.IPv4, s.IPv6}, s.FloatingIPs...) {
-		if b, owner := c.blockOf(id); b != nil && b.Range.Contains(body.address()) {
+	owners := []ref{primaryIPs.ref(s.IPv4), primaryIPs.ref(s.IPv6)}
+	for _, owner := range append(owners, lists.Each(s.FloatingIPs, floatingIPs.ref)...) {
+		if b := c.blockOf(owner, body.address()); b != nil {
 			return c.changePointer(b, body, owner)
 		}
 	}
 	return failed(notFound(fmt.Sprintf("Server with ID %d not found", s.ID))) // For a foreign address [live].
 }
 
-func (c *call) blockOf(id int64) (*block, ref) {
-	if p := c.PrimaryIPs.get(id); p != nil {
-		return &p.block, primaryIPs.ref(id)
+// blockOf is the owner's block that holds an address, or nil. An owner with no type may be of any.
+func (c *call) blockOf(owner ref, address netip.Addr) *block {
+	var blocks []*block
+	may := func(noun string) bool { return cmp.Or(owner.Type, noun) == noun }
+	if p := c.PrimaryIPs.get(owner.ID); p != nil && may(primaryIPs.noun) {
+		blocks = append(blocks, &p.block)
 	}
-	if f := c.FloatingIPs.get(id); f != nil {
-		return &f.block, floatingIPs.ref(id)
+	if f := c.FloatingIPs.get(owner.ID); f != nil && may(floatingIPs.noun) {
+		blocks = append(blocks, &f.block)
 	}
-	return nil, ref{}
+	if b := c.Balancers.get(owner.ID); b != nil && may(balancers.noun) {
+		blocks = append(blocks, b.blocks(c)...)
+	}
+	return lists.First(blocks, func(b *block) bool { return b.Range.Contains(address) })
 }
 
 type setPointer struct {
+	// Kind is missing in older data, where the id is enough.
+	Kind  string     `json:"kind,omitempty"`
 	Owner int64      `json:"owner"`
 	IP    netip.Addr `json:"ip"`
 	Name  string     `json:"name"`
 }
 
 func (e *setPointer) apply(c *call) error {
-	b, _ := c.blockOf(e.Owner)
-	if owner := c.Balancers.get(e.Owner); owner != nil {
-		b = owner.blockWith(c, e.IP)
-	}
-	switch {
-	case b == nil:
+	b := c.blockOf(ref{e.Owner, e.Kind}, e.IP)
+	if b == nil {
 		return errGone
-	case e.Name == "":
-		delete(b.Pointers, e.IP.String())
-	case b.Pointers == nil:
-		b.Pointers = map[string]string{e.IP.String(): e.Name}
-	default:
-		b.Pointers[e.IP.String()] = e.Name
 	}
+	b.point(e.IP.String(), e.Name)
 	return nil
+}
+
+// point sets the name of an address, or with none resets it.
+func (b *block) point(address, name string) {
+	switch {
+	case name == "":
+		delete(b.Pointers, address)
+	case b.Pointers == nil:
+		b.Pointers = map[string]string{address: name}
+	default:
+		b.Pointers[address] = name
+	}
 }

@@ -21,10 +21,10 @@ type Retirement struct {
 
 // Retired looks a name up in the catalogue of today.
 func Retired(name string) (Retirement, bool) {
-	if i := catalog.Images.byName[name]; i != nil && i.Deprecation.isOver() {
+	if i := builtIn.Images.byName[name]; i != nil && i.Deprecation.isOver() {
 		return Retirement{LastDay: i.Deprecation.lastDay(), Successor: i.successor()}, true
 	}
-	t := catalog.ServerTypes.byName[name]
+	t := builtIn.ServerTypes.byName[name]
 	if t == nil {
 		return Retirement{}, false
 	}
@@ -49,7 +49,7 @@ func (d *deprecation) lastDay() time.Time {
 
 // successor is the closest type of the same family and architecture that a location offers, and no smaller in memory.
 func (t *serverType) successor(location string) string {
-	offered := lists.Where(catalog.ServerTypes.rows, func(other *serverType) bool {
+	offered := lists.Where(builtIn.ServerTypes.rows, func(other *serverType) bool {
 		terms := other.Offers.in(location)
 		return terms != nil && other.Deprecation == nil && terms.Deprecation == nil && other.Architecture == t.Architecture
 	})
@@ -72,7 +72,7 @@ func (i *image) successor() string {
 		number, _ := strconv.ParseFloat(i.Version, 64) // One that is no number counts as the oldest.
 		return number
 	}
-	offered := lists.Where(catalog.Images.rows, func(other *image) bool {
+	offered := lists.Where(builtIn.Images.rows, func(other *image) bool {
 		return other.Flavor == i.Flavor && other.Type == i.Type && other.Deprecation == nil
 	})
 	if len(offered) == 0 {

@@ -29,7 +29,12 @@ type server struct {
 	Networks    []int64 `json:"networks,omitempty"`
 	Volumes     []int64 `json:"volumes,omitempty"`
 	FloatingIPs []int64 `json:"floating_ips,omitempty"`
+
+	// rebuilds serves the events, and need not be stored.
+	rebuilds int
 }
+
+func (s *server) ref() ref { return ref{s.ID, "server"} }
 
 var servers = kind[*server]{
 	noun: "server", plural: "servers", table: func(w *world) *table[*server] { return &w.Servers },
@@ -62,7 +67,7 @@ func onServerAction[B any](r router, name string, handle func(*call, *server, B)
 	})
 }
 
-func (s *server) kind() *serverType { return catalog.ServerTypes.get(s.Type) }
+func (s *server) kind(c *call) *serverType { return c.catalog().ServerTypes.get(s.Type) }
 
 // slot is where the server keeps its one Primary IP of a family [live].
 func (s *server) slot(family string) *int64 {
@@ -77,17 +82,17 @@ func (s *server) isPublic() bool { return s.IPv4 != 0 || s.IPv6 != 0 }
 // status goes from initializing through starting to running [live].
 func (s *server) status(c *call) string {
 	switch {
-	case c.busy(s.ID, "create_server"):
+	case c.busy(s.ref(), "create_server"):
 		return "initializing"
-	case c.busy(s.ID, "rebuild_server"):
+	case c.busy(s.ref(), "rebuild_server"):
 		return "rebuilding"
-	case c.busy(s.ID, "change_server_type"):
+	case c.busy(s.ref(), "change_server_type"):
 		return "migrating"
-	case s.On && c.busy(s.ID, "stop_server"):
+	case s.On && c.busy(s.ref(), "stop_server"):
 		return "stopping"
 	case s.On:
 		return "running"
-	case c.busy(s.ID, "start_server", "reboot_server", "reset_server"):
+	case c.busy(s.ref(), "start_server", "reboot_server", "reset_server"):
 		return "starting"
 	default:
 		return "off"
@@ -107,7 +112,7 @@ func renderIfAny[T row](c *call, item T) any {
 	if item == missing {
 		return nil
 	}
-	return item.render(c)
+	return c.show(item)
 }
 
 func (s *server) render(c *call) obj {
@@ -116,8 +121,8 @@ func (s *server) render(c *call) obj {
 		window = "22-02" // [spec]
 	}
 	return c.placed(s.Location, s.with(obj{
-		"status": s.status(c), "server_type": s.kind().render(c), "primary_disk_size": s.Disk,
-		"image": renderIfAny(c, c.image(s.Image)), "iso": renderIfAny(c, catalog.ISOs.get(s.ISO)),
+		"status": s.status(c), "server_type": c.show(s.kind(c)), "primary_disk_size": s.Disk,
+		"image": renderIfAny(c, c.image(s.Image)), "iso": renderIfAny(c, c.catalog().ISOs.get(s.ISO)),
 		"placement_group": renderIfAny(c, c.PlacementGroups.get(s.Group)),
 		"public_net": obj{
 			"ipv4": c.PrimaryIPs.get(s.IPv4).renderOnServer(), "ipv6": c.PrimaryIPs.get(s.IPv6).renderOnServer(),
@@ -131,7 +136,7 @@ func (s *server) render(c *call) obj {
 		"rescue_enabled": !s.RescueUntil.IsZero(), "backup_window": window,
 		"locked":           false, // Running actions do not set it [live].
 		"protection":       obj{"delete": s.Protected, "rebuild": s.Protected},
-		"outgoing_traffic": 0, "ingoing_traffic": 0, "included_traffic": s.kind().Offers.includedTraffic(s.Location),
+		"outgoing_traffic": 0, "ingoing_traffic": 0, "included_traffic": s.kind(c).Offers.includedTraffic(s.Location),
 	}))
 }
 
@@ -150,7 +155,7 @@ func deleteServer(c *call, s *server) (reply, error) {
 	}
 	c.Servers.remove(s.ID)
 	t := task{
-		command: "delete_server", on: []ref{servers.ref(s.ID)}, sure: true,
+		command: "delete_server", on: []ref{s.ref()}, sure: true,
 		takes: span{5, 20}, effect: &releaseServer{s}, // [assumed]
 	}
 	if c.env.Strict(strictLateRelease) {
@@ -185,7 +190,11 @@ func (e *releaseServer) apply(c *call) error {
 		delete(f.Servers, s.ID)
 	}
 	for _, b := range c.Balancers.rows {
-		b.Targets = lists.Where(b.Targets, func(t target) bool { return t.Server.ID != s.ID }) // [assumed]
+		kept := lists.Where(b.Targets, func(t target) bool { return t.Server.ID != s.ID }) // [assumed]
+		if len(kept) < len(b.Targets) {
+			b.Targets = kept
+			c.touch(b.ref())
+		}
 	}
 	c.leaveGroup(s)
 	if s.Backups {

@@ -45,14 +45,16 @@ type changeServer struct {
 
 func (s *server) task(command string, takes span, change changeServer) task {
 	change.ID = s.ID
-	return task{command: command, on: []ref{servers.ref(s.ID)}, takes: takes, line: &s.Line, effect: &change}
+	return task{command: command, on: []ref{s.ref()}, takes: takes, line: &s.Line, effect: &change}
 }
 
 func (e *changeServer) apply(c *call) error {
 	return c.Servers.change(e.ID, func(s *server) {
 		set(&s.Type, e.Type)
 		set(&s.Disk, e.Disk)
-		set(&s.Image, e.Image)
+		if e.Image != nil {
+			s.Image, s.rebuilds = *e.Image, s.rebuilds+1
+		}
 		set(&s.UserData, e.UserData)
 		set(&s.ISO, e.ISO)
 		set(&s.Backups, e.Backups)
@@ -72,7 +74,7 @@ func (e *changeServer) apply(c *call) error {
 func (s *server) setRescue(c *call, on bool) {
 	if s.RescueUntil = (time.Time{}); on {
 		s.RescueUntil = c.env.Now.Add(time.Hour)
-		c.Queue.At(s.RescueUntil, event{effect: &expireRescue{s.ID}})
+		c.Queue.At(c.env, s.RescueUntil, event{effect: &expireRescue{s.ID}})
 	}
 }
 
@@ -115,7 +117,7 @@ func changeServerType(c *call, s *server, body struct {
 		return failed(unprocessable("invalid_server_type", "server type is deprecated or not offered in this location")) // [spec]
 	case t.Disk < s.Disk:
 		return failed(unprocessable("invalid_server_type", "server type has a smaller disk than the server")) // [spec]
-	case t.Architecture != s.kind().Architecture:
+	case t.Architecture != s.kind(c).Architecture:
 		return failed(unprocessable("invalid_server_type", "server type has another architecture")) // [assumed]
 	case !t.inStock(c, s.Location):
 		return failed(c.noCapacity())
@@ -135,7 +137,7 @@ func rebuildServer(c *call, s *server, body struct {
 	if s.Protected {
 		return failed(protected("server rebuild is protected")) // [tests]
 	}
-	i, err := c.bootImage(body.Image, s.kind().Architecture, s.Disk)
+	i, err := c.bootImage(body.Image, s.kind(c).Architecture, s.Disk)
 	if err := cmp.Or(checkUserData(valueOr(body.UserData, "")), err); err != nil {
 		return failed(err)
 	}
@@ -164,11 +166,11 @@ func enableRescue(c *call, s *server, body struct {
 func attachISO(c *call, s *server, body struct {
 	ISO idOrName `json:"iso"`
 }) (reply, error) {
-	i := catalog.ISOs.lookup(body.ISO)
+	i := c.catalog().ISOs.lookup(body.ISO)
 	if i == nil {
 		return failed(notFound("iso not found"))
 	}
-	if i.Architecture != "" && i.Architecture != s.kind().Architecture {
+	if i.Architecture != "" && i.Architecture != s.kind(c).Architecture {
 		return failed(invalidField("iso has another architecture than the server", "iso")) // [assumed]
 	}
 	return c.accept(s.task("attach_iso", briefly, changeServer{ISO: &i.ID}))
@@ -184,7 +186,7 @@ func resetRootPassword(c *call, s *server, _ none) (reply, error) {
 // requestConsole names a host that cannot exist: there is no console behind it.
 func requestConsole(c *call, s *server, _ none) (reply, error) {
 	return created(obj{
-		"action":  c.start(task{command: "request_console", on: []ref{servers.ref(s.ID)}}),
+		"action":  c.start(task{command: "request_console", on: []ref{s.ref()}}),
 		"wss_url": fmt.Sprintf("wss://console.invalid/?server_id=%d", s.ID), "password": c.password(),
 	})
 }

@@ -84,13 +84,13 @@ func createServer(c *call, body serverBody) (reply, error) {
 	s.base = c.newBase(body.Name, body.Labels)
 	c.Servers.add(s)
 	for _, wanted := range body.wantedIPs() {
-		*s.slot(wanted.family) = c.claimPrimaryIP(wanted, servers.ref(s.ID), s.Location).ID
+		*s.slot(wanted.family) = c.claimPrimaryIP(wanted, s.ref(), s.Location).ID
 	}
 	if group := c.PlacementGroups.get(body.Group); group != nil {
 		group.admit(s)
 	}
 	creation := c.start(task{
-		command: "create_server", on: []ref{servers.ref(s.ID), images.ref(s.Image)},
+		command: "create_server", on: []ref{s.ref(), images.ref(s.Image)},
 		takes: span{4, 29}, line: &s.Line, effect: &finishServer{s.ID}, // [live]
 	})
 	// The next actions come in the order networks, firewalls, start [live]. Each waits for the one before [assumed].
@@ -151,9 +151,9 @@ func (c *call) locateServer(t *serverType, body serverBody) (string, error) {
 	for _, v := range lists.Without(lists.Each(body.Volumes, c.Volumes.get), nil) {
 		wanted = cmp.Or(wanted, idOrName(v.Location))
 	}
-	candidates := catalog.Locations.rows
+	candidates := c.catalog().Locations.rows
 	if wanted != "" {
-		if candidates = []*location{catalog.Locations.lookup(wanted)}; candidates[0] == nil {
+		if candidates = []*location{c.catalog().Locations.lookup(wanted)}; candidates[0] == nil {
 			return "", notFound("datacenter not found") // [live]
 		}
 	}

@@ -56,13 +56,13 @@ func startAttachServer(c *call, s *server, body attachBody) (reply, error) {
 
 // memberTask belongs to the network, so the server's own list of actions lacks it [live].
 func memberTask(command string, n *network, s *server, takes span, e effect) task {
-	return task{command: command, on: []ref{networks.ref(n.ID), servers.ref(s.ID)}, takes: takes, effect: e}
+	return task{command: command, on: []ref{networks.ref(n.ID), s.ref()}, takes: takes, effect: e}
 }
 
 func (c *call) attachServer(s *server, n *network, m *member, line *time.Time) *action {
 	tail := c.env.Rand.Uint32()
 	m.MAC = fmt.Sprintf("86:00:00:%02x:%02x:%02x", byte(tail>>16), byte(tail>>8), byte(tail)) // [spec]
-	n.admit(servers.ref(s.ID), m)
+	n.admit(s.ref(), m)
 	s.Networks = append(s.Networks, n.ID)
 	t := memberTask("attach_to_network", n, s, span{2, 8}, &joinNetwork{membership{n.ID, s.ID}}) // [live]
 	t.line = line
@@ -75,7 +75,7 @@ func startDetachServer(c *call, s *server, body attachBody) (reply, error) {
 	if err := cmp.Or(err, link.exists(c)); err != nil {
 		return failed(err)
 	}
-	if c.busyWith(s.ID, n.ID, "detach_from_network") {
+	if c.busyWith(s.ref(), n.ID, "detach_from_network") {
 		return failed(lockedKind(servers.noun)) // [assumed]
 	}
 	return c.accept(memberTask("detach_from_network", n, s, span{0, 5}, &leaveNetwork{link})) // [live]

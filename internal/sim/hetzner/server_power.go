@@ -24,7 +24,7 @@ func serverPowerRoutes(r router) {
 
 // powerTask queues behind the server's other work, so the last one decides [live].
 func powerTask(s *server, command string, e effect) task {
-	return task{command: command, on: []ref{servers.ref(s.ID)}, takes: span{3, 10}, line: &s.Line, effect: e} // [assumed]
+	return task{command: command, on: []ref{s.ref()}, takes: span{3, 10}, line: &s.Line, effect: e} // [assumed]
 }
 
 // setPower succeeds on a server that is in the wanted state already [assumed].

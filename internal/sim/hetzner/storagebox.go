@@ -24,6 +24,11 @@ type storageBox struct {
 	Snapshots   table[*boxSnapshot] `json:"snapshots"`
 	// LastSubaccount numbers the user names.
 	LastSubaccount int `json:"last_subaccount,omitempty"`
+	// Username is the live box's, in a twin.
+	Username string `json:"username,omitempty"`
+
+	// rollbacks serves the events, and need not be stored.
+	rollbacks int
 }
 
 // access holds the ways in that a client has set. The others are off [tests].
@@ -99,9 +104,9 @@ func storageBoxRoutes(r router) {
 	r.on(http.MethodGet, "storage_boxes/*/folders", notModelled)
 }
 
-func (b *storageBox) kind() *storageBoxType { return catalog.StorageBoxTypes.get(b.Type) }
-func (b *storageBox) username() string      { return "u" + decimal(b.ID-firstID+10000) }
-func hostOf(username string) string         { return username + ".your-storagebox.de" } // [spec]
+func (b *storageBox) kind(c *call) *storageBoxType { return c.catalog().StorageBoxTypes.get(b.Type) }
+func (b *storageBox) username() string             { return cmp.Or(b.Username, "u"+decimal(b.ID-firstID+10000)) }
+func hostOf(username string) string                { return username + ".your-storagebox.de" } // [spec]
 
 func (b *storageBox) status() string {
 	if b.Ready {
@@ -116,7 +121,7 @@ func (b *storageBox) render(c *call) obj {
 		username, host, system = b.username(), hostOf(b.username()), strings.ToUpper(b.Location)+"-BX355"
 	}
 	return b.with(obj{
-		"storage_box_type": b.kind().render(c), "location": place(b.Location).render(c), "status": b.status(),
+		"storage_box_type": c.show(b.kind(c)), "location": c.show(c.place(b.Location)), "status": b.status(),
 		"access_settings": b.Access, "snapshot_plan": b.Plan, "protection": b.protection(),
 		"username": username, "server": host, "system": system, "stats": obj{"size": 0, "size_data": 0, "size_snapshots": 0},
 	})
@@ -135,7 +140,7 @@ func createStorageBox(c *call, body struct {
 	Keys     []string `json:"ssh_keys"`
 	Access   access   `json:"access_settings"`
 }) (reply, error) {
-	t, l := catalog.StorageBoxTypes.lookup(body.Type), catalog.Locations.lookup(body.Location)
+	t, l := c.catalog().StorageBoxTypes.lookup(body.Type), c.catalog().Locations.lookup(body.Location)
 	if t == nil {
 		return failed(errNoBoxType)
 	}
@@ -163,7 +168,7 @@ func createStorageBox(c *call, body struct {
 func changeBoxType(c *call, b *storageBox, body struct {
 	Type idOrName `json:"storage_box_type"`
 }) (reply, error) {
-	t := catalog.StorageBoxTypes.lookup(body.Type)
+	t := c.catalog().StorageBoxTypes.lookup(body.Type)
 	if t == nil {
 		return failed(errNoBoxType)
 	}
@@ -173,7 +178,7 @@ func changeBoxType(c *call, b *storageBox, body struct {
 // enableSnapshotPlan replaces the plan [spec]. The simulator takes no automatic snapshot.
 func enableSnapshotPlan(c *call, b *storageBox, plan snapshotPlan) (reply, error) {
 	if err := cmp.Or( // [spec]
-		between("max_snapshots", plan.Keep, 1, b.kind().AutomaticSnapshots), between("minute", plan.Minute, 0, 59),
+		between("max_snapshots", plan.Keep, 1, b.kind(c).AutomaticSnapshots), between("minute", plan.Minute, 0, 59),
 		between("hour", plan.Hour, 0, 23), between("day_of_week", valueOr(plan.Weekday, 1), 1, 7),
 		between("day_of_month", valueOr(plan.MonthDay, 1), 1, 31),
 	); err != nil {
@@ -207,6 +212,8 @@ func (e *changeBox) apply(c *call) error {
 type finishInBox struct {
 	Box  int64 `json:"box"`
 	Part int64 `json:"part,omitempty"`
+	// Noun tells the parts of a twin apart, which can share an id.
+	Noun string `json:"noun,omitempty"`
 }
 
 func (e *finishInBox) apply(c *call) error {
@@ -219,8 +226,12 @@ type dropFromBox finishInBox
 
 func (e *dropFromBox) apply(c *call) error {
 	return c.StorageBoxes.change(e.Box, func(b *storageBox) {
-		b.Subaccounts.remove(e.Part)
-		b.Snapshots.remove(e.Part)
+		if e.Noun != "snapshot" {
+			b.Subaccounts.remove(e.Part)
+		}
+		if e.Noun != "subaccount" {
+			b.Snapshots.remove(e.Part)
+		}
 		if e.Part == 0 {
 			c.StorageBoxes.remove(b.ID)
 		}

@@ -33,10 +33,14 @@ func (s *subaccount) render(*call) obj {
 	})
 }
 
-type boxSnapshot struct{ boxPart }
+type boxSnapshot struct {
+	boxPart
+	// Automatic is set only in a twin.
+	Automatic bool `json:"automatic,omitempty"`
+}
 
 func (s *boxSnapshot) render(*call) obj {
-	return s.with(obj{"storage_box": s.Box, "description": s.Description, "is_automatic": false, "stats": obj{"size": 0, "size_filesystem": 0}})
+	return s.with(obj{"storage_box": s.Box, "description": s.Description, "is_automatic": s.Automatic, "stats": obj{"size": 0, "size_filesystem": 0}})
 }
 
 func (b *storageBox) subaccounts() kind[*subaccount] {
@@ -50,7 +54,7 @@ func (b *storageBox) subaccounts() kind[*subaccount] {
 func (b *storageBox) snapshots() kind[*boxSnapshot] {
 	return kind[*boxSnapshot]{
 		noun: "snapshot", plural: "snapshots", table: func(*world) *table[*boxSnapshot] { return &b.Snapshots },
-		filters: map[string]func(*call, *boxSnapshot) string{"is_automatic": func(*call, *boxSnapshot) string { return "false" }},
+		filters: map[string]func(*call, *boxSnapshot) string{"is_automatic": func(_ *call, s *boxSnapshot) string { return text(s.Automatic) }},
 	}
 }
 
@@ -107,13 +111,13 @@ func partRoutes[T partRow](r router, of func(*storageBox) kind[T], renamable boo
 	}))
 	r.on(http.MethodDelete, path+"/*", onObject(findPart(of), func(c *call, item T, _ none) (reply, error) {
 		p := item.part()
-		return c.accept(c.StorageBoxes.get(p.Box).task("delete_"+noun, &dropFromBox{p.Box, p.ID}, partRef(noun, p.ID)))
+		return c.accept(c.StorageBoxes.get(p.Box).task("delete_"+noun, &dropFromBox{p.Box, p.ID, noun}, partRef(noun, p.ID)))
 	}))
 }
 
 // admitPart allows one creation at a time on a box [report].
 func (b *storageBox) admitPart(c *call, noun string, count, limit int, description string) error {
-	if c.busy(b.ID, "create", "create_subaccount", "create_snapshot") {
+	if c.busy(storageBoxes.ref(b.ID), "create", "create_subaccount", "create_snapshot") {
 		return locked("Action is locked")
 	}
 	if count >= limit {
@@ -124,7 +128,7 @@ func (b *storageBox) admitPart(c *call, noun string, count, limit int, descripti
 
 // startPart answers with the ids alone [spec].
 func (b *storageBox) startPart(c *call, noun string, id int64) (reply, error) {
-	a := c.start(b.task("create_"+noun, &finishInBox{b.ID, id}, partRef(noun, id)))
+	a := c.start(b.task("create_"+noun, &finishInBox{b.ID, id, noun}, partRef(noun, id)))
 	return created(obj{noun: obj{"id": id, "storage_box": b.ID}, "action": a})
 }
 
@@ -153,7 +157,7 @@ func createSubaccount(c *call, b *storageBox, body struct {
 	name := cmp.Or(body.Name, username) // [tests]
 	if err := cmp.Or(
 		homeBody{body.Home}.validate(), checkPassword(body.Password), b.subaccounts().freeName(c, name),
-		b.admitPart(c, "subaccount", len(b.Subaccounts.rows), b.kind().Subaccounts, body.Description),
+		b.admitPart(c, "subaccount", len(b.Subaccounts.rows), b.kind(c).Subaccounts, body.Description),
 	); err != nil {
 		return failed(err)
 	}
@@ -200,7 +204,7 @@ func createBoxSnapshot(c *call, b *storageBox, body struct {
 	Labels      labels `json:"labels"`
 	Description string `json:"description"`
 }) (reply, error) {
-	if err := b.admitPart(c, "snapshot", len(b.Snapshots.rows), b.kind().Snapshots, body.Description); err != nil {
+	if err := b.admitPart(c, "snapshot", len(b.Snapshots.rows), b.kind(c).Snapshots, body.Description); err != nil {
 		return failed(err)
 	}
 	// It is named after the time [spec]. A fast simulator can take two in a second.
@@ -209,7 +213,7 @@ func createBoxSnapshot(c *call, b *storageBox, body struct {
 	for b.Snapshots.taken(at.Format(layout)) {
 		at = at.Add(time.Second)
 	}
-	s := &boxSnapshot{boxPart{c.newBase(at.Format(layout), body.Labels), b.ID, body.Description}}
+	s := &boxSnapshot{boxPart: boxPart{c.newBase(at.Format(layout), body.Labels), b.ID, body.Description}}
 	b.Snapshots.add(s)
 	return b.startPart(c, "snapshot", s.ID)
 }
@@ -221,7 +225,7 @@ func startRollback(c *call, b *storageBox, body struct {
 	if s == nil {
 		return failed(notFound("snapshot not found"))
 	}
-	return c.accept(b.task("rollback_snapshot", &rollBack{b.ID, s.ID}))
+	return c.accept(b.task("rollback_snapshot", &rollBack{Box: b.ID, Part: s.ID}))
 }
 
 // rollBack removes the newer snapshots [spec].
@@ -229,6 +233,7 @@ type rollBack finishInBox
 
 func (e *rollBack) apply(c *call) error {
 	return c.StorageBoxes.change(e.Box, func(b *storageBox) {
+		b.rollbacks++
 		for _, newer := range lists.Where(b.Snapshots.rows, func(s *boxSnapshot) bool { return s.ID > e.Part }) {
 			b.Snapshots.remove(newer.ID)
 		}

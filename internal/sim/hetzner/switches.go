@@ -37,7 +37,7 @@ func (c *call) serverLock(id int64, alsoDuring ...string) error {
 		"attach_volume", "detach_volume", "assign_floating_ip", "unassign_floating_ip",
 		"attach_to_network", "detach_from_network", "change_server_type",
 	})
-	if c.env.Strict(strictServerLocks) && c.busy(id, during...) {
+	if c.env.Strict(strictServerLocks) && c.busy(servers.ref(id), during...) {
 		return lockedKind("server")
 	}
 	return nil
@@ -45,7 +45,7 @@ func (c *call) serverLock(id int64, alsoDuring ...string) error {
 
 // conflict refuses a change that overlaps another of the same object [spec].
 func (c *call) conflict(noun string, id int64) error {
-	if c.env.Strict(strictConflicts) && c.busy(id) {
+	if c.env.Strict(strictConflicts) && c.busy(ref{id, noun}) {
 		return refuse(http.StatusConflict, "conflict", spoken(noun)+" has changed during request")
 	}
 	return nil

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/twin"
 )
 
 // base is what all objects have.
@@ -18,6 +20,10 @@ type base struct {
 	Protected bool      `json:"protected,omitempty"`
 	// Line is when the last of the object's queued actions is over.
 	Line time.Time `json:"line,omitzero"`
+	// Overlay is what the live object's answer had beyond the model, in a twin.
+	Overlay twin.Overlay `json:"overlay,omitempty"`
+	// Unlisted marks an entry of a twin's catalogue that the live API no longer offers.
+	Unlisted bool `json:"unlisted,omitempty"`
 }
 
 func (b *base) meta() *base { return b }
@@ -41,6 +47,53 @@ type table[T row] struct {
 	rows   []T
 	byID   map[int64]T
 	byName map[string]T
+	// touched collects the ids that are looked up while the table is watched.
+	watched bool
+	touched []int64
+}
+
+// anyTable is a table of any kind.
+type anyTable interface {
+	ids() []int64
+	// item and baseOf are nil for an unknown id.
+	item(id int64) describable
+	baseOf(id int64) *base
+	watch()
+	touch(id int64)
+	// takeTouched ends the watch.
+	takeTouched() []int64
+}
+
+func (t *table[T]) ids() []int64 {
+	return lists.Each(t.rows, func(item T) int64 { return item.meta().ID })
+}
+
+func (t *table[T]) item(id int64) describable {
+	if !t.has(id) {
+		return nil
+	}
+	item, _ := any(t.byID[id]).(describable)
+	return item
+}
+
+func (t *table[T]) baseOf(id int64) *base {
+	if !t.has(id) {
+		return nil
+	}
+	return t.get(id).meta()
+}
+
+func (t *table[T]) watch() { t.watched = true }
+
+func (t *table[T]) touch(id int64) {
+	if t.watched && id != 0 {
+		t.touched = append(t.touched, id)
+	}
+}
+
+func (t *table[T]) takeTouched() (ids []int64) {
+	ids, t.touched, t.watched = t.touched, nil, false
+	return ids
 }
 
 func (t *table[T]) add(item T) {
@@ -50,11 +103,15 @@ func (t *table[T]) add(item T) {
 	at, _ := t.position(item.meta().ID)
 	t.rows = slices.Insert(t.rows, at, item)
 	t.byID[item.meta().ID] = item
+	t.touch(item.meta().ID)
 	t.rename(item, item.meta().Name)
 }
 
 // get returns nil for an unknown id.
-func (t *table[T]) get(id int64) T { return t.byID[id] }
+func (t *table[T]) get(id int64) T {
+	t.touch(id)
+	return t.byID[id]
+}
 
 func (t *table[T]) has(id int64) bool {
 	_, found := t.byID[id]
@@ -97,6 +154,7 @@ func (t *table[T]) remove(id int64) {
 	if i, found := t.position(id); found {
 		delete(t.byName, t.rows[i].meta().Name)
 		delete(t.byID, id)
+		t.touch(id)
 		t.rows = slices.Delete(t.rows, i, i+1)
 	}
 }
@@ -107,6 +165,7 @@ func (t *table[T]) try(id int64, do func(T) error) error {
 	if !found {
 		return errGone
 	}
+	t.touch(id)
 	return do(item)
 }
 

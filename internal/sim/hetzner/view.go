@@ -12,13 +12,17 @@ import (
 // View implements [kernel.World].
 func (w *world) View(env *kernel.Env) kernel.View {
 	c := &call{world: w, env: env}
+	objects := []kernel.Object{}
+	for _, noun := range nouns {
+		for _, id := range w.tableOf(noun).ids() {
+			item := w.tableOf(noun).item(id)
+			entries := c.entriesOf(noun, item, false)
+			c.setPrice(entries[0], item)
+			objects = append(objects, lists.Each(entries, func(e *entry) kernel.Object { return e.Object })...)
+		}
+	}
 	return kernel.View{
-		Objects: append([]kernel.Object{}, slices.Concat(
-			describeAll(c, sshKeys), describeAll(c, servers), describeAll(c, images), describeAll(c, primaryIPs),
-			describeAll(c, floatingIPs), describeAll(c, networks), describeAll(c, firewalls), describeAll(c, volumes),
-			describeAll(c, placementGroups), describeAll(c, balancers), describeAll(c, certificates), describeAll(c, zones),
-			describeAll(c, storageBoxes),
-		)...),
+		Objects: objects,
 		Jobs:    c.jobs(),
 		Buckets: []kernel.Level{w.RequestBucket.Level(env, requestLimit), w.ActionBucket.Level(env, actionLimit)},
 	}
@@ -27,11 +31,12 @@ func (w *world) View(env *kernel.Env) kernel.View {
 // entry is an object of a view while it is being filled in, with the objects that it contains.
 type entry struct {
 	kernel.Object
-	parts []*entry
+	parts     []*entry
+	forEvents bool
 }
 
 type describable interface {
-	row
+	meta() *base
 	describe(c *call, e *entry)
 }
 
@@ -43,22 +48,28 @@ func newEntry(noun, id, name string, l labels) *entry {
 	return e
 }
 
-func describeAll[T describable](c *call, k kind[T]) (objects []kernel.Object) {
-	for _, item := range k.table(c.world).rows {
-		b := item.meta()
-		e := newEntry(k.noun, decimal(b.ID), b.Name, b.Labels)
-		if b.Name == defaultName(k.noun, b.ID) {
-			e.Name = "" // Nobody chose it, and it holds the id.
-		}
-		e.set("protected", b.Protected)
-		item.describe(c, e)
-		objects = append(objects, e.Object)
-		for _, part := range e.parts {
-			part.Parent = &kernel.Ref{Kind: e.Kind, ID: e.ID}
-			objects = append(objects, part.Object)
-		}
+// entriesOf describes an object, and then its parts.
+func (c *call) entriesOf(noun string, item describable, forEvents bool) []*entry {
+	b := item.meta()
+	e := newEntry(noun, decimal(b.ID), b.Name, b.Labels)
+	if e.forEvents = forEvents; b.Name == defaultName(noun, b.ID) {
+		e.Name = "" // Nobody chose it, and it holds the id.
 	}
-	return objects
+	e.set("protected", b.Protected)
+	item.describe(c, e)
+	for _, part := range e.parts {
+		part.Parent, part.Free = new(e.Ref()), true
+	}
+	return append([]*entry{e}, e.parts...)
+}
+
+// mention is how settings name another object. In a view that is its name, which two runs share.
+// For events it is its id, which stays when the other object is renamed or deleted.
+func (e *entry) mention(id int64, name string) string {
+	if e.forEvents && id != 0 {
+		return decimal(id)
+	}
+	return name
 }
 
 func (e *entry) part(noun, id, name string, l labels) *entry {

@@ -16,18 +16,17 @@ func (*placementGroup) describe(_ *call, e *entry) { e.set("type", "spread") }
 
 func (s *server) describe(c *call, e *entry) {
 	e.Status = s.status(c)
-	e.set("server_type", s.kind().Name)
+	e.set("server_type", s.kind(c).Name)
 	e.set("location", s.Location)
 	e.set("disk", s.Disk)
-	if i := c.image(s.Image); i != nil {
-		e.set("image", cmp.Or(i.Name, i.Description))
-	}
-	e.set("iso", catalog.ISOs.nameOf(s.ISO))
+	i := valueOr(c.image(s.Image), image{})
+	e.set("image", e.mention(s.Image, cmp.Or(i.Name, i.Description)))
+	e.set("iso", c.catalog().ISOs.nameOf(s.ISO))
 	e.set("rescue", !s.RescueUntil.IsZero())
 	e.set("backups", s.Backups)
 	e.set("user_data", s.UserData)
 	e.setAll("ssh_keys", s.Keys)
-	e.set("placement_group", c.PlacementGroups.nameOf(s.Group))
+	e.set("placement_group", e.mention(s.Group, c.PlacementGroups.nameOf(s.Group)))
 	e.link(placementGroups.noun, s.Group)
 	for _, p := range lists.Without(lists.Each([]int64{s.IPv4, s.IPv6}, c.PrimaryIPs.get), nil) {
 		e.set(p.family(), true)
@@ -42,8 +41,9 @@ func (s *server) describe(c *call, e *entry) {
 func (n *network) describeMember(id int64, e *entry) {
 	m := n.Members[id]
 	aliases := lists.Each(m.Aliases, netip.Addr.String)
-	e.set("network."+n.Name, n.subnetOf(m.IP).Range)
-	e.setAll("network."+n.Name+".alias_ips", aliases)
+	key := "network." + e.mention(n.ID, n.Name)
+	e.set(key, n.subnetOf(m.IP).Range)
+	e.setAll(key+".alias_ips", aliases)
 	e.Addresses = append(append(e.Addresses, m.IP.String()), aliases...)
 	e.link(networks.noun, n.ID)
 }
@@ -61,7 +61,7 @@ func (b *block) describe(e *entry) {
 }
 
 func (e *entry) attachedTo(c *call, serverID int64) {
-	e.set("server", c.Servers.nameOf(serverID))
+	e.set("server", e.mention(serverID, c.Servers.nameOf(serverID)))
 	e.link(servers.noun, serverID)
 }
 
@@ -70,7 +70,9 @@ func (p *primaryIP) describe(c *call, e *entry) {
 	e.set("type", p.family())
 	e.set("location", p.Location)
 	e.set("auto_delete", p.AutoDelete)
-	e.set("server", c.Servers.nameOf(p.Assignee.ID))
+	if p.Assignee.Type == servers.noun {
+		e.set("server", e.mention(p.Assignee.ID, c.Servers.nameOf(p.Assignee.ID)))
+	}
 	e.link(p.Assignee.Type, p.Assignee.ID)
 }
 
@@ -98,7 +100,7 @@ func (n *network) describe(_ *call, e *entry) {
 	for _, s := range n.subnetsByRange() {
 		part := e.part("subnet", e.ID+"-"+s.Range.String(), s.Range.String(), nil)
 		part.Addresses = []string{s.Range.String()}
-		part.set("network", n.Name)
+		part.set("network", e.mention(n.ID, n.Name))
 		part.set("type", s.Type)
 		part.set("network_zone", s.Zone)
 		if s.VSwitch != 0 {
@@ -114,13 +116,16 @@ func (f *firewall) describe(c *call, e *entry) {
 		return strings.Join(lists.Without(words, ""), " ")
 	}))
 	e.setAll("label_selectors", lists.Each(f.Selectors, func(s *selectorText) string { return s.Selector }))
+	if e.forEvents { // Each server tells its firewalls, so that one more costs no list of all.
+		return
+	}
 	covered := sortedKeys(f.Servers)
 	e.setAll("servers", lists.Each(lists.Where(covered, func(id int64) bool { return f.Servers[id] }), c.Servers.nameOf))
 	e.link(servers.noun, covered...)
 }
 
 func (b *balancer) describe(c *call, e *entry) {
-	e.set("load_balancer_type", b.kind().Name)
+	e.set("load_balancer_type", b.kind(c).Name)
 	e.set("location", b.Location)
 	e.set("algorithm", b.Algorithm)
 	e.set("public_interface", b.Public)
@@ -132,7 +137,9 @@ func (b *balancer) describe(c *call, e *entry) {
 	}
 	for _, s := range b.Services {
 		key := "service." + text(s.Listen)
-		e.setAll(key+".certificates", lists.Each(s.HTTP.Certificates, c.Certificates.nameOf))
+		e.setAll(key+".certificates", lists.Each(s.HTTP.Certificates, func(id int64) string {
+			return e.mention(id, c.Certificates.nameOf(id))
+		}))
 		s.HTTP.Certificates, s.Check.HTTP.Codes = nil, slices.Sorted(slices.Values(s.Check.HTTP.Codes))
 		if valueOr(s.Check.HTTP.Domain, "") == "" {
 			s.Check.HTTP.Domain = nil // An emptied domain and none are the same setting.
@@ -145,7 +152,7 @@ func (b *balancer) describe(c *call, e *entry) {
 	e.setAll("targets", lists.Each(b.Targets, func(t target) string {
 		name := t.key()
 		if t.Type == "server" {
-			name = "server " + c.Servers.nameOf(t.Server.ID)
+			name = "server " + e.mention(t.Server.ID, c.Servers.nameOf(t.Server.ID))
 		}
 		if t.Private {
 			name += " (private)"
@@ -173,7 +180,7 @@ func (z *zone) describe(c *call, e *entry) {
 		return strings.TrimSpace(strings.Join([]string{p.Address, text(p.Port), p.Algorithm, digest(p.Key)}, " "))
 	}))
 	for _, s := range lists.Where(z.RRSets, func(s *rrset) bool { return !s.isStandard() }) {
-		part := e.part("rrset", e.ID+"/"+s.Name+"/"+s.Type, s.Name+"/"+s.Type, s.Labels)
+		part := e.part("rrset", rrsetRef(z.ID, s.Name, s.Type).ID, s.Name+"/"+s.Type, s.Labels)
 		part.set("zone", z.Name)
 		part.set("protected", s.Protected)
 		if s.TTL != nil {
@@ -183,13 +190,17 @@ func (z *zone) describe(c *call, e *entry) {
 	}
 }
 
+func rrsetRef(zoneID int64, name, recordType string) kernel.Ref {
+	return kernel.Ref{Kind: "rrset", ID: decimal(zoneID) + "/" + name + "/" + recordType}
+}
+
 func (a access) describe(e *entry) {
 	e.setAll("access", lists.Where(sortedKeys(a), func(name string) bool { return *a[name] }))
 }
 
-func (b *storageBox) describe(_ *call, e *entry) {
+func (b *storageBox) describe(c *call, e *entry) {
 	e.Status = b.status()
-	e.set("storage_box_type", b.kind().Name)
+	e.set("storage_box_type", b.kind(c).Name)
 	e.set("location", b.Location)
 	e.set("password", b.Password)
 	e.setAll("ssh_keys", b.Keys)

@@ -56,7 +56,7 @@ func (v *volume) status() string {
 
 func (v *volume) render(c *call) obj {
 	fields := v.with(obj{
-		"size": v.Size, "server": orNull(v.Server), "location": place(v.Location).render(c), "status": v.status(),
+		"size": v.Size, "server": orNull(v.Server), "location": c.show(c.place(v.Location)), "status": v.status(),
 		"format": orNull(v.Format), "protection": v.protection(),
 		"linux_device": "/dev/disk/by-id/scsi-0HC_Volume_" + decimal(v.ID), // Attached or not [live].
 	})
@@ -102,7 +102,7 @@ func createVolume(c *call, body volumeBody) (reply, error) {
 		}
 		body.Location = cmp.Or(body.Location, idOrName(s.Location))
 	}
-	l := catalog.Locations.lookup(body.Location)
+	l := c.catalog().Locations.lookup(body.Location)
 	if l == nil {
 		return failed(notFound("location not found")) // [assumed]
 	}
@@ -136,7 +136,7 @@ func deleteVolume(c *call, v *volume) (reply, error) {
 	if v.Server != 0 {
 		return failed(serviceError("volume with ID '" + decimal(v.ID) + "' is still attached to a server")) // [live]
 	}
-	if c.busy(v.ID, "attach_volume") {
+	if c.busy(volumes.ref(v.ID), "attach_volume") {
 		return failed(lockedKind(volumes.noun)) // [assumed]
 	}
 	c.Volumes.remove(v.ID)
@@ -174,7 +174,7 @@ func startAttachVolume(c *call, v *volume, body struct {
 	if err := cmp.Or(err, c.serverLock(body.Server)); err != nil {
 		return failed(err)
 	}
-	if c.busy(v.ID, "attach_volume", "detach_volume") {
+	if c.busy(volumes.ref(v.ID), "attach_volume", "detach_volume") {
 		return failed(lockedKind(volumes.noun)) // [assumed]
 	}
 	t := attachVolumeTask(v.ID, body.Server, &v.Line)
@@ -209,7 +209,7 @@ func startDetachVolume(c *call, v *volume, _ none) (reply, error) {
 		return failed(serviceError("volume not attached to a server")) // [live]
 	case !c.Servers.has(v.Server):
 		return failed(lockedKind(servers.noun)) // Its server is being deleted [live].
-	case c.busy(v.ID, "detach_volume"):
+	case c.busy(volumes.ref(v.ID), "detach_volume"):
 		return failed(lockedKind(volumes.noun)) // [assumed]
 	}
 	if err := c.serverLock(v.Server); err != nil {
@@ -237,7 +237,7 @@ func (e *detachVolume) apply(c *call) error {
 func startResizeVolume(c *call, v *volume, body struct {
 	Size int `json:"size"`
 }) (reply, error) {
-	if c.busy(v.ID, "resize_volume") {
+	if c.busy(volumes.ref(v.ID), "resize_volume") {
 		return failed(lockedKind("resource")) // [live]
 	}
 	if body.Size <= v.Size {

@@ -3,13 +3,16 @@ package hetzner
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
 // world is one project. Its JSON is the stored form; unexported fields are indexes.
 type world struct {
-	// LastID serves all kinds, so an id names one object and a mixed-up id finds none.
+	// Catalog is set in a twin. Other projects share the built-in one.
+	Catalog *catalogue `json:"catalog,omitempty"`
+	// LastID serves all kinds, so a mixed-up id finds nothing. Only a twin can have one id in two kinds.
 	LastID        int64               `json:"last_id"`
 	Addresses     addressPool         `json:"addresses"`
 	RequestBucket kernel.Bucket       `json:"request_bucket"`
@@ -31,8 +34,11 @@ type world struct {
 	Zones           table[*zone]           `json:"zones"`
 	StorageBoxes    table[*storageBox]     `json:"storage_boxes"`
 
-	// open holds, by object id, the actions whose effect is still to come.
-	open map[int64][]*action
+	// open holds, by object, the actions whose effect is still to come.
+	open map[ref][]*action
+	// watching and pools serve the events.
+	watching bool
+	pools    map[int64]*pool
 }
 
 // UnmarshalJSON restores the indexes too.
@@ -45,6 +51,31 @@ func (w *world) UnmarshalJSON(data []byte) error {
 		if a.Open {
 			w.track(a)
 		}
+	}
+	return nil
+}
+
+// nouns are the kinds of object that a project holds.
+var nouns = []string{
+	"ssh_key", "server", "image", "primary_ip", "floating_ip", "network", "firewall", "volume",
+	"placement_group", "load_balancer", "certificate", "zone", "storage_box",
+}
+
+// tableOf is nil for what is not one of the nouns.
+func (w *world) tableOf(noun string) anyTable {
+	if i := slices.Index(nouns, noun); i >= 0 {
+		return [...]anyTable{
+			&w.SSHKeys, &w.Servers, &w.Images, &w.PrimaryIPs, &w.FloatingIPs, &w.Networks, &w.Firewalls, &w.Volumes,
+			&w.PlacementGroups, &w.Balancers, &w.Certificates, &w.Zones, &w.StorageBoxes,
+		}[i]
+	}
+	return nil
+}
+
+// baseOf is nil for an object that the project does not hold.
+func (w *world) baseOf(object ref) *base {
+	if t := w.tableOf(object.Type); t != nil {
+		return t.baseOf(object.ID)
 	}
 	return nil
 }

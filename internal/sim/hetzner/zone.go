@@ -86,7 +86,7 @@ func checkZoneName(name string) error {
 func checkTTL(ttl *int) error { return between("ttl", valueOr(ttl, 60), 60, 1<<31-1) } // [spec]
 
 func (z *zone) status(c *call) string {
-	if c.busy(z.ID) {
+	if c.busy(zones.ref(z.ID)) {
 		return "updating" // [live]
 	}
 	return "ok"

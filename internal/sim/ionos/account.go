@@ -1,6 +1,7 @@
 package ionos
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func accountKinds() []kind {
 			return checkUnique(c, "email") // [assumed]
 		},
 		settle: func(c change) {
-			c.next["s3CanonicalUserId"] = digest("s3" + c.ID)
+			c.next["s3CanonicalUserId"] = cmp.Or(c.next.str("s3CanonicalUserId"), digest("s3"+c.ID))
 			c.next["email"] = strings.ToLower(c.next.str("email")) // [tests]
 		},
 	}, {

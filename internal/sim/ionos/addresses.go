@@ -27,8 +27,12 @@ func within(inner, outer string) bool {
 	return parseRange(outer).Contains(parseRange(inner).Addr()) && parseRange(inner).Bits() >= parseRange(outer).Bits()
 }
 
-// newPublicIP steps by a prime, as the addresses of a block need not be adjacent. [assumed]
-func (s scope) newPublicIP() string {
+func (s scope) newPublicIP() string        { return s.untaken(s.nextPublicIP) }
+func (s scope) newMAC() any                { return s.untaken(s.nextMAC) }
+func (s scope) newDatacenterRange() string { return s.untaken(s.nextDatacenterRange) }
+
+// nextPublicIP steps by a prime, as the addresses of a block need not be adjacent. [assumed]
+func (s scope) nextPublicIP() string {
 	const hosts = 254 * 256
 	n := s.serial() % hosts * 11 % hosts
 	bytes := publicIPv4.Addr().As4()
@@ -36,12 +40,12 @@ func (s scope) newPublicIP() string {
 	return netip.AddrFrom4(bytes).String()
 }
 
-func (s scope) newMAC() any { // They begin with 02:01. [live]
+func (s scope) nextMAC() string { // They begin with 02:01. [live]
 	n := s.serial()
 	return fmt.Sprintf("02:01:%02x:%02x:%02x:%02x", byte(n>>24), byte(n>>16), byte(n>>8), byte(n))
 }
 
-func (s scope) newDatacenterRange() string {
+func (s scope) nextDatacenterRange() string {
 	n, bytes := s.serial(), publicIPv6.Addr().As16()
 	bytes[4], bytes[5], bytes[6] = bytes[4]|byte(n>>16)&0x0f, byte(n>>8), byte(n)
 	return netip.PrefixFrom(netip.AddrFrom16(bytes), 56).String()

@@ -152,8 +152,16 @@ func locationField() field {
 	return choice("location", lists.Each(locations, func(l [2]string) string { return l[0] })...).with(fixed)
 }
 
-// offeredFamilies are the CPU families of a location, the default first. [assumed]
-func offeredFamilies(location string) []string {
+// offeredFamilies are the CPU families of a location, the default first.
+func (s scope) offeredFamilies(location string) []string {
+	if e := s.find("/locations/" + location); e != nil && e.Props.has("cpuArchitecture") {
+		return lists.Each(e.Props.children("cpuArchitecture"), func(cpu props) string { return cpu.str("cpuFamily") })
+	}
+	return usualFamilies(location)
+}
+
+// usualFamilies are those of the built-in catalogue. [assumed]
+func usualFamilies(location string) []string {
 	families := []string{"INTEL_SKYLAKE", "INTEL_ICELAKE", "AMD_EPYC"}
 	if location == "us/las" { // [tests]
 		return append([]string{"INTEL_XEON"}, families...)
@@ -162,7 +170,7 @@ func offeredFamilies(location string) []string {
 }
 
 func cpuArchitecture(location string) []any {
-	return lists.Each(offeredFamilies(location), func(family string) any {
+	return lists.Each(usualFamilies(location), func(family string) any {
 		vendor := "GenuineIntel"
 		if strings.HasPrefix(family, "AMD") {
 			vendor = "AuthenticAMD"
@@ -171,8 +179,8 @@ func cpuArchitecture(location string) []any {
 	})
 }
 
-func admitFamily(p props, location string) *refusal {
-	if family := p.str("cpuFamily"); family != "" && !slices.Contains(offeredFamilies(location), family) {
+func (s scope) admitFamily(p props, location string) *refusal {
+	if family := p.str("cpuFamily"); family != "" && !slices.Contains(s.offeredFamilies(location), family) {
 		return invalid("cpuFamily", "The CPU family %s is not offered in %s", family, location)
 	}
 	return nil

@@ -44,7 +44,11 @@ func settleDatacenter(c change) {
 	if !c.creating() {
 		return
 	}
-	c.next["features"], c.next["cpuArchitecture"] = deepCopy(features), cpuArchitecture(c.next.str("location"))
+	if location := c.find("/locations/" + c.next.str("location")); location != nil {
+		for _, name := range []string{"features", "cpuArchitecture"} {
+			c.next[name] = deepCopy(location.Props[name])
+		}
+	}
 	c.next["ipv6CidrBlock"] = c.newDatacenterRange() // A /56. [sdk]
 	if !c.next.is("createDefaultSecurityGroup") {
 		return

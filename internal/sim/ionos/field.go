@@ -112,17 +112,20 @@ func fieldNamed(fields []field, name string) (field, bool) {
 
 // parseProps checks what a client sent and returns what is to be stored. An
 // explicit null is kept, because it clears the property. [sdk]
-func parseProps(fields []field, sent props, path string, whole bool) (props, *refusal) {
+func (s scope) parseProps(fields []field, sent props, path string, whole bool) (props, *refusal) {
 	parsed := props{}
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
 		f, known := fieldNamed(fields, name)
+		if _, live := s.Origins.Words[name]; !known && live { // A twin's client may send back what it has read.
+			continue
+		}
 		if !known { // A misspelt property is not dropped in silence. [assumed]
 			return nil, invalid(path+name, "Attribute is not known")
 		}
 		if f.is(readOnly) {
 			continue
 		}
-		value, no := f.read(sent[name], path+name)
+		value, no := s.readValue(f, sent[name], path+name)
 		if no != nil {
 			return nil, no
 		}
@@ -136,16 +139,18 @@ func parseProps(fields []field, sent props, path string, whole bool) (props, *re
 	return parsed, nil
 }
 
-func (f field) read(sent any, path string) (any, *refusal) {
+func (s scope) readValue(f field, sent any, path string) (any, *refusal) {
 	if sent == nil {
 		return nil, nil
 	}
 	value, problem := f.parse(sent)
 	switch {
+	case problem != "" && slices.Contains(s.Origins.Words[f.name], asText(sent)):
+		return sent, nil
 	case problem != "":
 		return nil, invalid(path, "%s", problem)
 	case f.fields != nil:
-		nested, no := parseProps(f.fields, asProps(value), path+".", true)
+		nested, no := s.parseProps(f.fields, asProps(value), path+".", true)
 		return object(nested), no
 	case f.element != nil:
 		items, _ := deepCopy(value).([]any)
@@ -154,7 +159,7 @@ func (f field) read(sent any, path string) (any, *refusal) {
 				return nil, invalid(path, "A list cannot hold null")
 			}
 			var no *refusal
-			if items[i], no = f.element.read(item, path); no != nil {
+			if items[i], no = s.readValue(*f.element, item, path); no != nil {
 				return nil, no
 			}
 		}

@@ -38,6 +38,7 @@ func firewallKinds() []kind {
 		removed: func(s scope, group *entity) { // Deleting a group detaches it everywhere. [assumed]
 			if dc := s.datacenterOf(group); dc.Props.str("defaultSecurityGroupId") == group.ID {
 				dc.Props["defaultSecurityGroupId"] = nil
+				s.touch(dc)
 			}
 		},
 	}}

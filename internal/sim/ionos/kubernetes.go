@@ -65,15 +65,27 @@ func minorOf(version string) (minor int) {
 	return minor
 }
 
+// versions are those on offer, oldest first.
+func (s scope) versions() []string {
+	live := props(s.Origins.Answers).strs(versionsPath)
+	if live == nil {
+		return kubernetesVersions
+	}
+	slices.SortFunc(live, func(a, b string) int { // A longer patch number is a higher one.
+		return cmp.Or(cmp.Compare(minorOf(a), minorOf(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	})
+	return live
+}
+
 // upgradesFrom lists the later versions up to the next minor one. [assumed]
-func upgradesFrom(version string) []string {
-	later := kubernetesVersions[slices.Index(kubernetesVersions, version)+1:]
+func (s scope) upgradesFrom(version string) []string {
+	later := s.versions()[slices.Index(s.versions(), version)+1:]
 	return lists.Where(later, func(other string) bool { return minorOf(other) <= minorOf(version)+1 })
 }
 
 func checkUpgrade(c change) *refusal {
-	if from := c.old.str("k8sVersion"); from != "" && c.sent.has("k8sVersion") && c.changes("k8sVersion") && !slices.Contains(upgradesFrom(from), c.next.str("k8sVersion")) {
-		return invalid("k8sVersion", "The version must be one of the available upgrades %v", upgradesFrom(from)) // [sdk]
+	if from := c.old.str("k8sVersion"); from != "" && c.sent.has("k8sVersion") && c.changes("k8sVersion") && !slices.Contains(c.upgradesFrom(from), c.next.str("k8sVersion")) {
+		return invalid("k8sVersion", "The version must be one of the available upgrades %v", c.upgradesFrom(from)) // [sdk]
 	}
 	return nil
 }
@@ -90,7 +102,7 @@ func checkCluster(c change) *refusal {
 
 func settleVersion(c change, fallback string) {
 	c.pick("k8sVersion", func() any { return fallback })
-	c.next["availableUpgradeVersions"] = anys(upgradesFrom(c.next.str("k8sVersion"))...)
+	c.next["availableUpgradeVersions"] = anys(c.upgradesFrom(c.next.str("k8sVersion"))...)
 	c.pick("maintenanceWindow", func() any { // [assumed]
 		return object{"dayOfTheWeek": weekdays[c.Rand.IntN(len(weekdays))], "time": fmt.Sprintf("%02d:02:00Z", c.Rand.IntN(24))}
 	})
@@ -99,9 +111,9 @@ func settleVersion(c change, fallback string) {
 }
 
 func settleCluster(c change) {
-	settleVersion(c, defaultKubernetesVersion)
+	settleVersion(c, cmp.Or(props(c.Origins.Answers).str(defaultVersionPath), defaultKubernetesVersion))
 	version := c.next.str("k8sVersion")
-	c.next["viableNodePoolVersions"] = anys(lists.Where(kubernetesVersions, func(other string) bool { // [assumed]
+	c.next["viableNodePoolVersions"] = anys(lists.Where(c.versions(), func(other string) bool { // [assumed]
 		return minorOf(other) <= minorOf(version) && minorOf(other) >= minorOf(version)-2
 	})...)
 	if c.next["public"] == false {
@@ -140,7 +152,7 @@ func admitPool(c change) *refusal {
 	case c.sent.has("k8sVersion") && c.changes("k8sVersion") && !slices.Contains(cluster.Props.strs("viableNodePoolVersions"), c.next.str("k8sVersion")): // [report]
 		return invalid("k8sVersion", "The version must be one of the cluster's viableNodePoolVersions")
 	}
-	return cmp.Or(admitFamily(c.sent, c.locationOf(dc)), admitLANs(c), admitPublic(c, "publicIps", c.locationOf(dc)))
+	return cmp.Or(c.admitFamily(c.sent, c.locationOf(dc)), admitLANs(c), admitPublic(c, "publicIps", c.locationOf(dc)))
 }
 
 func settlePool(c change) {

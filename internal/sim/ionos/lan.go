@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/settle/settle/internal/lists"
 )
@@ -29,6 +30,7 @@ func lanKind() kind {
 		removed: func(s scope, lan *entity) {
 			for _, nic := range s.nicsIn(lan) {
 				nic.Props["lan"] = 0.0
+				s.touch(s.Entities[nic.Path])
 			}
 		},
 	}
@@ -93,10 +95,14 @@ func (s scope) nicsIn(lan *entity) []*entity {
 			continue
 		}
 		for _, node := range s.below(pool, "nodes") {
+			if s.Entities[lan.Parent+"/servers/"+node.ID] != nil { // A twin can have the node's server too.
+				continue
+			}
 			number, _ := strconv.ParseFloat(lan.ID, 64)
 			nics = append(nics, &entity{
 				Kind: "nic", ID: node.ID, Path: lan.Parent + "/servers/" + node.ID + "/nics/" + node.ID,
-				Props: props{"name": node.name(), "lan": number}, Created: node.Created, Modified: node.Modified,
+				Props:   props{"name": node.name(), "lan": number},
+				Created: node.Created, Modified: node.Modified.Truncate(time.Second), // As exact as a twin can know it.
 			})
 		}
 	}
@@ -148,7 +154,7 @@ func settleLAN(c change) {
 	number, _ := strconv.ParseFloat(c.ID, 64)
 	c.next["ipv4CidrBlock"] = nil // Set for private LANs only. [sdk]
 	if !c.next.is("public") {
-		c.next["ipv4CidrBlock"] = privateRange(number)
+		c.next["ipv4CidrBlock"] = cmp.Or(c.old.str("ipv4CidrBlock"), privateRange(number))
 	}
 	if !c.next.has("pcc") {
 		c.next["pcc"] = nil

@@ -31,6 +31,7 @@ func nicKind() kind {
 			s.letGoOfAddresses(nic)
 			for _, lan := range s.lansOf(nic) { // A failover group goes with its NIC. [assumed]
 				if lan.Props.has("ipFailover") {
+					s.touch(lan)
 					lan.Props["ipFailover"] = lists.Where(lan.Props.list("ipFailover"), func(entry any) bool { return asProps(entry).str("nicUuid") != nic.ID })
 				}
 			}

@@ -50,6 +50,9 @@ type request struct {
 	Scheduled bool          `json:"scheduled,omitempty"`
 	Fails     bool          `json:"fails,omitempty"`
 	Lag       time.Duration `json:"lag_ns,omitempty"`
+
+	// cause is the write, for the events. The work ahead in the queue is what schedules this one.
+	cause *kernel.Cause
 }
 
 type target struct {
@@ -108,6 +111,12 @@ func (s scope) enqueue(job work, subject *entity, call *loggedCall) *request {
 	for _, e := range lists.Each(paths, s.find) {
 		r.Targets = append(r.Targets, target{e.Kind, e.ID, e.Path})
 	}
+	r.cause = s.Cause()
+	for _, e := range []*entity{subject, s.datacenterOf(subject)} {
+		if e != nil { // The state that a twin's entity was read in ends here.
+			e.Overlay = e.Overlay.Without("metadata", "state")
+		}
+	}
 	subject.Pending++
 	if subject.kind().style == stateful && (job.Verb != verbUpdate || !s.Strict(staleActive)) {
 		subject.State = statesOf[job.Verb].during
@@ -141,7 +150,7 @@ func (s scope) schedule(line string) {
 	}
 	if head := s.Requests[s.Lines[line][0]]; !head.Scheduled && !s.stalled(line) {
 		head.Scheduled = true
-		s.Effects.At(s.Now.Add(head.Delay), effect{head.ID})
+		s.Effects.At(s.Env, s.Now.Add(head.Delay), effect{head.ID})
 	}
 }
 
@@ -156,6 +165,7 @@ func (s scope) stalled(line string) bool {
 
 func (s scope) step(due effect) {
 	r := s.Requests[due.Request]
+	s.Attribute(r.cause)
 	subject := s.Entities[r.Targets[0].Path]
 	switch {
 	case r.Status == statusRunning:
@@ -167,7 +177,7 @@ func (s scope) step(due effect) {
 		if subject != nil && subject.kind().style == stateful {
 			subject.State = statesOf[r.Work.Verb].during
 		}
-		s.Effects.At(s.Now.Add(r.Takes), due)
+		s.Effects.At(s.Env, s.Now.Add(r.Takes), due)
 	}
 }
 
@@ -219,6 +229,6 @@ func (s scope) concludeState(r *request, subject *entity) bool {
 		return false
 	}
 	r.Status, r.Fails = statusRunning, false
-	s.Effects.At(s.Now.Add(r.Takes), effect{r.ID})
+	s.Effects.At(s.Env, s.Now.Add(r.Takes), effect{r.ID})
 	return true
 }

@@ -28,7 +28,7 @@ func (c call) render(e *entity, depth int) object {
 		return body
 	}
 	properties := c.renderProps(e.kind().fields, c.seen(e))
-	for _, name := range []string{"bootVolume", "bootCdrom"} { // References expand too. [live]
+	for _, name := range bootDevices { // References expand too. [live]
 		if device := c.bootDevice(e, properties, name); device != nil {
 			properties[name] = c.render(device, depth-1)
 		}
@@ -48,7 +48,7 @@ func (c call) render(e *entity, depth int) object {
 	if len(nested) > 0 {
 		body["entities"] = nested
 	}
-	return body
+	return e.Overlay.Apply(body)
 }
 
 // seen is the entity's properties as a reader gets them now.
@@ -82,14 +82,14 @@ func (s scope) renderProps(fields []field, p props) props {
 func anyOrder[T any](s scope, items []T) []T { return kernel.Unordered(s.Env, shuffled, items) }
 
 // Times end in Z. [sdk]
-func (c call) metadata(e *entity) object {
+func (s scope) metadata(e *entity) object {
 	metadata := object{
 		"etag":        digest(e.Path + e.Modified.String()),
 		"createdDate": kernel.Stamp(e.Created), "createdBy": ownerEmail, "createdByUserId": ownerID,
 		"lastModifiedDate": kernel.Stamp(e.Modified), "lastModifiedBy": ownerEmail, "lastModifiedByUserId": ownerID,
 	}
 	if !e.kind().stateless {
-		metadata["state"] = c.stateOf(e)
+		metadata["state"] = s.stateOf(e)
 	}
 	return metadata
 }

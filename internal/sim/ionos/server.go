@@ -20,9 +20,11 @@ const (
 // The state that powering off leaves each type of server in. [tests]
 var offState = map[string]string{"ENTERPRISE": shutOff, "VCPU": shutOff, "CUBE": "SUSPENDED", "GPU": "PAUSED"}
 
+var bootDevices = []string{"bootVolume", "bootCdrom"}
+
 func serverType(p props) string { return cmp.Or(p.str("type"), "ENTERPRISE") }
 
-func isTemplated(p props) bool { return offState[serverType(p)] != shutOff }
+func isTemplated(p props) bool { return serverType(p) == "CUBE" || serverType(p) == "GPU" }
 
 func serverKind() kind {
 	device := func(name string) field {
@@ -47,7 +49,10 @@ func serverKind() kind {
 		},
 		actions: map[string]action{
 			"start": power(false, true), "stop": power(false, false), "resume": power(true, true), "suspend": power(true, false),
-			"reboot": {apply: func(s scope, server *entity, _ props) { s.setPower(server, true) }},
+			"reboot": {apply: func(s scope, server *entity, _ props) {
+				server.boots++
+				s.setPower(server, true)
+			}},
 		},
 		extras: map[string]func(scope, *entity) object{
 			"token": func(_ scope, e *entity) object { return object{"token": digest("console" + e.ID)} },
@@ -91,7 +96,7 @@ func checkServer(c change) *refusal {
 	case int(c.next.num("ram"))%256 != 0: // [live]
 		return invalid("ram", "RAM of requested server is not a multiple of 256")
 	}
-	return admitFamily(c.sent, c.locationOf(c.entity))
+	return c.admitFamily(c.sent, c.locationOf(c.entity))
 }
 
 func checkTemplated(c change) *refusal {
@@ -155,6 +160,9 @@ func settleServer(c change) {
 		}
 	}
 	if !c.creating() {
+		if needsRestart(c) {
+			c.boots++
+		}
 		return
 	}
 	c.next["vmState"] = running                                    // [live]
@@ -167,7 +175,7 @@ func settleServer(c change) {
 		}
 	} else {
 		c.next["nicMultiQueue"] = c.next.is("nicMultiQueue")
-		c.pick("cpuFamily", func() any { return offeredFamilies(c.locationOf(c.entity))[0] }) // [sdk]
+		c.pick("cpuFamily", func() any { return c.offeredFamilies(c.locationOf(c.entity))[0] }) // [sdk]
 	}
 	// The first volume boots [assumed], though a server can have a volume and no boot volume. [live]
 	volumes := c.below(c.entity, "volumes")
@@ -177,6 +185,20 @@ func settleServer(c change) {
 	if group := c.datacenterOf(c.entity).Props.str("defaultSecurityGroupId"); group != "" { // [docs]
 		c.join(c.Path+"/securitygroups", c.find(c.datacenterPath()+"/securitygroups/"+group))
 	}
+}
+
+// needsRestart knows the changes that a running server cannot take: other hardware, less of it,
+// or more without hot plug. Only the events show the restart. [assumed]
+func needsRestart(c change) bool {
+	var disk props
+	if boot := c.bootDevice(c.entity, c.next, "bootVolume"); boot != nil {
+		disk = boot.Props
+	}
+	cold := func(name, hotPlug string) bool {
+		return c.next.num(name) < c.old.num(name) || c.changes(name) && !disk.is(hotPlug)
+	}
+	return cold("cores", "cpuHotPlug") || cold("ram", "ramHotPlug") ||
+		c.changes("cpuFamily") || c.next.is("nicMultiQueue") != c.old.is("nicMultiQueue")
 }
 
 // power is one of the two pairs of power actions; the wrong pair is refused. [report]
@@ -196,12 +218,13 @@ func (s scope) setPower(server *entity, on bool) {
 	wasStopped := server.Props.str("vmState") == shutOff
 	server.Props["vmState"], server.Modified = running, s.Now
 	if !on {
-		server.Props["vmState"] = offState[serverType(server.Props)]
+		server.Props["vmState"] = cmp.Or(offState[serverType(server.Props)], shutOff)
 	}
 	// A public address that is not reserved does not survive a stop. [sdk]
 	for _, nic := range s.below(server, "nics") {
 		if ips := nic.Props.strs("ips"); on && wasStopped && len(ips) > 0 && slices.Contains(nic.Picked, "ips") && !isPrivate(ips[0]) {
 			nic.Props["ips"] = anys(s.newPublicIP())
+			s.touch(nic)
 		}
 	}
 }
@@ -244,7 +267,7 @@ func forgetBootDevice(s scope, server, device *entity) {
 	if slices.Contains(s.below(server, "volumes"), device) || slices.Contains(s.below(server, "cdroms"), device) {
 		return
 	}
-	for _, name := range []string{"bootVolume", "bootCdrom"} {
+	for _, name := range bootDevices {
 		if server.Props.child(name).str("id") == device.ID {
 			server.Props[name] = nil
 		}

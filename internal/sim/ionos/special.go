@@ -10,6 +10,8 @@ import (
 // readSpecial answers the paths that are not part of the tree of entities.
 func (c call) readSpecial(parts []string) (body any, no *refusal, handled bool) {
 	switch path := strings.Join(parts, "/"); {
+	case c.Origins.Answers["/"+path] != nil:
+		body = c.Origins.Answers["/"+path]
 	case path == "":
 		body = object{"href": c.href(""), "name": "CLOUD API", "version": "6.0"}
 	case parts[0] == "requests":
@@ -79,7 +81,7 @@ func (c call) resources(parts []string) (any, *refusal) {
 			continue
 		}
 		item := c.reference(e.Kind, e.ID, e.Path)
-		item["metadata"] = c.metadata(e)
+		item["metadata"] = e.Overlay["metadata"].Within.Apply(c.metadata(e))
 		item["properties"] = object{"name": e.name(), "secAuthProtection": e.Props.is("secAuthProtection")}
 		items = append(items, item)
 	}

@@ -22,7 +22,7 @@ func (w *world) View(env *kernel.Env) kernel.View {
 	walk = func(owner *entity) {
 		for _, r := range owner.kind().relations {
 			for _, path := range w.Members[owner.Path+"/"+r.segment] {
-				if e := w.Entities[path]; r.home == nil && e.Kind != "label" && e.kind().methods != "" {
+				if e := w.Entities[path]; r.home == nil && e.isObject() {
 					view.Objects = append(view.Objects, s.describe(e, names))
 					walk(e)
 				}
@@ -60,8 +60,25 @@ func (e *entity) title() string {
 	return e.name()
 }
 
+// freeKinds cost nothing. The API tells no price for the others. [assumed]
+var freeKinds = []string{
+	"datacenter", "lan", "nic", "firewall_rule", "security_group", "user", "group", "share", "s3_key", "k8s_cluster",
+	"target_group", "nat_gateway_rule", "network_load_balancer_rule",
+}
+
+func (s scope) labelsOf(e *entity) (found map[string]string) {
+	for _, label := range s.below(e, labels.segment) {
+		if found == nil {
+			found = map[string]string{}
+		}
+		found[label.ID] = label.Props.str("value")
+	}
+	return found
+}
+
 func (s scope) describe(e *entity, names map[string]string) kernel.Object {
 	o := kernel.Object{Kind: e.Kind, ID: e.ref().ID, Name: e.title(), Status: strings.ToLower(s.stateOf(e)), Settings: map[string]string{}}
+	o.Labels, o.Free = s.labelsOf(e), slices.Contains(freeKinds, e.Kind)
 	if parent := s.Entities[e.Parent]; parent != nil {
 		o.Parent = new(parent.ref())
 	}
@@ -81,14 +98,7 @@ func (s scope) describe(e *entity, names map[string]string) kernel.Object {
 	}
 	for _, r := range e.kind().relations {
 		members := s.below(e, r.segment)
-		switch {
-		case len(members) == 0:
-		case r.kind == "label":
-			o.Labels = map[string]string{}
-			for _, label := range members {
-				o.Labels[label.ID] = label.Props.str("value")
-			}
-		case r.home != nil:
+		if r.home != nil && len(members) > 0 {
 			o.Settings[r.segment] = strings.Join(slices.Sorted(slices.Values(lists.Each(members, (*entity).title))), ", ")
 			o.Links = append(o.Links, lists.Each(lists.Where(members, func(m *entity) bool { return m.Kind != "image" }), (*entity).ref)...)
 		}
@@ -101,7 +111,7 @@ func (s scope) describe(e *entity, names map[string]string) kernel.Object {
 func (s scope) namesOfPicks() map[string]string {
 	names := map[string]string{}
 	for _, e := range s.Entities {
-		if e.Kind != "lan" && e.Kind != "share" && e.Kind != "label" {
+		if e.Kind != "lan" && e.Kind != "share" && e.isObject() {
 			names[e.ID] = e.Kind + ":" + e.title()
 		}
 		for i, ip := range e.Props.strs("ips") {

@@ -55,7 +55,7 @@ func volumeKind() kind {
 				}
 				return nil
 			},
-			apply: func(s scope, volume *entity, _ props) { volume.Modified = s.Now },
+			apply: func(s scope, volume *entity, _ props) { volume.Modified, volume.wipes = s.Now, volume.wipes+1 },
 		}},
 		accept: func(c change) {
 			if server := c.serverOf(c.entity); server != nil && server.Unborn && isTemplated(server.Props) && c.below(server, "volumes")[0] == c.entity {

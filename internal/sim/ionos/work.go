@@ -119,6 +119,9 @@ func (s scope) perform(job work, lag time.Duration) *refusal {
 		s.relink(l)
 	}
 	for _, c := range s.changesOf(job) {
+		if c.Kind == "volume" && c.creating() { // It may be made as a server's.
+			s.touch(s.serverOf(c.entity))
+		}
 		c.Stale, c.LagsUntil = nil, time.Time{}
 		if lag > 0 {
 			c.Stale, c.LagsUntil = c.old, s.Now.Add(lag)
@@ -129,6 +132,7 @@ func (s scope) perform(job work, lag time.Duration) *refusal {
 	case verbDelete:
 		s.destroy(e, job.WithVolumes, lag)
 	case verbAction:
+		s.touch(e)
 		e.kind().actions[job.Action].apply(s, e, job.Props)
 	default:
 	}
@@ -137,6 +141,7 @@ func (s scope) perform(job work, lag time.Duration) *refusal {
 
 func (s scope) relink(l link) {
 	owner, r, member := s.resolveLink(l)
+	s.touch(owner)
 	affected := []*entity{member}
 	if member == nil {
 		affected = s.below(owner, l.Segment)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/twin"
 )
 
 // world is one contract.
@@ -32,6 +33,10 @@ type world struct {
 	Writes kernel.Bucket `json:"writes"`
 	// Serial numbers whatever must not repeat, such as addresses.
 	Serial uint32 `json:"serial"`
+	// Origins is set in a twin.
+	Origins origins `json:"origins,omitzero"`
+
+	observed *observed
 }
 
 // entity is one object of the API.
@@ -58,6 +63,11 @@ type entity struct {
 	LagsUntil time.Time `json:"lags_until,omitzero"`
 	// HeldUntil is when a past user of the entity has really let go of it.
 	HeldUntil time.Time `json:"held_until,omitzero"`
+	// Overlay is what the live entity's answer had beyond the model, in a twin.
+	Overlay twin.Overlay `json:"overlay,omitempty"`
+
+	// boots and wipes serve the events, and need not be stored.
+	boots, wipes int
 }
 
 func (e *entity) kind() *kind  { return kinds[e.Kind] }
@@ -82,7 +92,10 @@ func (s scope) find(path string) *entity {
 	if e := s.Entities[path]; e != nil {
 		return e
 	}
-	return catalogue().Entities[path]
+	if e := catalogue().Entities[path]; e != nil && s.Members[e.Kind] == nil { // A twin has its own catalogue.
+		return e
+	}
+	return nil
 }
 
 func (s scope) members(collection string) []*entity {
@@ -99,12 +112,15 @@ func (s scope) datacenterOf(e *entity) *entity { return s.find(e.datacenterPath(
 
 func (s scope) locationOf(e *entity) string { return s.datacenterOf(e).Props.str("location") }
 
+func (s scope) ownerOf(collection string) *entity {
+	return s.Entities[collection[:max(strings.LastIndex(collection, "/"), 0)]]
+}
+
 // holders are the entities of a kind that refer to e from one of their collections.
 func (s scope) holders(e *entity, kind string) []*entity {
 	var found []*entity
 	for _, collection := range e.In {
-		owner := s.Entities[collection[:max(strings.LastIndex(collection, "/"), 0)]]
-		if owner != nil && owner.Kind == kind {
+		if owner := s.ownerOf(collection); owner != nil && owner.Kind == kind {
 			found = append(found, owner)
 		}
 	}
@@ -141,6 +157,7 @@ func (s scope) spawn(parent *entity, segment, id string, p props) *entity {
 
 // commit stores the outcome of a create or an update.
 func (s scope) commit(c change) {
+	s.touch(c.entity)
 	c.Picked = slices.DeleteFunc(c.Picked, c.changes)
 	c.Props, c.Unborn, c.Modified = c.next, false, s.Now
 	if settle := c.kind().settle; settle != nil {
@@ -150,11 +167,12 @@ func (s scope) commit(c change) {
 }
 
 func (s scope) join(collection string, e *entity) {
-	if slices.Contains(s.Members[collection], e.Path) {
+	own := s.Entities[e.Path] != nil
+	if own && slices.Contains(e.In, collection) || !own && slices.Contains(s.Members[collection], e.Path) {
 		return
 	}
 	s.Members[collection] = append(s.Members[collection], e.Path)
-	if s.Entities[e.Path] != nil { // The catalogue is shared and never written.
+	if own { // The catalogue is shared and never written.
 		e.In = append(e.In, collection)
 	}
 }
@@ -178,6 +196,7 @@ func (s scope) remove(e *entity) {
 	if s.Entities[e.Path] != e {
 		return
 	}
+	s.touch(e)
 	if removed := e.kind().removed; removed != nil && !e.Unborn {
 		removed(s, e)
 	}
@@ -191,13 +210,27 @@ func (s scope) remove(e *entity) {
 		}
 	}
 	for _, collection := range e.In {
+		if owner := s.ownerOf(collection); owner != nil && owner.Path != e.Parent {
+			s.touch(owner)
+		}
 		s.leave(collection, e)
 	}
 	delete(s.Entities, e.Path)
 	s.dropShares(e)
 }
 
-func (s scope) newID() string {
+// untaken picks until it has a value that no entity of a twin came with.
+func (s scope) untaken(pick func() string) string {
+	value := pick()
+	for tries := len(s.Origins.Taken); tries > 0 && s.Origins.Taken[value]; tries-- {
+		value = pick()
+	}
+	return value
+}
+
+func (s scope) newID() string { return s.untaken(s.randomID) }
+
+func (s scope) randomID() string {
 	var id uuid.UUID
 	binary.BigEndian.PutUint64(id[:8], s.Rand.Uint64())
 	binary.BigEndian.PutUint64(id[8:], s.Rand.Uint64())

@@ -118,7 +118,7 @@ func (c call) refer(job *work, where place, id string) (*entity, *refusal) {
 // build adds an unborn entity, and those that the body nests in it. [sdk]
 func (c call) build(job *work, where place, body props) (*entity, *refusal) {
 	k := kinds[where.relation.kind]
-	sent, no := parseProps(k.fields, body.child("properties"), "", true)
+	sent, no := c.parseProps(k.fields, body.child("properties"), "", true)
 	if no != nil {
 		return nil, no
 	}
@@ -173,7 +173,7 @@ func (c call) planUpdate(job *work, e *entity, body props) *refusal {
 	if whole {
 		body = body.child("properties")
 	}
-	sent, no := parseProps(fields, body, "", false)
+	sent, no := c.parseProps(fields, body, "", false)
 	if no != nil {
 		return no
 	}
@@ -215,6 +215,9 @@ func (c call) vet(job work) *refusal {
 
 func (c call) submit(job work, body props, shown *entity) kernel.Response {
 	subject, status := c.subjectOf(job), http.StatusAccepted
+	if c.Aim(subject.ref()); subject.Kind == "label" {
+		c.Aim(c.find(subject.Parent).ref())
+	}
 	var r *request
 	switch style := subject.kind().style; {
 	case subject.Kind == "backup_unit" && c.Strict(untrackedBackups): // Its Location answers 404. [report]

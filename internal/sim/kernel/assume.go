@@ -67,7 +67,9 @@ func (s *Sim) assume(projectID, cloudName string, want Want) (made bool, err err
 	if !supplies {
 		return false, nil
 	}
+	s.watch(p, cloudName, env)
 	world.Advance(env)
+	env.observe = nil
 	calm.Speed, calm.Faults = Instant, Faults{}
 	env.options = &calm
 	supply := supplier.Lacks(env, want)
@@ -75,6 +77,7 @@ func (s *Sim) assume(projectID, cloudName string, want Want) (made bool, err err
 		return false, nil
 	}
 	s.changes++
+	delete(p.observers, cloudName) // What is assumed was always there, so it is no event.
 	before := map[Ref]bool{}
 	for _, object := range world.View(env).Objects {
 		before[object.Ref()] = true

@@ -42,7 +42,7 @@ func (c *counter) Serve(env *Env, req *Request) Response {
 	case req.Path == "/bug":
 		panic("oops")
 	case req.IsWrite() && !env.Strikes(Fail):
-		c.Pending.At(env.Now.Add(env.Scale(countDelay)), 1)
+		c.Pending.At(env, env.Now.Add(env.Scale(countDelay)), 1)
 	}
 	return Response{Status: http.StatusOK, Body: fmt.Append(nil, c.Count)}
 }

@@ -21,6 +21,8 @@ type Env struct {
 	fired     []Fault
 	// happened is set once an effect has run.
 	happened bool
+	cause    *Cause
+	observe  func()
 }
 
 // Scale turns a duration at speed 1 into one at the simulator's speed.

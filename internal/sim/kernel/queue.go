@@ -12,21 +12,24 @@ type Queue[E any] struct {
 	Seq    uint64    `json:"seq"`
 }
 
-// At schedules an effect. Effects with equal times run in the order given.
-func (q *Queue[E]) At(when time.Time, effect E) {
+// At schedules an effect, which shares the cause of what is happening now.
+// Effects with equal times run in the order given.
+func (q *Queue[E]) At(env *Env, when time.Time, effect E) {
 	q.Seq++
-	heap.Push(&q.Events, event[E]{At: when, Seq: q.Seq, Effect: effect})
+	heap.Push(&q.Events, event[E]{At: when, Seq: q.Seq, Effect: effect, cause: env.cause})
 }
 
 // Run applies every effect due at env.Now, each with env.Now set to its own time,
 // so the outcome does not depend on when somebody looks.
 func (q *Queue[E]) Run(env *Env, apply func(E)) {
-	now := env.Now
-	defer func() { env.Now = now }()
+	env.Observe()
+	now, cause := env.Now, env.cause
+	defer func() { env.Now, env.cause = now, cause }()
 	for len(q.Events) > 0 && !q.Events[0].At.After(now) {
 		due, _ := heap.Pop(&q.Events).(event[E])
-		env.Now, env.happened = due.At, true
+		env.Now, env.cause, env.happened = due.At, due.cause, true
 		apply(due.Effect)
+		env.Observe()
 	}
 }
 
@@ -34,6 +37,8 @@ type event[E any] struct {
 	At     time.Time `json:"at"`
 	Seq    uint64    `json:"seq"`
 	Effect E         `json:"effect"`
+	// cause is not stored, since the trace is not.
+	cause *Cause
 }
 
 type events[E any] []event[E]

@@ -95,7 +95,7 @@ func (s *Sim) dispatch(cloud Cloud, req *Request, token string, refusal *Respons
 	case breakage != "":
 		result.Response, env.fired = breakage.response(cloud), append(env.fired, Broken)
 	default:
-		result.Response = newVariant(cloud, &s.options).serve(env, req, func() Response { return serve(cloud, p, env, req) })
+		result.Response = newVariant(cloud, &s.options).serve(env, req, func() Response { return s.serve(cloud, p, env, req) })
 	}
 	if req.IsWrite() || env.happened {
 		s.changes++
@@ -131,7 +131,7 @@ func (s *Sim) pickFault(env *Env, req *Request) Fault {
 	return fault
 }
 
-func serve(cloud Cloud, p *project, env *Env, req *Request) (response Response) {
+func (s *Sim) serve(cloud Cloud, p *project, env *Env, req *Request) (response Response) {
 	defer func() {
 		if bug := recover(); bug != nil {
 			response = cloud.Refusal(http.StatusInternalServerError, fmt.Sprintf("this is a bug in the simulator: %v", bug))
@@ -142,7 +142,12 @@ func serve(cloud Cloud, p *project, env *Env, req *Request) (response Response) 
 		world = cloud.NewWorld()
 		p.worlds[cloud.Name()] = world
 	}
+	s.watch(p, cloud.Name(), env)
 	world.Advance(env)
+	if req.IsWrite() {
+		env.cause = &Cause{Request: s.trace.count + 1, Time: env.Now, Method: req.Method, Path: clip(req.Prefix + req.Path)}
+		defer env.Observe()
+	}
 	return world.Serve(env, req)
 }
 

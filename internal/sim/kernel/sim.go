@@ -3,8 +3,10 @@ package kernel
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,16 +23,20 @@ type Sim struct {
 	ahead      time.Duration
 	projects   map[string]*project
 	trace      trace
+	events     eventLog
 	// changes counts the writes, and the looks at a project that made effects happen.
 	changes uint64
 }
 
 // project is what one token owns.
 type project struct {
+	id     string
 	access Access
 	worlds map[string]World
 	// assumed are the objects that [Sim.Assume] made.
 	assumed map[Ref]bool
+	// observers make the events of each world.
+	observers map[string]*observer
 	// Faults draw from a stream of their own, so that switching them on does not
 	// change the durations and ids of the same seed.
 	random, faultRandom *rand.PCG
@@ -111,7 +117,7 @@ func (s *Sim) SetAccess(projectID string, access Access) error {
 }
 
 // Reset empties the given projects, or with no argument all projects, the
-// conditions and the trace.
+// conditions, the trace and the events.
 func (s *Sim) Reset(projectIDs ...string) error {
 	return s.change(func() {
 		for _, id := range projectIDs {
@@ -119,7 +125,7 @@ func (s *Sim) Reset(projectIDs ...string) error {
 		}
 		if len(projectIDs) == 0 {
 			clear(s.projects)
-			s.conditions, s.trace.entries = Conditions{}, nil
+			s.conditions, s.trace.entries, s.events.entries = Conditions{}, nil, nil
 		}
 	})
 }
@@ -151,10 +157,12 @@ func (s *Sim) change(apply func()) error {
 
 // advanceAll runs what is due in every project.
 func (s *Sim) advanceAll() {
-	for _, p := range s.projects {
+	for _, id := range slices.Sorted(maps.Keys(s.projects)) {
+		p := s.projects[id]
 		for _, cloud := range s.clouds {
 			if world := p.worlds[cloud.Name()]; world != nil {
 				env := s.env(p)
+				s.watch(p, cloud.Name(), env)
 				if world.Advance(env); env.happened {
 					s.changes++
 				}
@@ -180,6 +188,8 @@ func (s *Sim) project(id string) *project {
 	if s.projects[id] == nil {
 		sum := sha256.Sum256([]byte(id))
 		s.projects[id] = &project{
+			id:          id,
+			observers:   map[string]*observer{},
 			access:      AccessFull,
 			worlds:      map[string]World{},
 			assumed:     map[Ref]bool{},

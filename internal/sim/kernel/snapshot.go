@@ -3,7 +3,6 @@ package kernel
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -92,11 +91,11 @@ func (s *Sim) restore(data []byte) error {
 			return err
 		}
 		for name, data := range stored.Worlds {
-			i := slices.IndexFunc(s.clouds, func(cloud Cloud) bool { return cloud.Name() == name })
-			if i < 0 {
+			cloud := s.cloudNamed(name)
+			if cloud == nil {
 				return fmt.Errorf("it holds the unknown cloud %q", name)
 			}
-			p.worlds[name] = s.clouds[i].NewWorld()
+			p.worlds[name] = cloud.NewWorld()
 			if err := json.Unmarshal(data, p.worlds[name]); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}

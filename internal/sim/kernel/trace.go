@@ -1,9 +1,6 @@
 package kernel
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // TraceLimit is how many requests the trace is sure to keep.
 const TraceLimit = 50_000
@@ -38,16 +35,10 @@ func (t *trace) add(entry Entry) {
 	t.count++
 	entry.Seq = t.count
 	entry.Path, entry.Query = clip(entry.Path), clip(entry.Query)
-	if len(t.entries) >= TraceLimit+TraceLimit/4 {
-		t.entries = slices.Delete(t.entries, 0, TraceLimit/4)
-	}
-	t.entries = append(t.entries, entry)
+	t.entries = appendBounded(t.entries, entry, TraceLimit)
 }
 
-func (t *trace) after(seq uint64) []Entry {
-	newer := min(t.count-min(seq, t.count), uint64(len(t.entries)))
-	return slices.Clone(t.entries[uint64(len(t.entries))-newer:])
-}
+func (t *trace) after(seq uint64) []Entry { return newerThan(t.entries, t.count, seq) }
 
 func clip(text string) string {
 	if len(text) <= maxTracedText {

@@ -29,12 +29,25 @@ type Object struct {
 	Settings map[string]string `json:"settings,omitempty"`
 	// Addresses are the object's IP addresses or ranges.
 	Addresses []string `json:"addresses,omitempty"`
+	// Price is what the object costs. It is nil if the object is Free, and if the catalogue has no price for it.
+	Price *Price `json:"price,omitempty"`
+	Free  bool   `json:"free,omitempty"`
 	// Parent contains the object: a subnet's network, a LAN's data center.
 	Parent *Ref `json:"parent,omitempty"`
 	// Links are what it is attached or assigned to.
 	Links []Ref `json:"links,omitempty"`
 	// Assumed is set for an object that no request made: see [Sim.Assume].
 	Assumed bool `json:"assumed,omitempty"`
+}
+
+// Unpriced reports whether the object costs an amount that is not known.
+func (o Object) Unpriced() bool { return o.Price == nil && !o.Free }
+
+// Price is a net price for a month of use.
+type Price struct {
+	Monthly float64 `json:"monthly"`
+	// Currency is a code such as "EUR".
+	Currency string `json:"currency"`
 }
 
 // Ref points to the object.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -64,6 +65,7 @@ func controlRoutes(sim *kernel.Sim) http.Handler {
 		"health":     {http.MethodGet: c.health},
 		"projects":   {http.MethodGet: c.projects},
 		"trace":      {http.MethodGet: c.trace},
+		"events":     {http.MethodGet: c.events},
 		"reset":      {http.MethodPost: c.reset},
 		"advance":    {http.MethodPost: c.advance},
 		"access":     {http.MethodPut: c.setAccess, http.MethodPost: c.setAccess},
@@ -95,14 +97,21 @@ func (c *control) projects(*http.Request) (any, error) {
 }
 
 func (c *control) trace(r *http.Request) (any, error) {
-	var after uint64
-	if text := r.URL.Query().Get("after"); text != "" {
-		var err error
-		if after, err = strconv.ParseUint(text, 10, 64); err != nil {
-			return nil, invalid("after=%q is not valid: give the seq of a request", text)
-		}
+	return listAfter(r, "requests", "a request", c.sim.Trace)
+}
+
+func (c *control) events(r *http.Request) (any, error) {
+	return listAfter(r, "events", "an event", c.sim.Events)
+}
+
+// listAfter answers with the entries of a log that follow the one which the query names.
+func listAfter[T any](r *http.Request, key, entry string, read func(seq uint64) []T) (any, error) {
+	text := cmp.Or(r.URL.Query().Get("after"), "0")
+	after, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return nil, invalid("after=%q is not valid: give the seq of %s", text, entry)
 	}
-	return object{"requests": append([]kernel.Entry{}, c.sim.Trace(after)...)}, nil
+	return object{key: append([]T{}, read(after)...)}, nil
 }
 
 // owner names a project by its token or by its id.

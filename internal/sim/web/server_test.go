@@ -85,7 +85,7 @@ func TestWrongControlCallsChangeNothing(t *testing.T) {
 	c.want("PUT /_settle/quotas", `{"servers": 1}`, 400, "ssh_key")
 	c.want("PUT /_settle/stock", `{"out_of_stock": ["cx32x"]}`, 400, "cx23")
 	c.want("PUT /_settle/stock", `{"out_of_stock": ["cx23@fsn"]}`, 400, "hel1")
-	c.want("PUT /_settle/stock", `{"offered": ["ubuntu-18.04"]}`, 400, "ubuntu-20.04")
+	c.want("PUT /_settle/stock", `{"offered": ["ubuntu-8.04"]}`, 400, "ubuntu-20.04")
 	c.want("PUT /_settle/conditions", `{"switches": {"ionos-shuffle": true}}`, 400, "ionos-shuffled")
 	c.want("POST /_settle/advance", `{"by": "-1h"}`, 400, "duration")
 	c.want("GET /_settle/reset", "", 405, "takes POST")
@@ -128,4 +128,17 @@ func TestPagesShowNamesAsTextAndNoSecret(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEventsReachTheControlRouteAndTheDashboard(t *testing.T) {
+	c := newClient(t)
+	c.want("POST /hcloud/v1/volumes", `{"name": "<b>precious", "size": 10, "location": "fsn1"}`, 201, "")
+	id := c.server.Sim.Events(0)[0].Object.ID
+	c.want("DELETE /hcloud/v1/volumes/"+id, "", 204, "")
+	if later := c.want("GET /_settle/events?after=1", "", 200, `"kind":"data-lost"`); strings.Contains(later, "created") {
+		t.Errorf("the events after the first are %s", later)
+	}
+	c.want("GET /_settle/events?after=x", "", 400, "not valid")
+	c.want("GET /scene", "", 200, `<td title="&lt;b&gt;precious">`)
+	c.want("GET /scene", "", 200, "data lost: deleted")
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -43,12 +44,16 @@ type Snapshot struct {
 	// Requests counts all, and Log holds the latest.
 	Requests uint64
 	Log      []kernel.Entry
+	// Events are the latest, of all projects.
+	Events []kernel.Event
 }
 
 // Take makes a snapshot.
 func Take(sim *kernel.Sim) *Snapshot {
 	s := &Snapshot{Projects: sim.Projects(), Now: sim.Now(), Requests: sim.Requests()}
 	s.Log = sim.Trace(s.Requests - min(s.Requests, logRows))
+	events := sim.EventCount()
+	s.Events = sim.Events(events - min(events, keptEvents))
 	return s
 }
 
@@ -64,6 +69,7 @@ type board struct {
 	Key, Cloud, Project, Counts string
 	Drawing                     drawing
 	Timeline                    timeline
+	Events                      []happening
 	Buckets                     []kernel.Level
 }
 
@@ -77,9 +83,11 @@ func (s *Snapshot) Scene() Scene {
 		for _, cloud := range slices.Sorted(maps.Keys(project.Clouds)) {
 			view := project.Clouds[cloud]
 			sheet := newSheet(project.ID+cloud, view.Objects)
+			events := lists.Where(s.Events, func(e kernel.Event) bool { return e.Project == project.ID && e.Cloud == cloud })
 			scene.Boards = append(scene.Boards, board{
 				Key: sheet.key, Cloud: cloudNames[cloud], Project: project.ID, Counts: counts(view.Objects),
-				Drawing: sheet.draw(view.Objects), Timeline: sheet.timeline(view.Jobs, s.Now), Buckets: view.Buckets,
+				Drawing: sheet.draw(view.Objects), Timeline: sheet.timeline(view.Jobs, lastNames(events), s.Now),
+				Events: happenings(events), Buckets: view.Buckets,
 			})
 		}
 	}

@@ -29,7 +29,7 @@ type row struct {
 // thinnestBar keeps work that took no time visible.
 const thinnestBar = 0.6
 
-func (s sheet) timeline(jobs []kernel.Job, now time.Time) timeline {
+func (s sheet) timeline(jobs []kernel.Job, lastNames map[kernel.Ref]string, now time.Time) timeline {
 	var t timeline
 	if len(jobs) == 0 {
 		return t
@@ -55,7 +55,7 @@ func (s sheet) timeline(jobs []kernel.Job, now time.Time) timeline {
 		start := cmp.Or(job.Started, end)
 		target, exists := s.objects[job.Target]
 		if !exists {
-			target.Name = words(job.Target.Kind) + " " + job.Target.ID
+			target.Name = cmp.Or(lastNames[job.Target], words(job.Target.Kind)+" "+job.Target.ID)
 		}
 		t.Rows = append(t.Rows, row{
 			Command: words(job.Command), Target: title(target), Status: job.Status, Took: rounded(end.Sub(job.Accepted)),

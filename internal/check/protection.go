@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/providers"
 )
 
 // guard is a resource that must not be deleted, and the setting that says so.
@@ -51,10 +52,9 @@ func (l *life) unlessProtected(ctx context.Context, args []string) (*engine.Resu
 }
 
 func protection(instance engine.Instance) string {
-	for _, setting := range []string{"delete_protection", "change_protection"} {
-		if engine.Serves(instance.Type) && instance.Values[setting] == true {
-			return setting
-		}
+	declared, _ := providers.Resource(instance.Type)
+	if declared.Protection != "" && instance.Values[declared.Protection] == true {
+		return declared.Protection
 	}
 	return ""
 }

@@ -7,9 +7,13 @@ import (
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/providers"
 )
 
-var serverTypes = []string{"hcloud_server", "ionoscloud_server", "ionoscloud_cube_server", "ionoscloud_vcpu_server", "ionoscloud_gpu_server"}
+func isServer(instance engine.Instance) bool {
+	declared, _ := providers.Resource(instance.Type)
+	return declared.Server
+}
 
 // exercise runs the phases between the last apply and the destroy.
 func (l *life) exercise(ctx context.Context) error {
@@ -45,7 +49,7 @@ func (l *life) replaceServers(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		servers := lists.Where(state.Instances, func(i engine.Instance) bool { return slices.Contains(serverTypes, i.Type) })
+		servers := lists.Where(state.Instances, isServer)
 		if len(servers) == 0 {
 			found.skipped = "there is no server"
 			return nil

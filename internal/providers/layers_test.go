@@ -43,7 +43,8 @@ func TestImportsFlowOneWay(t *testing.T) {
 			}
 			files++
 			for _, spec := range file.Imports {
-				if imported := strings.Trim(spec.Path.Value, `"`); imported != anywhere && banned.MatchString(imported) {
+				if imported := strings.Trim(spec.Path.Value, `"`); imported != anywhere &&
+					banned.MatchString(imported) {
 					t.Errorf("%s imports %s", path, imported)
 				}
 			}

@@ -21,7 +21,8 @@ var update = flag.Bool("update", false, "write the reference pages")
 
 func TestReferenceMatchesTheSchemas(t *testing.T) {
 	for _, provider := range providers.All {
-		schemas, err := provider.Server(tfkit.ProcessEnvironment("test")).GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
+		schemas, err := provider.Server(tfkit.ProcessEnvironment("test")).
+			GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -31,7 +32,8 @@ func TestReferenceMatchesTheSchemas(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if got, _ := os.ReadFile(path); strings.ReplaceAll(string(got), "\r\n", "\n") != want { // A missing page differs too.
+		// A missing page differs too.
+		if got, _ := os.ReadFile(path); strings.ReplaceAll(string(got), "\r\n", "\n") != want {
 			t.Errorf("%s is out of date: run go test ./internal/providers -update", path)
 		}
 	}
@@ -40,7 +42,8 @@ func TestReferenceMatchesTheSchemas(t *testing.T) {
 func reference(name string, schemas *tfprotov6.GetProviderSchemaResponse) string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "# Reference: %s\n\nGenerated from the schemas by `go test ./internal/providers -update`.\n\n"+
-		"Every resource also takes a `timeouts` block with `create`, `read`, `update`, `delete` and `default`, each a duration such as `30m`.\n\n"+
+		"Every resource also takes a `timeouts` block with `create`, `read`, `update`, `delete` and `default`, "+
+		"each a duration such as `30m`.\n\n"+
 		"## Provider\n\n%s", name, table(schemas.Provider.Block))
 	page.WriteString("\n## Resources\n")
 	for _, typeName := range slices.Sorted(maps.Keys(schemas.ResourceSchemas)) {
@@ -61,7 +64,8 @@ func reference(name string, schemas *tfprotov6.GetProviderSchemaResponse) string
 		for _, nested := range block.BlockTypes {
 			attributes = append(attributes, "`"+nested.TypeName+"`")
 		}
-		fmt.Fprintf(&page, "| `%s` | %s | %s | %s |\n", typeName, block.Description, strings.Join(arguments, ", "), strings.Join(attributes, ", "))
+		fmt.Fprintf(&page, "| `%s` | %s | %s | %s |\n", typeName, block.Description, strings.Join(arguments, ", "),
+			strings.Join(attributes, ", "))
 	}
 	if len(schemas.ActionSchemas)+len(schemas.Functions) > 0 {
 		page.WriteString("\n## Actions and functions\n\n| Name | Argument | Purpose |\n|---|---|---|\n")
@@ -72,7 +76,8 @@ func reference(name string, schemas *tfprotov6.GetProviderSchemaResponse) string
 	}
 	for _, function := range slices.Sorted(maps.Keys(schemas.Functions)) {
 		definition := schemas.Functions[function]
-		fmt.Fprintf(&page, "| `provider::%s::%s` | `%s` | %s |\n", name, function, definition.Parameters[0].Name, definition.Summary)
+		fmt.Fprintf(&page, "| `provider::%s::%s` | `%s` | %s |\n", name, function, definition.Parameters[0].Name,
+			definition.Summary)
 	}
 	return page.String()
 }
@@ -86,7 +91,8 @@ func rows(prefix string, block *tfprotov6.SchemaBlock) (text string) {
 		if deprecated {
 			use += ", deprecated"
 		}
-		text += fmt.Sprintf("| `%s%s` | %s | %s | %s |\n", prefix, name, kind, use, strings.ReplaceAll(meaning, "|", `\|`))
+		text += fmt.Sprintf("| `%s%s` | %s | %s | %s |\n", prefix, name, kind, use,
+			strings.ReplaceAll(meaning, "|", `\|`))
 	}
 	for _, attr := range block.Attributes {
 		use := "read-only"

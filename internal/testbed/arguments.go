@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/settle/settle/internal/check"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -76,19 +75,15 @@ func (b *Bed) testDeletedByHand(address, config string, without *Bed) {
 // testImport returns a bed whose state has the resource from an import.
 func (b *Bed) testImport(address, config string) *Bed {
 	b.T.Helper()
-	id, importable := check.ImportID(typeOf(address), func(name string) string {
-		if value := b.state[address].value; value.Type().HasAttribute(name) && !value.GetAttr(name).IsNull() {
-			return show(value.GetAttr(name))
-		}
-		return ""
-	})
+	id, importable := b.importID(address)
 	other := b.OtherUser()
 	if !importable {
 		return other
 	}
 	other.Forget(address)
 	other.Import(address, id).Succeeds()
-	if applied := other.Converge(config).Sends(0, Writes); applied.Changes[address] != "" && applied.Changes[address] != "update" {
+	if applied := other.Converge(config).Sends(0, Writes); applied.Changes[address] != "" &&
+		applied.Changes[address] != "update" {
 		b.T.Errorf("after an import the plan is to %s", applied.Changes[address])
 	}
 	return other
@@ -120,7 +115,8 @@ func (s *Samples) TestCoverage(t *testing.T, exempt ...string) {
 			versions = append(versions, v.steps...)
 		}
 		for _, version := range versions {
-			value, problems := hcldec.Decode(parse(t, version)[address].body, p.shape(p.schemas.ResourceSchemas[typeOf(address)]).spec, scope(unknown))
+			value, problems := hcldec.Decode(parse(t, version)[address].body,
+				p.shape(p.schemas.ResourceSchemas[typeOf(address)]).spec, scope(unknown))
 			if problems.HasErrors() {
 				t.Fatal(problems)
 			}
@@ -140,7 +136,8 @@ func optional(at string, block *tfprotov6.SchemaBlock) (paths []string) {
 			paths = append(paths, at+"."+attr.Name)
 		}
 		if attr.NestedType != nil {
-			paths = append(paths, optional(at+"."+attr.Name, &tfprotov6.SchemaBlock{Attributes: attr.NestedType.Attributes})...)
+			paths = append(paths, optional(at+"."+attr.Name,
+				&tfprotov6.SchemaBlock{Attributes: attr.NestedType.Attributes})...)
 		}
 	}
 	for _, nested := range block.BlockTypes {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/settle/settle/internal/check"
 	"github.com/settle/settle/internal/providers"
 	"github.com/settle/settle/internal/sim"
 	"github.com/settle/settle/internal/sim/kernel"
@@ -53,7 +52,8 @@ func Elsewhere(t testing.TB, name string, environment tfkit.Environment) *Bed {
 	return b
 }
 
-// RunLifecycle applies a lifecycle's configurations, each followed by an empty plan, and imports the subject at the end.
+// RunLifecycle applies a lifecycle's configurations, each followed by an empty plan,
+// and imports the subject at the end.
 // It calls applied after each apply, stops at the first problem and destroys nothing.
 func (b *Bed) RunLifecycle(ctx context.Context, lifecycle Lifecycle, applied func()) error {
 	for i, config := range lifecycle.Configs {
@@ -70,13 +70,7 @@ func (b *Bed) RunLifecycle(ctx context.Context, lifecycle Lifecycle, applied fun
 }
 
 func (b *Bed) reimport(ctx context.Context, address, config string) error {
-	attributes := b.state[address].value.AsValueMap()
-	id, importable := check.ImportID(typeOf(address), func(name string) string {
-		if value, found := attributes[name]; found && !value.IsNull() {
-			return show(value)
-		}
-		return ""
-	})
+	id, importable := b.importID(address)
 	if !importable {
 		return nil
 	}

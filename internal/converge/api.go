@@ -123,5 +123,6 @@ func (a *API) failed() time.Duration {
 // to. One with a user in it is refused, since errors show URLs.
 func ValidEndpoint(endpoint string) bool {
 	parsed, err := url.Parse(endpoint)
-	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != "" && parsed.User == nil && parsed.RawQuery == ""
+	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != "" &&
+		parsed.User == nil && parsed.RawQuery == ""
 }

@@ -22,7 +22,8 @@ func (e *Blocked) Error() string {
 	if len(names) > mostNamed {
 		names = append(names[:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
 	}
-	return fmt.Sprintf("still blocked after %s by %s. %s", e.Waited.Round(time.Second), strings.Join(names, ", "), e.Advice)
+	return fmt.Sprintf("still blocked after %s by %s. %s", e.Waited.Round(time.Second), strings.Join(names, ", "),
+		e.Advice)
 }
 
 type watchedKey struct{}
@@ -37,7 +38,9 @@ func Watch(ctx context.Context, subjects ...string) {
 
 // Unblock calls try until it names no blocker. It waits while they become fewer or are
 // worked on, and fails with their names and the advice after [BlockedLimit] without progress.
-func (a *API) Unblock(ctx context.Context, advice string, try func(context.Context) (blockers []string, err error)) error {
+func (a *API) Unblock(
+	ctx context.Context, advice string, try func(context.Context) (blockers []string, err error),
+) error {
 	began := time.Now()
 	progress, blockers := began, []string(nil)
 	blocked := func() error { return &Blocked{Blockers: blockers, Waited: time.Since(began), Advice: advice} }

@@ -24,7 +24,8 @@ var testDialect = Dialect{
 	Name:   "test API",
 	Bucket: func(*http.Request) string { return "" },
 	Classify: func(status int, _ []byte) (Class, string) {
-		return map[int]Class{423: Busy, 429: Busy, 500: Unknown, 502: Unknown, 503: Refused}[status], strconv.Itoa(status)
+		return map[int]Class{423: Busy, 429: Busy, 500: Unknown, 502: Unknown, 503: Refused}[status],
+			strconv.Itoa(status)
 	},
 	Budget: func(header http.Header) (Budget, bool) {
 		remaining, err := strconv.Atoi(header.Get("Remaining"))
@@ -107,7 +108,8 @@ func TestWaitsAreBoundedAndSayWhatFor(t *testing.T) {
 		locked, _ := scripted(423)
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
 		defer cancel()
-		wantError(t, call(ctx, locked, "POST"), "timed out after 10m0s waiting for POST /things to be accepted (the last answer was: 423)")
+		wantError(t, call(ctx, locked, "POST"),
+			"timed out after 10m0s waiting for POST /things to be accepted (the last answer was: 423)")
 	})
 }
 
@@ -158,7 +160,9 @@ func TestLossesDuringALongLockAreNoOutage(t *testing.T) {
 		for then, want := range map[int]string{201: "", 502: "has been failing"} {
 			synctest.Test(t, func(t *testing.T) {
 				api, _ := scripted(append(lockedAndLossy, then)...)
-				wantError(t, api.Write(t.Context(), Write{Send: func(ctx context.Context) error { return call(ctx, api, "POST") }}), want)
+				wantError(t, api.Write(t.Context(), Write{
+					Send: func(ctx context.Context) error { return call(ctx, api, "POST") },
+				}), want)
 			})
 		}
 	}
@@ -197,14 +201,15 @@ func TestOnePollerServesAllWaits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		api, _ := scripted(200)
 		began, polls := time.Now(), 0
-		poller := NewPoller(api, Work[int, bool]{Ended: func(done bool) bool { return done }, Fetch: func(_ context.Context, keys []int) (map[int]bool, error) {
-			polls++
-			done := map[int]bool{}
-			for _, key := range keys {
-				done[key] = time.Since(began) >= 10*time.Second
-			}
-			return done, nil
-		}})
+		poller := NewPoller(api, Work[int, bool]{Ended: func(done bool) bool { return done },
+			Fetch: func(_ context.Context, keys []int) (map[int]bool, error) {
+				polls++
+				done := map[int]bool{}
+				for _, key := range keys {
+					done[key] = time.Since(began) >= 10*time.Second
+				}
+				return done, nil
+			}})
 		var all sync.WaitGroup
 		for key := range 50 {
 			all.Go(func() {
@@ -246,7 +251,8 @@ func TestUnblockWaitsWhileAWatchedBlockerIsWorkedOn(t *testing.T) {
 			return []string{"a"}, nil
 		}), "by a. Do this.")
 		if waited := time.Since(began); waited < 6*time.Minute || waited > 6*time.Minute+mostPoll || looks > 6 {
-			t.Errorf("gave up after %s of fake time and %d looks, want a minute after the work, and a look a minute", waited, looks)
+			t.Errorf("gave up after %s of fake time and %d looks, want a minute after the work, and a look a minute",
+				waited, looks)
 		}
 	})
 }

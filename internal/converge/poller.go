@@ -41,7 +41,9 @@ type waiter[K comparable, S any] struct {
 
 // NewPoller returns an idle poller. It runs only while somebody waits.
 func NewPoller[K comparable, S any](api *API, work Work[K, S]) *Poller[K, S] {
-	return &Poller[K, S]{api: api, work: work, joined: make(chan struct{}, 1), waiters: map[*waiter[K, S]]bool{}, durations: durations{}}
+	return &Poller[K, S]{
+		api: api, work: work, joined: make(chan struct{}, 1), waiters: map[*waiter[K, S]]bool{}, durations: durations{},
+	}
 }
 
 // Wait returns once all the given work has ended. Kind groups waits that take
@@ -49,7 +51,12 @@ func NewPoller[K comparable, S any](api *API, work Work[K, S]) *Poller[K, S] {
 // the caller can say what it was waiting for.
 func (p *Poller[K, S]) Wait(ctx context.Context, kind string, keys ...K) (map[K]S, error) {
 	now := time.Now()
-	w := &waiter[K, S]{watch: watch{kind: kind, began: now, checked: now}, open: slices.Clone(keys), seen: map[K]S{}, done: make(chan error, 1)}
+	w := &waiter[K, S]{
+		watch: watch{kind: kind, began: now, checked: now},
+		open:  slices.Clone(keys),
+		seen:  map[K]S{},
+		done:  make(chan error, 1),
+	}
 	if len(keys) == 0 {
 		return w.seen, nil
 	}

@@ -28,8 +28,10 @@ func TestShortcutFailsSoonAndOnce(t *testing.T) {
 			api, sent := scripted(c.statuses...)
 			began := time.Now()
 			first, second := takeShortcut(t.Context(), api, "list"), takeShortcut(t.Context(), api, "list")
-			if first != c.works || second != c.works || *sent != c.sent || !c.works && time.Since(began) > 2*time.Second {
-				t.Errorf("%v: worked %v and %v, with %d requests in %s", c.statuses, first, second, *sent, time.Since(began))
+			if first != c.works || second != c.works || *sent != c.sent ||
+				!c.works && time.Since(began) > 2*time.Second {
+				t.Errorf("%v: worked %v and %v, with %d requests in %s", c.statuses, first, second, *sent,
+					time.Since(began))
 			}
 		})
 	}

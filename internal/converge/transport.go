@@ -70,7 +70,8 @@ func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 			return try.response, try.err
 		case try.class == Unknown && isWrite(req):
 			a.failed()
-			return nil, &Unanswered{Request: name, Status: statusOf(try.response), Reason: try.reason, afterBusy: wasBusy}
+			return nil,
+				&Unanswered{Request: name, Status: statusOf(try.response), Reason: try.reason, afterBusy: wasBusy}
 		case try.class == Busy:
 			failingSince, wasBusy = time.Time{}, true
 		case isShortcut(ctx):
@@ -87,13 +88,15 @@ func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 			}
 		}
 		if Sleep(ctx, max(pause(), retryAfter(try.response))) != nil {
-			return nil, Stopped(ctx, began, fmt.Sprintf("%s to be accepted (the last answer was: %s)", name, try.reason))
+			return nil,
+				Stopped(ctx, began, fmt.Sprintf("%s to be accepted (the last answer was: %s)", name, try.reason))
 		}
 	}
 }
 
 func (a *API) outage(down time.Duration, last string) error {
-	return fmt.Errorf("the %s has been failing for %s (%s). Check the endpoint, the network and the cloud's status page, then run again",
+	return fmt.Errorf("the %s has been failing for %s (%s). Check the endpoint, "+
+		"the network and the cloud's status page, then run again",
 		a.dialect.Name, down.Round(time.Second), last)
 }
 

@@ -79,7 +79,9 @@ func (a *API) backoff() func() time.Duration {
 
 // Until calls probe, at once and then ever less often, until it reports true.
 // A limit of 0 leaves the deadline to ctx.
-func (a *API) Until(ctx context.Context, waitingFor string, limit time.Duration, probe func(context.Context) (bool, error)) error {
+func (a *API) Until(
+	ctx context.Context, waitingFor string, limit time.Duration, probe func(context.Context) (bool, error),
+) error {
 	began := time.Now()
 	for {
 		done, err := probe(ctx)

@@ -49,9 +49,11 @@ func Find(ctx context.Context, session *engine.Session, scratch string, variable
 }
 
 func writeHeld(ctx context.Context, session *engine.Session, file string, variables []string) error {
-	content, err := session.Output(ctx, append([]string{"state", "pull"}, session.Engine.EarlyVariables(variables)...)...)
+	content, err := session.Output(ctx,
+		append([]string{"state", "pull"}, session.Engine.EarlyVariables(variables)...)...)
 	if failure, failed := errors.AsType[*engine.Failure](err); failed {
-		return fmt.Errorf("cannot read the state (has `settle run -- %s init` been run here?):\n%s", filepath.Base(session.Engine.Path), failure.Output)
+		return fmt.Errorf("cannot read the state (has `settle run -- %s init` been run here?):\n%s",
+			filepath.Base(session.Engine.Path), failure.Output)
 	} else if err != nil {
 		return err
 	}
@@ -59,7 +61,9 @@ func writeHeld(ctx context.Context, session *engine.Session, file string, variab
 	if err != nil {
 		return err
 	}
-	held := lists.Each(state.Served(), func(i engine.Instance) tfkit.Held { return tfkit.Held{Type: i.Type, Values: i.Values} })
+	held := lists.Each(state.Served(), func(i engine.Instance) tfkit.Held {
+		return tfkit.Held{Type: i.Type, Values: i.Values}
+	})
 	content, _ = json.Marshal(held) // It came from JSON.
 	return os.WriteFile(file, content, 0o600)
 }

@@ -23,7 +23,9 @@ func planned(plan *engine.Result, action, address string, candidates ...tfkit.Ca
 	}
 	detail, _ := json.Marshal(candidates)
 	plan.Changes = append(plan.Changes, change)
-	plan.Warnings = append(plan.Warnings, engine.Diagnostic{Address: address, Summary: tfkit.OrphansSummary, Detail: string(detail)})
+	plan.Warnings = append(plan.Warnings, engine.Diagnostic{
+		Address: address, Summary: tfkit.OrphansSummary, Detail: string(detail),
+	})
 }
 
 func TestOnlyWhatIsCertainIsImported(t *testing.T) {

@@ -120,7 +120,8 @@ type Outcome struct {
 func (o Outcome) expect(what string, texts []string, pattern string) Outcome {
 	o.t.Helper()
 	if !regexp.MustCompile("(?is)"+pattern).MatchString(strings.Join(texts, "\n")) || len(texts) == 0 {
-		o.t.Fatalf("no %s matches %q\nerrors: %q\nwarnings: %q\nchanges: %v", what, pattern, o.Errors, o.Warnings, o.Changes)
+		o.t.Fatalf("no %s matches %q\nerrors: %q\nwarnings: %q\nchanges: %v", what, pattern, o.Errors, o.Warnings,
+			o.Changes)
 	}
 	return o
 }

@@ -71,7 +71,13 @@ func typeOf(address string) string {
 func scope(values map[string]cty.Value) *hcl.EvalContext {
 	return &hcl.EvalContext{
 		Variables: nest(values),
-		Functions: map[string]function.Function{"length": stdlib.LengthFunc, "concat": stdlib.ConcatFunc, "sort": stdlib.SortFunc, "upper": stdlib.UpperFunc, "replace": stdlib.ReplaceFunc},
+		Functions: map[string]function.Function{
+			"length":  stdlib.LengthFunc,
+			"concat":  stdlib.ConcatFunc,
+			"sort":    stdlib.SortFunc,
+			"upper":   stdlib.UpperFunc,
+			"replace": stdlib.ReplaceFunc,
+		},
 	}
 }
 

@@ -53,7 +53,12 @@ func (b *Bed) run(ctx context.Context, source string, apply bool) Outcome {
 
 func (b *Bed) command(ctx context.Context, source string, work func(*command)) Outcome {
 	b.T.Helper()
-	c := &command{Bed: b, ctx: ctx, config: parse(b.T, source), outcome: Outcome{t: b.T, Changes: map[string]string{}, planned: map[string]cty.Value{}}}
+	c := &command{
+		Bed:     b,
+		ctx:     ctx,
+		config:  parse(b.T, source),
+		outcome: Outcome{t: b.T, Changes: map[string]string{}, planned: map[string]cty.Value{}},
+	}
 	c.deletionNotes = map[string][]byte{}
 	before := b.Sim.Requests()
 	if c.configure() {
@@ -66,7 +71,8 @@ func (b *Bed) command(ctx context.Context, source string, work func(*command)) O
 // Import puts an object in the state.
 func (b *Bed) Import(address, id string) Outcome {
 	return b.command(context.Background(), "", func(c *command) {
-		resp := must(c.plugin.ImportResourceState(c.ctx, &tfprotov6.ImportResourceStateRequest{TypeName: typeOf(address), ID: id}))
+		resp := must(c.plugin.ImportResourceState(c.ctx,
+			&tfprotov6.ImportResourceStateRequest{TypeName: typeOf(address), ID: id}))
 		if c.report(address, resp.Diagnostics) {
 			imported := resp.ImportedResources[0]
 			c.store(address, instance{value: decode(imported.State, c.valueType(address)), private: imported.Private})
@@ -84,7 +90,8 @@ func (c *command) configure() bool {
 	if problems.HasErrors() {
 		c.T.Fatal(problems)
 	}
-	return c.report("provider", must(c.plugin.ConfigureProvider(c.ctx, &tfprotov6.ConfigureProviderRequest{Config: encode(value)})).Diagnostics)
+	return c.report("provider",
+		must(c.plugin.ConfigureProvider(c.ctx, &tfprotov6.ConfigureProviderRequest{Config: encode(value)})).Diagnostics)
 }
 
 func (c *command) locked(work func()) {
@@ -150,7 +157,8 @@ func (c *command) store(address string, stored instance) {
 func (c *command) walk(addresses []string, waitsFor func(address, other string) bool, visit func(string) bool) {
 	const parallelism = 10
 	slices.Sort(addresses)
-	slots, done, succeeded := make(chan struct{}, parallelism), make([]chan struct{}, len(addresses)), make([]bool, len(addresses))
+	slots, done, succeeded := make(chan struct{}, parallelism), make([]chan struct{}, len(addresses)),
+		make([]bool, len(addresses))
 	for i := range done {
 		done[i] = make(chan struct{})
 	}
@@ -186,7 +194,10 @@ func (c *command) refresh(address string) bool {
 		c.locked(func() { delete(c.state, address) })
 		return true
 	}
-	resp := must(c.plugin.ReadResource(c.ctx, &tfprotov6.ReadResourceRequest{TypeName: typeOf(address), CurrentState: encode(stored.value), Private: stored.private}))
+	resp := must(c.plugin.ReadResource(c.ctx,
+		&tfprotov6.ReadResourceRequest{
+			TypeName: typeOf(address), CurrentState: encode(stored.value), Private: stored.private,
+		}))
 	if !c.report(address, resp.Diagnostics) {
 		return false
 	}

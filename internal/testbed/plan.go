@@ -65,7 +65,8 @@ func (c *command) plan(address string, valueOf func(string) cty.Value) (s step, 
 	}
 	s.prior, s.action = c.stored(address), "create"
 	// Most plans are of what has not changed since the last one, and the framework is slow.
-	inputs := fmt.Sprint(s.prior.tainted, string(encode(s.config).MsgPack), string(encode(s.prior.value).MsgPack), string(s.prior.private))
+	inputs := fmt.Sprint(s.prior.tainted, string(encode(s.config).MsgPack), string(encode(s.prior.value).MsgPack),
+		string(s.prior.private))
 	if _, settled := c.plugin.settled.Load(inputs); settled {
 		return step{planned: s.prior.value}, true
 	}
@@ -102,7 +103,11 @@ func (c *command) plan(address string, valueOf func(string) cty.Value) (s step, 
 // ask gets the provider's plan. The proposal is the bare configuration, since Settle's providers ignore it.
 func (c *command) ask(address string, prior instance, config cty.Value) (planned cty.Value, replace, ok bool) {
 	resp := must(c.plugin.PlanResourceChange(c.ctx, &tfprotov6.PlanResourceChangeRequest{
-		TypeName: typeOf(address), PriorState: encode(prior.value), PriorPrivate: prior.private, Config: encode(config), ProposedNewState: encode(config),
+		TypeName:         typeOf(address),
+		PriorState:       encode(prior.value),
+		PriorPrivate:     prior.private,
+		Config:           encode(config),
+		ProposedNewState: encode(config),
 	}))
 	return decode(resp.PlannedState, config.Type()), len(resp.RequiresReplace) > 0, c.report(address, resp.Diagnostics)
 }
@@ -111,12 +116,16 @@ func (c *command) ask(address string, prior instance, config cty.Value) (planned
 func (c *command) read(address string, config cty.Value) (cty.Value, bool) {
 	waits := false
 	c.locked(func() {
-		waits = !c.applying && slices.ContainsFunc(c.config[address].needs, func(other string) bool { return c.outcome.Changes[other] != "" })
+		waits = !c.applying &&
+			slices.ContainsFunc(c.config[address].needs, func(other string) bool {
+				return c.outcome.Changes[other] != ""
+			})
 	})
 	if waits || !config.IsWhollyKnown() {
 		return cty.UnknownVal(config.Type()), true
 	}
-	resp := must(c.plugin.ReadDataSource(c.ctx, &tfprotov6.ReadDataSourceRequest{TypeName: typeOf(address), Config: encode(config)}))
+	resp := must(c.plugin.ReadDataSource(c.ctx,
+		&tfprotov6.ReadDataSourceRequest{TypeName: typeOf(address), Config: encode(config)}))
 	value := decode(resp.State, config.Type())
 	c.store(address, instance{value: value})
 	return value, c.report(address, resp.Diagnostics)
@@ -171,15 +180,23 @@ func (c *command) delete(address string) bool {
 
 // uses reports whether one resource of a state refers to another, also through others.
 func uses(state map[string]instance, user, used string) bool {
-	return slices.ContainsFunc(state[user].needs, func(other string) bool { return other == used || uses(state, other, used) })
+	return slices.ContainsFunc(state[user].needs, func(other string) bool {
+		return other == used || uses(state, other, used)
+	})
 }
 
 func (c *command) apply(address string, s step) bool {
 	resp := must(c.plugin.ApplyResourceChange(c.ctx, &tfprotov6.ApplyResourceChangeRequest{
-		TypeName: typeOf(address), PriorState: encode(s.prior.value), PlannedState: encode(s.planned), Config: encode(s.config), PlannedPrivate: s.prior.private,
+		TypeName:       typeOf(address),
+		PriorState:     encode(s.prior.value),
+		PlannedState:   encode(s.planned),
+		Config:         encode(s.config),
+		PlannedPrivate: s.prior.private,
 	}))
 	ok := c.report(address, resp.Diagnostics)
-	stored := instance{value: decode(resp.NewState, s.planned.Type()), private: resp.Private, needs: c.config[address].needs}
+	stored := instance{
+		value: decode(resp.NewState, s.planned.Type()), private: resp.Private, needs: c.config[address].needs,
+	}
 	if stored.tainted = s.prior.tainted || !ok && s.prior.value.IsNull(); s.planned.IsNull() {
 		stored.needs = s.prior.needs
 	}

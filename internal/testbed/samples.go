@@ -55,7 +55,8 @@ func Load(t testing.TB, provider, dir string) *Samples {
 	}
 	for _, match := range regexp.MustCompile(`var\.(\w+)_chain`).FindAllStringSubmatch(source, -1) {
 		chain, key := Certificate(match[1])
-		source = strings.NewReplacer(match[0], strconv.Quote(chain), "var."+match[1]+"_key", strconv.Quote(key)).Replace(source)
+		source = strings.NewReplacer(match[0], strconv.Quote(chain), "var."+match[1]+"_key", strconv.Quote(key)).
+			Replace(source)
 	}
 	s := &Samples{provider: provider, blocks: map[string]string{}, variations: map[string][]variation{}}
 	blocks := writable(t, source).Body().Blocks()
@@ -72,7 +73,13 @@ func Load(t testing.TB, provider, dir string) *Samples {
 		body, last := block.Body(), len(block.Labels())-1
 		flag := func(name string) bool { return body.GetAttribute(name) != nil }
 		for _, address := range block.Labels()[:last] {
-			v := variation{name: block.Labels()[last], replaces: flag("replaces"), unseen: flag("unseen"), sticks: flag("sticks"), final: flag("final")}
+			v := variation{
+				name:     block.Labels()[last],
+				replaces: flag("replaces"),
+				unseen:   flag("unseen"),
+				sticks:   flag("sticks"),
+				final:    flag("final"),
+			}
 			for _, step := range body.Blocks() {
 				v.steps = append(v.steps, override(writable(t, s.blocks[address]).Body().Blocks()[0], step.Body()))
 			}
@@ -115,7 +122,9 @@ func override(declared *hclwrite.Block, step *hclwrite.Body) string {
 
 // Sparing drops the variations of resources that share their code with another, unless SETTLE_TEST_FULL is set.
 func (s *Samples) Sparing(addresses ...string) *Samples {
-	maps.DeleteFunc(s.variations, func(address string, _ []variation) bool { return !full && slices.Contains(addresses, address) })
+	maps.DeleteFunc(s.variations, func(address string, _ []variation) bool {
+		return !full && slices.Contains(addresses, address)
+	})
 	return s
 }
 

@@ -44,7 +44,8 @@ func TestSchema(t *testing.T, provider string, built func(typeName string) bool)
 	}
 	for _, official := range document.Schemas {
 		compareBlocks(t, "provider", official.ConfigSchema.Block, ours.Provider.Block)
-		resources, dataSources = compare("", official.ResourceSchemas, ours.ResourceSchemas), compare("data.", official.DataSourceSchemas, ours.DataSourceSchemas)
+		resources, dataSources = compare("", official.ResourceSchemas, ours.ResourceSchemas),
+			compare("data.", official.DataSourceSchemas, ours.DataSourceSchemas)
 		for name := range official.Functions {
 			if ours.Functions[name] == nil {
 				t.Errorf("the function %s is missing", name)
@@ -57,11 +58,14 @@ func TestSchema(t *testing.T, provider string, built func(typeName string) bool)
 func compareBlocks(t *testing.T, at string, want *tfjson.SchemaBlock, got *tfprotov6.SchemaBlock) {
 	compareAttributes(t, at, want.Attributes, got.Attributes)
 	nestings := map[tfjson.SchemaNestingMode]tfprotov6.SchemaNestedBlockNestingMode{
-		tfjson.SchemaNestingModeList: tfprotov6.SchemaNestedBlockNestingModeList, tfjson.SchemaNestingModeSet: tfprotov6.SchemaNestedBlockNestingModeSet,
+		tfjson.SchemaNestingModeList:   tfprotov6.SchemaNestedBlockNestingModeList,
+		tfjson.SchemaNestingModeSet:    tfprotov6.SchemaNestedBlockNestingModeSet,
 		tfjson.SchemaNestingModeSingle: tfprotov6.SchemaNestedBlockNestingModeSingle,
 	}
 	for name, block := range want.NestedBlocks {
-		i := slices.IndexFunc(got.BlockTypes, func(own *tfprotov6.SchemaNestedBlock) bool { return own.TypeName == name })
+		i := slices.IndexFunc(got.BlockTypes, func(own *tfprotov6.SchemaNestedBlock) bool {
+			return own.TypeName == name
+		})
 		if i < 0 || got.BlockTypes[i].Nesting != nestings[block.NestingMode] {
 			t.Errorf("%s.%s is missing, or is not a %s block", at, name, block.NestingMode)
 			continue
@@ -70,14 +74,17 @@ func compareBlocks(t *testing.T, at string, want *tfjson.SchemaBlock, got *tfpro
 	}
 }
 
-func compareAttributes(t *testing.T, at string, official map[string]*tfjson.SchemaAttribute, own []*tfprotov6.SchemaAttribute) {
+func compareAttributes(
+	t *testing.T, at string, official map[string]*tfjson.SchemaAttribute, own []*tfprotov6.SchemaAttribute,
+) {
 	for _, got := range own {
 		if want := official[got.Name]; got.Required && (want == nil || !want.Required) {
 			t.Errorf("%s.%s is newly required", at, got.Name)
 		}
 	}
 	nestings := map[tfjson.SchemaNestingMode]tfprotov6.SchemaObjectNestingMode{
-		tfjson.SchemaNestingModeList: tfprotov6.SchemaObjectNestingModeList, tfjson.SchemaNestingModeSet: tfprotov6.SchemaObjectNestingModeSet,
+		tfjson.SchemaNestingModeList:   tfprotov6.SchemaObjectNestingModeList,
+		tfjson.SchemaNestingModeSet:    tfprotov6.SchemaObjectNestingModeSet,
 		tfjson.SchemaNestingModeSingle: tfprotov6.SchemaObjectNestingModeSingle,
 	}
 	for name, want := range official {
@@ -88,13 +95,15 @@ func compareAttributes(t *testing.T, at string, official map[string]*tfjson.Sche
 		}
 		got := own[i]
 		switch {
-		case want.AttributeNestedType != nil && got.NestedType != nil && got.NestedType.Nesting == nestings[want.AttributeNestedType.NestingMode]:
+		case want.AttributeNestedType != nil && got.NestedType != nil &&
+			got.NestedType.Nesting == nestings[want.AttributeNestedType.NestingMode]:
 			compareAttributes(t, at+"."+name, want.AttributeNestedType.Attributes, got.NestedType.Attributes)
 		case want.AttributeNestedType != nil || got.NestedType != nil || !want.AttributeType.Equals(ctyType(got.Type)):
 			t.Errorf("%s.%s has another type", at, name)
 		}
 		// The plugin SDK marks every id optional, though none can be set.
-		if settable := want.Required || want.Optional && (name != "id" || !want.Computed); settable && !got.Required && !got.Optional {
+		if settable := want.Required ||
+			want.Optional && (name != "id" || !want.Computed); settable && !got.Required && !got.Optional {
 			t.Errorf("%s.%s can no longer be set", at, name)
 		}
 		if want.Sensitive != got.Sensitive {

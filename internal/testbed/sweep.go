@@ -79,7 +79,8 @@ func (b *Bed) sweep(options kernel.Options, config string, fromStart bool) {
 		return
 	}
 	same := func(i, j int) bool {
-		return j >= 0 && j < len(requests) && requests[i].Method == requests[j].Method && requests[i].Path == requests[j].Path
+		return j >= 0 && j < len(requests) && requests[i].Method == requests[j].Method &&
+			requests[i].Path == requests[j].Path
 	}
 	for i, request := range requests {
 		// Of a row of polls, the first and the last stand for all.
@@ -151,7 +152,8 @@ func (b *Bed) suffer(options kernel.Options, config string, clean *Bed, index in
 // departsFrom returns how the outcome of an apply differs from a clean run's, or "".
 func (b *Bed) departsFrom(clean *Bed, config string) string {
 	differences := b.Differences(clean)
-	if len(differences) == 1 && slices.ContainsFunc(b.late, func(text string) bool { return strings.Contains(differences[0], text) }) {
+	if len(differences) == 1 &&
+		slices.ContainsFunc(b.late, func(text string) bool { return strings.Contains(differences[0], text) }) {
 		time.Sleep(time.Minute)
 		differences = b.Differences(clean)
 	}
@@ -177,11 +179,12 @@ func (s *Samples) TestTogether(t *testing.T) {
 	for seed := range Seeds(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			Run(t, s.provider, kernel.Options{Seed: seed, Strict: seed%2 == 1, Faults: must(kernel.ParseFaults("all"))}, func(b *Bed) {
-				b.Converge(s.Whole(false))
-				b.Converge(s.Whole(true))
-				b.Destroy()
-			})
+			Run(t, s.provider, kernel.Options{Seed: seed, Strict: seed%2 == 1, Faults: must(kernel.ParseFaults("all"))},
+				func(b *Bed) {
+					b.Converge(s.Whole(false))
+					b.Converge(s.Whole(true))
+					b.Destroy()
+				})
 		})
 	}
 }

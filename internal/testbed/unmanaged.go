@@ -25,14 +25,19 @@ func (s *Samples) TestUnmanaged(t *testing.T, says map[string]string, shared ...
 				support := s.support(t, s.blocks[address])
 				theirs.Converge(support + s.blocks[address])
 				time.Sleep(2 * time.Second) // The APIs date objects to the second.
-				for _, fault := range []kernel.Fault{kernel.NoFault, kernel.LoseAnswer, kernel.LoseConn, kernel.RefuseHTML} {
-					ours := theirs.Fork(kernel.Options{Inject: Strike(fault, 1, func(r *kernel.Request) bool { return r.IsWrite() })})
+				for _, fault := range []kernel.Fault{
+					kernel.NoFault, kernel.LoseAnswer, kernel.LoseConn, kernel.RefuseHTML,
+				} {
+					ours := theirs.Fork(kernel.Options{
+						Inject: Strike(fault, 1, func(r *kernel.Request) bool { return r.IsWrite() }),
+					})
 					ours.Forget(address)
 					applied := ours.Apply(support + s.blocks[address])
 					if held, _ := ours.Holds(address); held == (len(applied.Errors) > 0) {
 						t.Fatalf("%q: in the state is %v, with the errors %q", fault, held, applied.Errors)
 					}
-					if text := strings.Join(applied.Errors, ""); text != "" && !strings.Contains(text, cmp.Or(says[typeOf(address)], "import {")) {
+					if text := strings.Join(applied.Errors, ""); text != "" &&
+						!strings.Contains(text, cmp.Or(says[typeOf(address)], "import {")) {
 						t.Errorf("%q: the error does not give the way out: %s", fault, text)
 					}
 					ours.Apply(support).Succeeds()

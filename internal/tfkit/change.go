@@ -97,5 +97,7 @@ func (c *Change) replacedBy() []string {
 
 // onlyLocal reports whether the change leaves the cloud alone.
 func (c *Change) onlyLocal() bool {
-	return !slices.ContainsFunc(c.schema.names(), func(name string) bool { return !c.schema[name].local && c.Changed(name) })
+	return !slices.ContainsFunc(c.schema.names(), func(name string) bool {
+		return !c.schema[name].local && c.Changed(name)
+	})
 }

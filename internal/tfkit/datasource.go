@@ -24,7 +24,9 @@ type dataSourceAdapter[C any] struct {
 	typeName string
 }
 
-func (d *dataSourceAdapter[C]) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+func (d *dataSourceAdapter[C]) Metadata(
+	_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse,
+) {
 	resp.TypeName = d.typeName
 }
 
@@ -33,7 +35,9 @@ func (d *dataSourceAdapter[C]) Schema(_ context.Context, _ datasource.SchemaRequ
 	resp.Schema.Attributes, resp.Schema.Blocks = frameworkSchema[schema.Attribute, schema.Block](d.DataSource.Schema)
 }
 
-func (d *dataSourceAdapter[C]) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+func (d *dataSourceAdapter[C]) ValidateConfig(
+	_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse,
+) {
 	s := d.DataSource.Schema
 	s.check(Report{&resp.Diagnostics}, nil, s.decode(req.Config.Raw))
 }

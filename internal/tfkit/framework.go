@@ -27,12 +27,16 @@ func frameworkSchema[A, B any](s Schema) (map[string]A, map[string]B) {
 func (a Attr) frameworkBlock() schema.Block {
 	if a.kind == objectKind {
 		attributes, blocks := frameworkSchema[schema.Attribute, schema.Block](a.fields)
-		return schema.SingleNestedBlock{Attributes: attributes, Blocks: blocks, Description: a.description(), DeprecationMessage: a.deprecated}
+		return schema.SingleNestedBlock{
+			Attributes: attributes, Blocks: blocks, Description: a.description(), DeprecationMessage: a.deprecated,
+		}
 	}
 	var object schema.NestedBlockObject
 	object.Attributes, object.Blocks = frameworkSchema[schema.Attribute, schema.Block](a.elem.fields)
 	if a.kind == listKind {
-		return schema.ListNestedBlock{NestedObject: object, Description: a.description(), DeprecationMessage: a.deprecated}
+		return schema.ListNestedBlock{
+			NestedObject: object, Description: a.description(), DeprecationMessage: a.deprecated,
+		}
 	}
 	return schema.SetNestedBlock{NestedObject: object, Description: a.description(), DeprecationMessage: a.deprecated}
 }
@@ -45,26 +49,88 @@ func (a Attr) frameworkAttribute() schema.Attribute {
 	}
 	switch {
 	case a.kind == stringKind:
-		return schema.StringAttribute{Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old, WriteOnly: a.writeOnly}
+		return schema.StringAttribute{
+			Required:           r,
+			Optional:           o,
+			Computed:           c,
+			Sensitive:          s,
+			Description:        doc,
+			DeprecationMessage: old,
+			WriteOnly:          a.writeOnly,
+		}
 	case a.kind == intKind:
-		return schema.Int64Attribute{Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old}
+		return schema.Int64Attribute{
+			Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
+		}
 	case a.kind == floatKind:
-		return schema.Float64Attribute{Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old}
+		return schema.Float64Attribute{
+			Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
+		}
 	case a.kind == boolKind:
-		return schema.BoolAttribute{Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old}
+		return schema.BoolAttribute{
+			Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
+		}
 	case a.kind == objectKind:
 		fields, _ := frameworkSchema[schema.Attribute, schema.Block](a.fields)
-		return schema.SingleNestedAttribute{Attributes: fields, Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old}
+		return schema.SingleNestedAttribute{
+			Attributes:         fields,
+			Required:           r,
+			Optional:           o,
+			Computed:           c,
+			Sensitive:          s,
+			Description:        doc,
+			DeprecationMessage: old,
+		}
 	case a.kind == mapKind:
-		return schema.MapAttribute{ElementType: a.elem.frameworkType(), Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old}
+		return schema.MapAttribute{
+			ElementType:        a.elem.frameworkType(),
+			Required:           r,
+			Optional:           o,
+			Computed:           c,
+			Sensitive:          s,
+			Description:        doc,
+			DeprecationMessage: old,
+		}
 	case a.kind == listKind && nested.Attributes != nil:
-		return schema.ListNestedAttribute{NestedObject: nested, Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old}
+		return schema.ListNestedAttribute{
+			NestedObject:       nested,
+			Required:           r,
+			Optional:           o,
+			Computed:           c,
+			Sensitive:          s,
+			Description:        doc,
+			DeprecationMessage: old,
+		}
 	case a.kind == listKind:
-		return schema.ListAttribute{ElementType: a.elem.frameworkType(), Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old}
+		return schema.ListAttribute{
+			ElementType:        a.elem.frameworkType(),
+			Required:           r,
+			Optional:           o,
+			Computed:           c,
+			Sensitive:          s,
+			Description:        doc,
+			DeprecationMessage: old,
+		}
 	case nested.Attributes != nil:
-		return schema.SetNestedAttribute{NestedObject: nested, Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old}
+		return schema.SetNestedAttribute{
+			NestedObject:       nested,
+			Required:           r,
+			Optional:           o,
+			Computed:           c,
+			Sensitive:          s,
+			Description:        doc,
+			DeprecationMessage: old,
+		}
 	default:
-		return schema.SetAttribute{ElementType: a.elem.frameworkType(), Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old}
+		return schema.SetAttribute{
+			ElementType:        a.elem.frameworkType(),
+			Required:           r,
+			Optional:           o,
+			Computed:           c,
+			Sensitive:          s,
+			Description:        doc,
+			DeprecationMessage: old,
+		}
 	}
 }
 

@@ -22,7 +22,9 @@ func (f textFunction) Metadata(_ context.Context, _ function.MetadataRequest, re
 
 func (f textFunction) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
 	resp.Definition = function.Definition{
-		Summary: f.doc, Parameters: []function.Parameter{function.StringParameter{Name: f.parameter}}, Return: function.StringReturn{},
+		Summary:    f.doc,
+		Parameters: []function.Parameter{function.StringParameter{Name: f.parameter}},
+		Return:     function.StringReturn{},
 	}
 }
 

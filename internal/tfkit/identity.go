@@ -11,10 +11,14 @@ import (
 // identityAdapter serves a resource that has a [Resource.Identity].
 type identityAdapter[C any] struct{ *resourceAdapter[C] }
 
-func (r identityAdapter[C]) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+func (r identityAdapter[C]) IdentitySchema(
+	_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse,
+) {
 	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{}
 	for name, attr := range r.identitySchema() {
-		resp.IdentitySchema.Attributes[name] = identityschema.StringAttribute{RequiredForImport: true, Description: attr.doc}
+		resp.IdentitySchema.Attributes[name] = identityschema.StringAttribute{
+			RequiredForImport: true, Description: attr.doc,
+		}
 	}
 }
 

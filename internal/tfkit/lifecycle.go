@@ -20,7 +20,9 @@ type leftovers struct {
 }
 
 // operate runs resource code under its timeout, and passes its warnings on.
-func (r *resourceAdapter[C]) operate(ctx context.Context, report Report, object Object, operation string, run func(context.Context) error) (leftovers, error) {
+func (r *resourceAdapter[C]) operate(
+	ctx context.Context, report Report, object Object, operation string, run func(context.Context) error,
+) (leftovers, error) {
 	limit := r.host.Timeout
 	if r.Timeout > 0 {
 		limit = r.Timeout
@@ -36,7 +38,9 @@ func (r *resourceAdapter[C]) operate(ctx context.Context, report Report, object 
 	return operate(ctx, report, limit, run)
 }
 
-func operate(ctx context.Context, report Report, limit time.Duration, run func(context.Context) error) (leftovers, error) {
+func operate(
+	ctx context.Context, report Report, limit time.Duration, run func(context.Context) error,
+) (leftovers, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	ctx, receipt := converge.WithReceipt(ctx)
@@ -92,11 +96,14 @@ func (r *resourceAdapter[C]) Create(ctx context.Context, req resource.CreateRequ
 	case errors.Is(ctx.Err(), context.Canceled):
 		// The engine is stopping anyway, and an error would taint a sound object.
 		n.Unfinished, n.Pending = true, left.pending
-		report.Warn("", "The creation of "+r.typeName+" was interrupted", "%s\n\nThe object (%s) is in the state. The next apply finishes it.", Explain(err), left.id)
+		report.Warn("", "The creation of "+r.typeName+" was interrupted",
+			"%s\n\nThe object (%s) is in the state. The next apply finishes it.", Explain(err), left.id)
 	default:
 		n.Unfinished, n.Pending = true, left.pending
-		report.failure(summary, r.typeName, err, fmt.Sprintf("The object (%s) is in the state. The next run waits for any work still running on it. "+
-			"The engine has marked it tainted and will then replace it, unless you run untaint first.", cmp.Or(left.id, label(live))))
+		report.failure(summary, r.typeName, err,
+			fmt.Sprintf("The object (%s) is in the state. The next run waits for any work still running on it. "+
+				"The engine has marked it tainted and will then replace it, unless you run untaint first.",
+				cmp.Or(left.id, label(live))))
 	}
 	r.identify(ctx, resp.Identity, change.Object)
 	resp.State.Raw = s.encode(s.fill(change.Object, live), req.Plan.Raw.Type())
@@ -104,7 +111,9 @@ func (r *resourceAdapter[C]) Create(ctx context.Context, req resource.CreateRequ
 }
 
 // apply runs Create or Update, and warns if the result is not what was planned.
-func (r *resourceAdapter[C]) apply(ctx context.Context, client C, change *Change, write func(context.Context, C, *Change) (Object, error)) (Object, error) {
+func (r *resourceAdapter[C]) apply(
+	ctx context.Context, client C, change *Change, write func(context.Context, C, *Change) (Object, error),
+) (Object, error) {
 	s := r.Resource.Schema
 	live, err := write(ctx, client, change)
 	if live == nil {
@@ -139,7 +148,8 @@ func (r *resourceAdapter[C]) Read(ctx context.Context, req resource.ReadRequest,
 	case gone:
 		resp.State.RemoveResource(ctx)
 	case err != nil:
-		report.failure("Cannot read "+r.typeName+" "+label(state.Object), r.typeName, err, "It stays in the state as it was.")
+		report.failure("Cannot read "+r.typeName+" "+label(state.Object), r.typeName, err,
+			"It stays in the state as it was.")
 	default:
 		resp.State.Raw = s.encode(live, req.State.Raw.Type())
 		if len(state.notes.Pending) > 0 {
@@ -183,7 +193,8 @@ func (r *resourceAdapter[C]) Update(ctx context.Context, req resource.UpdateRequ
 	if err != nil {
 		n.Pending = left.pending
 		resp.State.Raw = s.encode(prior.With(s.owned(live)), req.State.Raw.Type())
-		report.failure("Cannot update "+r.typeName+" "+label(prior), r.typeName, err, "The next plan shows what is left to do.")
+		report.failure("Cannot update "+r.typeName+" "+label(prior), r.typeName, err,
+			"The next plan shows what is left to do.")
 	} else {
 		n = notes{Links: links{}.collect(s, "", config)}
 		resp.State.Raw = s.encode(s.fill(planned, live), req.Plan.Raw.Type())

@@ -151,7 +151,8 @@ func (r *resourceAdapter[C]) compare(id string, config, live Object) Candidate {
 		switch {
 		case !a.settable() || a.local || a.unreadable && !a.block || !isKnown(config[name]):
 		case !a.means(adopted[name], planned[name]):
-			candidate.Different = append(candidate.Different, fmt.Sprintf("%s is %s, not %s", name, a.show(live[name]), a.show(planned[name])))
+			candidate.Different = append(candidate.Different,
+				fmt.Sprintf("%s is %s, not %s", name, a.show(live[name]), a.show(planned[name])))
 			candidate.Fits = candidate.Fits && !a.needsReplacement(adopted[name], planned[name])
 		case !a.isUnset(config[name]):
 			candidate.Equal = append(candidate.Equal, name)

@@ -64,7 +64,9 @@ func (p planner) unset(a Attr, at string, prior, config any, isNew bool) any {
 	case a.link && !a.isSequence() && p.links.holds(a, at, prior):
 		return a.coerce("")
 	case a.link && a.isSequence() && prior != nil:
-		return slices.DeleteFunc(slices.Clone(items(prior)), func(member any) bool { return p.links.holds(a, at, member) })
+		return slices.DeleteFunc(slices.Clone(items(prior)), func(member any) bool {
+			return p.links.holds(a, at, member)
+		})
 	case a.computed, !isNew && a.means(prior, config):
 		return prior
 	default:
@@ -82,7 +84,9 @@ func (p planner) members(a Attr, at string, prior, config []any) []any {
 		plan := func(from any) any {
 			return p.object(a.elem.fields, a.memberPath(at, i, member), toObject(from), toObject(member))
 		}
-		if j := slices.IndexFunc(prior, func(candidate any) bool { return a.elem.essence != nil && a.elem.means(candidate, member) }); j >= 0 {
+		if j := slices.IndexFunc(prior, func(candidate any) bool {
+			return a.elem.essence != nil && a.elem.means(candidate, member)
+		}); j >= 0 {
 			planned[i] = prior[j]
 			continue
 		}
@@ -115,7 +119,8 @@ func (a Attr) needsReplacement(prior, planned any) bool {
 		})
 	case a.holdsObjects():
 		for i, member := range items(planned) {
-			if a.elem.needsReplacement(a.counterpart(member, i, items(prior), func(any) bool { return false }), member) {
+			if a.elem.needsReplacement(a.counterpart(member, i, items(prior), func(any) bool { return false }),
+				member) {
 				return true
 			}
 		}

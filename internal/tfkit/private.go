@@ -49,7 +49,8 @@ func readNotes(ctx context.Context, private privateState) (notes, error) {
 		return n, fmt.Errorf("the resource's private state is damaged: %w", err)
 	}
 	if n.Version > notesVersion {
-		return n, fmt.Errorf("the state was written by a newer Settle (format %d, this one reads up to %d): upgrade Settle", n.Version, notesVersion)
+		return n, fmt.Errorf("the state was written by a newer Settle (format %d, this one reads up to %d): "+
+			"upgrade Settle", n.Version, notesVersion)
 	}
 	return n, nil
 }
@@ -102,7 +103,9 @@ func (l links) collect(s Schema, at string, config Object) links {
 func (l links) narrow(s Schema, live Object) {
 	for name, attr := range s {
 		if _, set := l[name]; set && attr.shared && live[name] != nil {
-			live[name] = slices.DeleteFunc(items(live[name]), func(member any) bool { return !l.holds(attr, name, member) })
+			live[name] = slices.DeleteFunc(items(live[name]), func(member any) bool {
+				return !l.holds(attr, name, member)
+			})
 		}
 	}
 }

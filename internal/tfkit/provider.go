@@ -77,7 +77,9 @@ func (h *host[C]) client() (C, error) {
 		return *client, nil
 	}
 	var none C
-	return none, errors.New("the provider's configuration depends on values that are not known yet; apply those first, with -target")
+	return none,
+		errors.New("the provider's configuration depends on values that are not known yet; apply those first, " +
+			"with -target")
 }
 
 func (h *host[C]) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {

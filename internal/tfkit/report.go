@@ -69,7 +69,8 @@ func (r Report) failure(summary, resourceType string, err error, outcome string)
 	case errors.As(err, &unmanaged):
 		// Engines leave indented lines unwrapped.
 		block := strings.TrimSpace(hcltext.ImportBlock(resourceType+".NAME", unmanaged.ImportID))
-		detail += "\n\nNothing was adopted. If it is meant to be this resource, add this block with the resource's address:\n\n  " +
+		detail += "\n\nNothing was adopted. If it is meant to be this resource, " +
+			"add this block with the resource's address:\n\n  " +
 			strings.ReplaceAll(block, "\n", "\n  ")
 	case errors.Is(err, context.DeadlineExceeded):
 		detail += "\n\nThe resource's timeouts block sets how long to wait."

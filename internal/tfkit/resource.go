@@ -90,12 +90,16 @@ func (r *resourceAdapter[C]) Schema(_ context.Context, _ resource.SchemaRequest,
 	resp.Schema.Attributes, resp.Schema.Blocks = frameworkSchema[schema.Attribute, schema.Block](r.Resource.Schema)
 }
 
-func (r *resourceAdapter[C]) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+func (r *resourceAdapter[C]) ValidateConfig(
+	_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
+) {
 	r.Resource.Schema.checkShape(Report{&resp.Diagnostics}, "", r.Resource.Schema.decode(req.Config.Raw))
 	r.host.environment.waiveForDestroy(&resp.Diagnostics)
 }
 
-func (r *resourceAdapter[C]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *resourceAdapter[C]) ModifyPlan(
+	ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
+) {
 	s, report := r.Resource.Schema, Report{&resp.Diagnostics}
 	prior, config := s.decode(req.State.Raw), s.decode(req.Config.Raw)
 	if req.Plan.Raw.IsNull() {
@@ -185,12 +189,15 @@ func warnOfAdopted(report Report, s Schema, prior, adopted Object) {
 		if s[name].unreadable && s[name].replaces && !s[name].means(prior[name], adopted[name]) {
 			report.Warn(name, "An imported object's "+name+" cannot be compared",
 				"The API does not return %s, so the object is taken to match the configuration. "+
-					"Until the resource's next update stores the value, editing it plans nothing; use -replace to apply an edit.", name)
+					"Until the resource's next update stores the value, editing it plans nothing; "+
+					"use -replace to apply an edit.", name)
 		}
 	}
 }
 
-func (r *resourceAdapter[C]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+func (r *resourceAdapter[C]) ImportState(
+	ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse,
+) {
 	report := Report{&resp.Diagnostics}
 	var identity Object
 	_, err := r.operate(ctx, report, nil, "read", func(ctx context.Context) error {
@@ -221,16 +228,21 @@ func (r *resourceAdapter[C]) ImportState(ctx context.Context, req resource.Impor
 func (r *resourceAdapter[C]) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
 	upgraders := map[int64]resource.StateUpgrader{}
 	for version := range r.Version {
-		upgraders[version] = resource.StateUpgrader{StateUpgrader: func(ctx context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
+		upgraders[version] = resource.StateUpgrader{StateUpgrader: func(ctx context.Context,
+			req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
 			if err := guard(func() error { return r.upgrade(ctx, version, req.RawState.JSON, resp) }); err != nil {
-				Report{&resp.Diagnostics}.failure(fmt.Sprintf("Cannot read version %d of %s's state", version, r.typeName), r.typeName, err, "")
+				Report{&resp.Diagnostics}.
+					failure(fmt.Sprintf("Cannot read version %d of %s's state", version, r.typeName), r.typeName,
+						err, "")
 			}
 		}}
 	}
 	return upgraders
 }
 
-func (r *resourceAdapter[C]) upgrade(ctx context.Context, version int64, stored []byte, resp *resource.UpgradeStateResponse) error {
+func (r *resourceAdapter[C]) upgrade(
+	ctx context.Context, version int64, stored []byte, resp *resource.UpgradeStateResponse,
+) error {
 	var state map[string]any
 	if err := json.Unmarshal(stored, &state); err != nil {
 		return err
@@ -244,7 +256,8 @@ func (r *resourceAdapter[C]) upgrade(ctx context.Context, version int64, stored 
 	}
 	var lenient tfprotov6.UnmarshalOpts
 	lenient.ValueFromJSONOpts.IgnoreUndefinedAttributes = true
-	resp.State.Raw, err = tfprotov6.RawState{JSON: upgraded}.UnmarshalWithOpts(resp.State.Schema.Type().TerraformType(ctx), lenient)
+	resp.State.Raw, err = tfprotov6.RawState{JSON: upgraded}.
+		UnmarshalWithOpts(resp.State.Schema.Type().TerraformType(ctx), lenient)
 	return err
 }
 

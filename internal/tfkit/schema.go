@@ -203,7 +203,15 @@ func (a Attr) Doc(doc string) Attr { a.doc = doc; return a }
 // Computed returns the attribute as a data source has it: read-only throughout,
 // with no rules, and never a block.
 func (a Attr) Computed() Attr {
-	out := Attr{kind: a.kind, doc: a.doc, computed: true, sensitive: a.sensitive, deprecated: a.deprecated, plain: a.plain, fields: a.fields.Computed()}
+	out := Attr{
+		kind:       a.kind,
+		doc:        a.doc,
+		computed:   true,
+		sensitive:  a.sensitive,
+		deprecated: a.deprecated,
+		plain:      a.plain,
+		fields:     a.fields.Computed(),
+	}
 	if a.elem != nil {
 		out.elem = new(a.elem.Computed())
 	}

@@ -33,7 +33,9 @@ type fullServer interface {
 // SDK (0 for null, a digest for user_data) could not plan empty. Applies stay strict.
 type lenientPlans struct{ fullServer }
 
-func (s lenientPlans) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s lenientPlans) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	resp, err := s.fullServer.PlanResourceChange(ctx, req)
 	if resp != nil {
 		resp.UnsafeToUseLegacyTypeSystem = true //nolint:staticcheck // There is no other way; go.mod pins the version.

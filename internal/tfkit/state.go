@@ -51,7 +51,9 @@ func (a Attr) refresh(prior, live any) any {
 func (a Attr) refreshMembers(prior, live any) any {
 	state := make([]any, len(items(live)))
 	for i, member := range items(live) {
-		was := a.counterpart(member, i, items(prior), func(candidate any) bool { return a.elem.means(candidate, member) })
+		was := a.counterpart(member, i, items(prior), func(candidate any) bool {
+			return a.elem.means(candidate, member)
+		})
 		state[i] = a.elem.refresh(was, member)
 	}
 	if a.kind == listKind && a.unordered && a.matches(prior, state, a.elem.identical) {
@@ -81,7 +83,9 @@ func (a Attr) fill(planned, live any) any {
 	case a.holdsObjects():
 		state := make([]any, len(items(planned)))
 		for i, member := range items(planned) {
-			read := a.counterpart(member, i, items(live), func(candidate any) bool { return a.elem.honours(member, member, candidate) })
+			read := a.counterpart(member, i, items(live), func(candidate any) bool {
+				return a.elem.honours(member, member, candidate)
+			})
 			state[i] = a.elem.fill(member, read)
 		}
 		return state
@@ -111,7 +115,8 @@ func (a Attr) honours(planned, config, live any) bool {
 		return len(a.fields.broken(toObject(planned), toObject(config), a.essential(live))) == 0
 	case a.holdsObjects() && a.isOrdered():
 		for i, member := range items(planned) {
-			if i >= len(items(live)) || !a.elem.Required().honours(member, a.counterpart(member, i, items(config), nil), items(live)[i]) {
+			if i >= len(items(live)) ||
+				!a.elem.Required().honours(member, a.counterpart(member, i, items(config), nil), items(live)[i]) {
 				return false
 			}
 		}

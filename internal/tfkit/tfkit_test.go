@@ -19,11 +19,17 @@ var thing = Schema{"id": String(""), "size": Int("").Required(), "secret": Strin
 func serve(t *testing.T, r Resource[int]) (tfprotov6.ProviderServer, tftypes.Type) {
 	t.Helper()
 	r.Name, r.Schema = "thing", thing
-	server := Provider[int]{Name: "test", Timeout: 1 << 40, Resources: []Resource[int]{r}, Configure: func(Object, Report) (int, error) { return 0, nil }}.
+	server := Provider[int]{
+		Name:      "test",
+		Timeout:   1 << 40,
+		Resources: []Resource[int]{r},
+		Configure: func(Object, Report) (int, error) { return 0, nil },
+	}.
 		Server(Environment{Getenv: func(string) string { return "" }})
 	schemas, err := server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
 	if err == nil {
-		_, err = server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: &tfprotov6.DynamicValue{JSON: []byte("{}")}})
+		_, err = server.ConfigureProvider(t.Context(),
+			&tfprotov6.ConfigureProviderRequest{Config: &tfprotov6.DynamicValue{JSON: []byte("{}")}})
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -44,7 +50,10 @@ func create(t *testing.T, run func(context.Context, int, *Change) (Object, error
 	}
 	config := Object{"size": int64(1), "secret": "hunter2"}
 	resp, err := server.ApplyResourceChange(t.Context(), &tfprotov6.ApplyResourceChangeRequest{
-		TypeName: "test_thing", PriorState: wire(nil), Config: wire(config), PlannedState: wire(config.With(Object{"id": Unknown})),
+		TypeName:     "test_thing",
+		PriorState:   wire(nil),
+		Config:       wire(config),
+		PlannedState: wire(config.With(Object{"id": Unknown})),
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -91,11 +100,16 @@ func TestPrivateStateOfANewerVersionIsRefused(t *testing.T) {
 		return Object{"size": map[bool]int{true: 2, false: 1}[state.Imported()]}, nil
 	}})
 	// The values are base64 of {"version":1,"imported":true,"links":null} and {"version":2}.
-	for private, refused := range map[string]bool{"eyJ2ZXJzaW9uIjoxLCJpbXBvcnRlZCI6dHJ1ZSwibGlua3MiOm51bGx9": false, "eyJ2ZXJzaW9uIjoyfQ==": true} {
+	for private, refused := range map[string]bool{
+		"eyJ2ZXJzaW9uIjoxLCJpbXBvcnRlZCI6dHJ1ZSwibGlua3MiOm51bGx9": false, "eyJ2ZXJzaW9uIjoyfQ==": true,
+	} {
 		resp, err := server.ReadResource(t.Context(), &tfprotov6.ReadResourceRequest{
-			TypeName: "test_thing", Private: []byte(`{"settle":"` + private + `"}`), CurrentState: &tfprotov6.DynamicValue{JSON: []byte(`{"id":"7","size":1}`)},
+			TypeName:     "test_thing",
+			Private:      []byte(`{"settle":"` + private + `"}`),
+			CurrentState: &tfprotov6.DynamicValue{JSON: []byte(`{"id":"7","size":1}`)},
 		})
-		if err != nil || refused != (len(resp.Diagnostics) == 1 && strings.Contains(resp.Diagnostics[0].Detail, "upgrade Settle")) {
+		if err != nil ||
+			refused != (len(resp.Diagnostics) == 1 && strings.Contains(resp.Diagnostics[0].Detail, "upgrade Settle")) {
 			t.Errorf("%s: %v, %v", private, resp.Diagnostics, err)
 		}
 	}

@@ -45,7 +45,8 @@ func (c *Client) await(ctx context.Context, actions []schema.Action) error {
 	var work, commands []string
 	for _, action := range actions {
 		if !ended(action) {
-			ids, work, commands = append(ids, action.ID), append(work, text(action.ID)), append(commands, action.Command)
+			ids, work, commands = append(ids, action.ID), append(work, text(action.ID)),
+				append(commands, action.Command)
 		}
 	}
 	began := time.Now()
@@ -117,9 +118,13 @@ func (c *Client) newestActions(ctx context.Context, list string, query url.Value
 }
 
 // recentActions lists the newest actions of one kind's list that concern an object.
-func (c *Client) recentActions(ctx context.Context, list string, about schema.ActionResourceReference, query url.Values) ([]schema.Action, error) {
+func (c *Client) recentActions(
+	ctx context.Context, list string, about schema.ActionResourceReference, query url.Values,
+) ([]schema.Action, error) {
 	actions, err := c.newestActions(ctx, list, query)
-	return slices.DeleteFunc(actions, func(action schema.Action) bool { return !slices.Contains(action.Resources, about) }), err
+	return slices.DeleteFunc(actions, func(action schema.Action) bool {
+		return !slices.Contains(action.Resources, about)
+	}), err
 }
 
 // settle waits for whatever is running on an object, for when the answer that

@@ -101,7 +101,8 @@ func (c *Client) agree(live *schema.Server, want Attachment) error {
 		return nil
 	}
 	declared := c.aliasesDeclared.Taken(LinkID(live.ID, want.Network))
-	otherAliases := want.Aliases != nil && (declared || len(link.AliasIPs) > 0) && !lists.SameMembers(link.AliasIPs, want.Aliases)
+	otherAliases := want.Aliases != nil && (declared || len(link.AliasIPs) > 0) &&
+		!lists.SameMembers(link.AliasIPs, want.Aliases)
 	if want.Accepts(link.IP) && !otherAliases {
 		return nil
 	}
@@ -113,7 +114,9 @@ func (c *Client) agree(live *schema.Server, want Attachment) error {
 }
 
 // joinNetworks makes a server's own links as wanted, given those it had declared before.
-func (c *Client) joinNetworks(ctx context.Context, live *schema.Server, before []int64, wanted []Attachment) (*schema.Server, error) {
+func (c *Client) joinNetworks(
+	ctx context.Context, live *schema.Server, before []int64, wanted []Attachment,
+) (*schema.Server, error) {
 	var leave, join []step[schema.Server]
 	for _, want := range wanted {
 		if !slices.Contains(before, want.Network) {

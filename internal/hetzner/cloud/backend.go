@@ -73,7 +73,9 @@ func (b Backend) add() action[schema.LoadBalancer] {
 }
 
 func (b Backend) remove() action[schema.LoadBalancer] {
-	return action[schema.LoadBalancer]{name: "remove_target", body: b.body(), done: func(live *schema.LoadBalancer) bool { return b.In(live) == nil }}
+	return action[schema.LoadBalancer]{
+		name: "remove_target", body: b.body(), done: func(live *schema.LoadBalancer) bool { return b.In(live) == nil },
+	}
 }
 
 // What a target may have to wait for, since the same run can make it.
@@ -89,7 +91,8 @@ func unattached(_ context.Context, err error) string {
 	switch {
 	case refused(err, "load_balancer_not_attached_to_network"):
 		return noNetwork
-	case refused(err, "resolve_cloud_private_targets_error", "server_not_attached_to_network"), says(err, "not attached"):
+	case refused(err, "resolve_cloud_private_targets_error", "server_not_attached_to_network"),
+		says(err, "not attached"):
 		return serverOutside
 	case refused(err, "network_has_no_vswitch_subnet", "ip_not_in_vswitch_subnet"):
 		return "the lack of a vSwitch subnet for the address"
@@ -121,7 +124,8 @@ func (c *Client) watchRoute(ctx context.Context, id int64, to Backend) {
 // AddBackend adds a target.
 func (c *Client) AddBackend(ctx context.Context, id int64, want Backend) (live *schema.LoadBalancer, err error) {
 	err = c.patiently(ctx, unattached, func(ctx context.Context) error {
-		live, err = c.LoadBalancers.add(ctx, id, piece{want.ID(id), want.ImportID(id), "the target " + want.Value}, want.add())
+		live, err = c.LoadBalancers.add(ctx, id, piece{want.ID(id), want.ImportID(id), "the target " + want.Value},
+			want.add())
 		c.watchRoute(ctx, id, want)
 		return err
 	})

@@ -36,8 +36,11 @@ func (c *Client) SaveLoadBalancer(ctx context.Context, want LoadBalancer) (*sche
 		steps = append(steps, backend.remove())
 	}
 	steps = append(steps,
-		action[schema.LoadBalancer]{name: "change_type", body: fields{"load_balancer_type": idOrName(want.Type)}, done: typed},
-		when(want.Algorithm != "", setting[schema.LoadBalancer]("change_algorithm", algorithm, fields{"algorithm": algorithm})),
+		action[schema.LoadBalancer]{
+			name: "change_type", body: fields{"load_balancer_type": idOrName(want.Type)}, done: typed,
+		},
+		when(want.Algorithm != "",
+			setting[schema.LoadBalancer]("change_algorithm", algorithm, fields{"algorithm": algorithm})),
 		protect[schema.LoadBalancer](want.Protected))
 	for _, backend := range want.Add {
 		steps = append(steps, backend.add())
@@ -65,12 +68,15 @@ func (c *Client) DeleteLoadBalancer(ctx context.Context, id int64) error {
 }
 
 // AttachBalancer puts a load balancer in a network, and switches its public interface.
-func (c *Client) AttachBalancer(ctx context.Context, id int64, want Attachment, public bool) (live *schema.LoadBalancer, err error) {
+func (c *Client) AttachBalancer(
+	ctx context.Context, id int64, want Attachment, public bool,
+) (live *schema.LoadBalancer, err error) {
 	err = c.LoadBalancers.hold(ctx, id, func(ctx context.Context) error {
-		live, err = c.LoadBalancers.claim(ctx, id, LinkID(id, want.Network), placing(c, want, action[schema.LoadBalancer]{
-			name: "attach_to_network", body: want.body(),
-			done: func(live *schema.LoadBalancer) bool { return BalancerLink(live, want.Network) != nil },
-		}))
+		live, err = c.LoadBalancers.claim(ctx, id, LinkID(id, want.Network),
+			placing(c, want, action[schema.LoadBalancer]{
+				name: "attach_to_network", body: want.body(),
+				done: func(live *schema.LoadBalancer) bool { return BalancerLink(live, want.Network) != nil },
+			}))
 		return err
 	})
 	if err != nil {
@@ -96,11 +102,13 @@ func (c *Client) SetPublicInterface(ctx context.Context, id int64, on bool) (liv
 	if on {
 		name = "enable_public_interface"
 	}
-	err = c.patiently(ctx, because("targets that do not use private addresses", "targets_without_use_private_ip"), func(ctx context.Context) error {
-		c.LoadBalancers.watch(ctx, id)
-		live, err = c.LoadBalancers.edit(ctx, id, setting[schema.LoadBalancer](name, nil, fields{"public_net": fields{"enabled": on}}))
-		return err
-	})
+	err = c.patiently(ctx, because("targets that do not use private addresses", "targets_without_use_private_ip"),
+		func(ctx context.Context) error {
+			c.LoadBalancers.watch(ctx, id)
+			live, err = c.LoadBalancers.edit(ctx, id,
+				setting[schema.LoadBalancer](name, nil, fields{"public_net": fields{"enabled": on}}))
+			return err
+		})
 	return live, err
 }
 

@@ -30,7 +30,9 @@ func (k *Collection[T]) blocker(ctx context.Context, id int64) string {
 const checkConfiguration = "Nothing in this run has cleared that in time; check the configuration."
 
 // patiently repeats a request while a refusal is one that other work may yet clear.
-func (c *Client) patiently(ctx context.Context, blockedBy func(context.Context, error) string, send func(context.Context) error) error {
+func (c *Client) patiently(
+	ctx context.Context, blockedBy func(context.Context, error) string, send func(context.Context) error,
+) error {
 	if blockedBy == nil {
 		return send(ctx)
 	}
@@ -52,14 +54,17 @@ func (c *Client) lastWork(ctx context.Context, subjects []string) (last time.Tim
 		return time.Now()
 	}
 	watched := func(action schema.Action) bool {
-		return slices.Contains(subjects, action.Command) || slices.ContainsFunc(action.Resources, func(on schema.ActionResourceReference) bool {
-			return slices.Contains(subjects, subject(on.Type, on.ID))
-		})
+		return slices.Contains(subjects, action.Command) ||
+			slices.ContainsFunc(action.Resources, func(on schema.ActionResourceReference) bool {
+				return slices.Contains(subjects, subject(on.Type, on.ID))
+			})
 	}
 	// Slow work may have dropped out of the newest page, so running actions are asked for by themselves.
 	for _, query := range []url.Values{{"status": {"running"}}, {}} {
 		// An action is listed only under the kind that owns it.
-		for _, list := range []string{c.Servers.path, c.Networks.path, c.LoadBalancers.path, c.PrimaryIPs.path, c.Volumes.path, c.Firewalls.path} {
+		for _, list := range []string{
+			c.Servers.path, c.Networks.path, c.LoadBalancers.path, c.PrimaryIPs.path, c.Volumes.path, c.Firewalls.path,
+		} {
 			// A list that cannot be read shows no work.
 			var actions []schema.Action
 			c.api.Shortcut(ctx, "actions of "+list, func(ctx context.Context) (err error) {

@@ -76,7 +76,9 @@ func (c *Client) RenewCertificate(ctx context.Context, want Certificate) (*schem
 		err = c.swapCertificate(ctx, old, renewed.ID)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w. The old certificate is still there, and the next apply picks up %q if that exists", converge.Needed(err), next.Name)
+		return nil,
+			fmt.Errorf("%w. The old certificate is still there, and the next apply picks up %q if that exists",
+				converge.Needed(err), next.Name)
 	}
 	// From the delete on, only finishing gets the new id into the state.
 	ctx, cancel := converge.Linger(ctx)
@@ -89,19 +91,21 @@ func (c *Client) RenewCertificate(ctx context.Context, want Certificate) (*schem
 
 func (c *Client) swapCertificate(ctx context.Context, old *schema.Certificate, renewed int64) error {
 	for _, user := range old.UsedBy {
-		_, err := c.LoadBalancers.edit(ctx, user.ID, procedure[schema.LoadBalancer]{run: func(ctx context.Context, live *schema.LoadBalancer) (*schema.LoadBalancer, error) {
-			var steps []step[schema.LoadBalancer]
-			for _, service := range live.Services {
-				if ids := Value(service.HTTP).Certificates; slices.Contains(ids, old.ID) {
-					// Left out, redirect_http and sticky_sessions may go back to the specification's default.
-					http := *service.HTTP
-					http.Certificates = append(lists.Without(ids, old.ID, renewed), renewed)
-					service.HTTP, service.HealthCheck = &http, nil
-					steps = append(steps, updateService(serviceBody(service, nil), service.ListenPort))
+		_, err := c.LoadBalancers.edit(ctx, user.ID,
+			procedure[schema.LoadBalancer]{run: func(ctx context.Context,
+				live *schema.LoadBalancer) (*schema.LoadBalancer, error) {
+				var steps []step[schema.LoadBalancer]
+				for _, service := range live.Services {
+					if ids := Value(service.HTTP).Certificates; slices.Contains(ids, old.ID) {
+						// Left out, redirect_http and sticky_sessions may go back to the specification's default.
+						http := *service.HTTP
+						http.Certificates = append(lists.Without(ids, old.ID, renewed), renewed)
+						service.HTTP, service.HealthCheck = &http, nil
+						steps = append(steps, updateService(serviceBody(service, nil), service.ListenPort))
+					}
 				}
-			}
-			return c.LoadBalancers.ensure(ctx, live, steps...)
-		}})
+				return c.LoadBalancers.ensure(ctx, live, steps...)
+			}})
 		if converge.UnlessGone(err) != nil {
 			return err
 		}
@@ -112,18 +116,20 @@ func (c *Client) swapCertificate(ctx context.Context, old *schema.Certificate, r
 // DeleteCertificate deletes a certificate once no service uses it.
 func (c *Client) DeleteCertificate(ctx context.Context, id int64) error {
 	inUse := func(err error) bool { return says(err, "in use") }
-	return c.Certificates.removeWhenFree(ctx, id, inUse, func(ctx context.Context, live *schema.Certificate) (users []string, _ error) {
-		for _, user := range live.UsedBy {
-			balancer, err := c.LoadBalancers.Live(ctx, user.ID)
-			if converge.UnlessGone(err) != nil {
-				return nil, err
-			}
-			for _, service := range Value(balancer).Services {
-				if slices.Contains(Value(service.HTTP).Certificates, id) {
-					users = append(users, fmt.Sprintf("the service on port %d of %s", service.ListenPort, c.LoadBalancers.blocker(ctx, user.ID)))
+	return c.Certificates.removeWhenFree(ctx, id, inUse,
+		func(ctx context.Context, live *schema.Certificate) (users []string, _ error) {
+			for _, user := range live.UsedBy {
+				balancer, err := c.LoadBalancers.Live(ctx, user.ID)
+				if converge.UnlessGone(err) != nil {
+					return nil, err
+				}
+				for _, service := range Value(balancer).Services {
+					if slices.Contains(Value(service.HTTP).Certificates, id) {
+						users = append(users, fmt.Sprintf("the service on port %d of %s", service.ListenPort,
+							c.LoadBalancers.blocker(ctx, user.ID)))
+					}
 				}
 			}
-		}
-		return users, nil
-	})
+			return users, nil
+		})
 }

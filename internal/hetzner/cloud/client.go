@@ -88,11 +88,14 @@ func New(s Settings) *Client {
 		if endpoint == "" {
 			endpoint = fallback
 		}
-		return hcloud.NewClient(hcloud.WithEndpoint(endpoint), hcloud.WithToken(s.Token), hcloud.WithApplication("settle", s.Version),
-			hcloud.WithHTTPClient(&http.Client{Transport: c.api}), hcloud.WithRetryOpts(hcloud.RetryOpts{MaxRetries: 0}))
+		return hcloud.NewClient(hcloud.WithEndpoint(endpoint), hcloud.WithToken(s.Token),
+			hcloud.WithApplication("settle", s.Version),
+			hcloud.WithHTTPClient(&http.Client{Transport: c.api}),
+			hcloud.WithRetryOpts(hcloud.RetryOpts{MaxRetries: 0}))
 	}
 	c.cloud, c.storage = sdk(s.Endpoint, hcloud.Endpoint), sdk(s.StorageEndpoint, hcloud.HetznerEndpoint)
-	c.poller = converge.NewPoller(c.api, converge.Work[int64, schema.Action]{Fetch: c.fetchActions, Ended: ended, LeastGap: s.LeastPollGap})
+	c.poller = converge.NewPoller(c.api,
+		converge.Work[int64, schema.Action]{Fetch: c.fetchActions, Ended: ended, LeastGap: s.LeastPollGap})
 
 	c.SSHKeys = newCollection[schema.SSHKey](c, "SSH key", "ssh_key", "/ssh_keys")
 	c.Servers = newCollection[schema.Server](c, "server", "server", "/servers")
@@ -101,7 +104,8 @@ func New(s Settings) *Client {
 	c.Networks = newCollection[schema.Network](c, "network", "network", "/networks")
 	c.Firewalls = newCollection[schema.Firewall](c, "firewall", "firewall", "/firewalls")
 	c.Volumes = newCollection[schema.Volume](c, "volume", "volume", "/volumes")
-	c.PlacementGroups = newCollection[schema.PlacementGroup](c, "placement group", "placement_group", "/placement_groups")
+	c.PlacementGroups = newCollection[schema.PlacementGroup](c, "placement group", "placement_group",
+		"/placement_groups")
 	c.Images = newCollection[schema.Image](c, "image", "image", "/images")
 	c.LoadBalancers = newCollection[schema.LoadBalancer](c, "load balancer", "load_balancer", "/load_balancers")
 	c.Certificates = newCollection[schema.Certificate](c, "certificate", "certificate", "/certificates")
@@ -111,8 +115,10 @@ func New(s Settings) *Client {
 	c.Locations = newCollection[schema.Location](c, "location", "location", "/locations")
 	c.Datacenters = newCollection[Datacenter](c, "datacenter", "datacenter", "/datacenters")
 	c.ServerTypes = newCollection[schema.ServerType](c, "server type", "server_type", "/server_types")
-	c.LoadBalancerTypes = newCollection[schema.LoadBalancerType](c, "load balancer type", "load_balancer_type", "/load_balancer_types")
-	c.StorageBoxTypes = newCollection[schema.StorageBoxType](c, "Storage Box type", "storage_box_type", "/storage_box_types")
+	c.LoadBalancerTypes = newCollection[schema.LoadBalancerType](c, "load balancer type", "load_balancer_type",
+		"/load_balancer_types")
+	c.StorageBoxTypes = newCollection[schema.StorageBoxType](c, "Storage Box type", "storage_box_type",
+		"/storage_box_types")
 	c.SSHKeys.actionless, c.PlacementGroups.actionless = true, true
 	c.Servers.goneAtOnce, c.Zones.goneAtOnce = true, true
 	return c
@@ -148,7 +154,9 @@ func (c *Client) call(ctx context.Context, method, path string, body any) (answe
 	}
 	var got answer
 	if raw.Len() > 0 && json.Unmarshal(raw.Bytes(), &got) != nil {
-		return nil, fmt.Errorf("the answer to %s %s is not the API's JSON: check the provider's endpoint", method, request.URL.Path)
+		return nil,
+			fmt.Errorf("the answer to %s %s is not the API's JSON: check the provider's endpoint", method,
+				request.URL.Path)
 	}
 	return got, nil
 }

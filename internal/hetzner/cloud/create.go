@@ -131,8 +131,10 @@ func (a *attempt[T]) send(ctx context.Context) error {
 		},
 		Patient: a.how.name == "",
 	})
-	// What a lost request made can also get the next refused for another reason: it took the address, or the last of a quota.
-	if a.how.name != "" && (refused(err, "uniqueness_error") || !a.firstLost.IsZero() && errors.As(err, new(*refusal))) {
+	// What a lost request made can also get the next refused for another reason: it took the address,
+	// or the last of a quota.
+	if a.how.name != "" &&
+		(refused(err, "uniqueness_error") || !a.firstLost.IsZero() && errors.As(err, new(*refusal))) {
 		return a.nameTaken(ctx, err)
 	}
 	return err
@@ -171,10 +173,11 @@ func (a *attempt[T]) adopt(object *T) bool {
 func (a *attempt[T]) nameTaken(ctx context.Context, refusal error) error {
 	holder, err := a.holder(ctx)
 	if converge.Gone(err) && !a.firstLost.IsZero() {
-		err = a.client.api.Until(ctx, "the name to show in the list", nameLimit, func(ctx context.Context) (bool, error) {
-			holder, err = a.holder(ctx)
-			return err == nil, converge.UnlessGone(err)
-		})
+		err = a.client.api.Until(ctx, "the name to show in the list", nameLimit,
+			func(ctx context.Context) (bool, error) {
+				holder, err = a.holder(ctx)
+				return err == nil, converge.UnlessGone(err)
+			})
 	}
 	if err != nil {
 		return a.contentTaken(ctx, refusal)
@@ -184,12 +187,15 @@ func (a *attempt[T]) nameTaken(ctx context.Context, refusal error) error {
 	}
 	header := HeaderOf(holder)
 	if a.client.claims.Taken(a.at(header.ID)) {
-		return fmt.Errorf("another resource of this configuration has just made a %s named %q, and names must be unique: %w", a.Noun, header.Name, refusal)
+		return fmt.Errorf("another resource of this configuration has just made a %s named %q, "+
+			"and names must be unique: %w", a.Noun, header.Name, refusal)
 	}
 	return &converge.Unmanaged{
 		ImportID: text(header.ID),
-		Description: fmt.Sprintf("a %s named %q already exists (id %d, created %s), and nothing proves that this run made it; "+
-			"with create_before_destroy, the new object needs another name (%v)", a.Noun, header.Name, header.ID, header.Created.Format(time.RFC3339), refusal),
+		Description: fmt.Sprintf("a %s named %q already exists (id %d, created %s), "+
+			"and nothing proves that this run made it; "+
+			"with create_before_destroy, the new object needs another name (%v)", a.Noun, header.Name, header.ID,
+			header.Created.Format(time.RFC3339), refusal),
 	}
 }
 

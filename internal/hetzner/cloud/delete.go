@@ -11,8 +11,10 @@ import (
 )
 
 // createFirst is the way out when an object is deleted before its users have let go.
-const createFirst = "If this configuration moves them elsewhere, add lifecycle { create_before_destroy = true } to this resource and apply " +
-	"that first, so that the engine updates them before it deletes. Otherwise take them off yourself: Settle leaves other objects alone."
+const createFirst = "If this configuration moves them elsewhere, " +
+	"add lifecycle { create_before_destroy = true } to this resource and apply " +
+	"that first, so that the engine updates them before it deletes. Otherwise take them off yourself: " +
+	"Settle leaves other objects alone."
 
 // Delete removes an object that nothing can block. One that is gone counts as deleted.
 func (k *Collection[T]) Delete(ctx context.Context, id int64) error {
@@ -52,7 +54,9 @@ func (k *Collection[T]) remove(ctx context.Context, id int64) error {
 
 // removeWhenFree deletes an object that may be in use. After a refusal it reads the
 // object, and free ends the object's own links or names the others that block it.
-func (k *Collection[T]) removeWhenFree(ctx context.Context, id int64, inUse func(error) bool, free func(context.Context, *T) ([]string, error)) error {
+func (k *Collection[T]) removeWhenFree(
+	ctx context.Context, id int64, inUse func(error) bool, free func(context.Context, *T) ([]string, error),
+) error {
 	return converge.UnlessGone(k.client.api.Unblock(ctx, createFirst, func(ctx context.Context) ([]string, error) {
 		refusal := k.remove(ctx, id)
 		if !inUse(refusal) {
@@ -85,7 +89,8 @@ func (k *Collection[T]) lettingGo(ctx context.Context, id int64, refusal error) 
 // unprotected fails before anything is detached from an object that cannot be deleted anyway.
 func (k *Collection[T]) unprotected(live *T) error {
 	if (fields{"protection": fields{"delete": true}}).heldBy(live) {
-		return fmt.Errorf("%s is protected from deletion (protected). %s", k.label(HeaderOf(live).ID), advice["protected"])
+		return fmt.Errorf("%s is protected from deletion (protected). %s", k.label(HeaderOf(live).ID),
+			advice["protected"])
 	}
 	return nil
 }

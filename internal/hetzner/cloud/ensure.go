@@ -69,12 +69,13 @@ func (k *Collection[T]) take(ctx context.Context, id int64, r request[T]) (*T, e
 
 // until reads an object until it is as wanted. One that is new may not show at first.
 func (k *Collection[T]) until(ctx context.Context, id int64, what string, wanted func(*T) bool) (live *T, err error) {
-	err = k.client.api.Until(ctx, k.label(id)+" to "+what, converge.VisibleLimit, func(ctx context.Context) (bool, error) {
-		if live, err = k.Live(ctx, id); converge.Gone(err) && k.client.claims.Taken(k.at(id)) {
-			return false, nil
-		}
-		return err == nil && wanted(live), err
-	})
+	err = k.client.api.Until(ctx, k.label(id)+" to "+what, converge.VisibleLimit,
+		func(ctx context.Context) (bool, error) {
+			if live, err = k.Live(ctx, id); converge.Gone(err) && k.client.claims.Taken(k.at(id)) {
+				return false, nil
+			}
+			return err == nil && wanted(live), err
+		})
 	return live, err
 }
 

@@ -17,7 +17,9 @@ import (
 const storagePaths = "/storage_box"
 
 func (c *Client) dialect() converge.Dialect {
-	return converge.Dialect{Name: "Hetzner API", Classify: classify, Bucket: bucket, Budget: budget, LastWork: c.lastWork}
+	return converge.Dialect{
+		Name: "Hetzner API", Classify: classify, Bucket: bucket, Budget: budget, LastWork: c.lastWork,
+	}
 }
 
 // classes sorts the error codes that are not final. Any other answer of 500 or
@@ -37,10 +39,12 @@ var advice = map[hcloud.ErrorCode]string{
 	"token_readonly":          "The token is read-only; changes need one with write permission.",
 	"resource_limit_exceeded": "A quota or limit is used up: free something, or ask Hetzner to raise it.",
 	"resource_unavailable":    "Hetzner has no capacity for this now: try later, or another type or location.",
-	"deprecated_api_endpoint": "Hetzner has removed this part of the API. For datacenters, use hcloud_location and hcloud_server_type.",
+	"deprecated_api_endpoint": "Hetzner has removed this part of the API. For datacenters, " +
+		"use hcloud_location and hcloud_server_type.",
 	"placement_error":         "Hetzner has no capacity for this now: try later, or another type or location.",
 	"private_net_only_server": PublicOnly,
-	"protected":               "Settle never lifts a protection: switch it off in the configuration and apply that first.",
+	"protected": "Settle never lifts a protection: " +
+		"switch it off in the configuration and apply that first.",
 }
 
 func classify(status int, body []byte) (converge.Class, string) {
@@ -58,7 +62,8 @@ func classify(status int, body []byte) (converge.Class, string) {
 		return class, reason
 	case status == http.StatusTooManyRequests, status == http.StatusLocked && failure.Error.Code != "protected":
 		return converge.Busy, reason
-	case status >= http.StatusInternalServerError && status != http.StatusNotImplemented, status == http.StatusRequestTimeout:
+	case status >= http.StatusInternalServerError && status != http.StatusNotImplemented,
+		status == http.StatusRequestTimeout:
 		return converge.Unknown, reason
 	default:
 		return converge.Final, reason
@@ -85,7 +90,9 @@ func budget(header http.Header) (converge.Budget, bool) {
 	}
 	// Both times are rounded to seconds, so one more errs on the slow side.
 	seconds := max(full-now.Unix(), 0) + 1
-	return converge.Budget{Size: size, Remaining: remaining, PerSecond: float64(max(size-remaining, 1)) / float64(seconds)}, true
+	return converge.Budget{
+		Size: size, Remaining: remaining, PerSecond: float64(max(size-remaining, 1)) / float64(seconds),
+	}, true
 }
 
 // refusal is a final error of the API.

@@ -29,7 +29,8 @@ func (f fields) heldBy(object any) bool {
 			if !nested.heldBy(live[name]) {
 				return false
 			}
-		} else if x, y := asJSON(want), live[name]; !reflect.DeepEqual(unordered(x), unordered(y)) && (!blank(x) || !blank(y)) {
+		} else if x, y := asJSON(want),
+			live[name]; !reflect.DeepEqual(unordered(x), unordered(y)) && (!blank(x) || !blank(y)) {
 			return false
 		}
 	}
@@ -66,7 +67,10 @@ type Header struct {
 // HeaderOf reads the common fields of an SDK schema object, which share no interface.
 func HeaderOf[T any](object *T) Header {
 	v := reflect.ValueOf(object).Elem()
-	return Header{field[int64](v, "ID"), field[string](v, "Name"), field[time.Time](v, "Created"), field[map[string]string](v, "Labels")}
+	return Header{
+		field[int64](v, "ID"), field[string](v, "Name"), field[time.Time](v, "Created"),
+		field[map[string]string](v, "Labels"),
+	}
 }
 
 func field[V any](object reflect.Value, name string) (value V) {

@@ -85,9 +85,13 @@ func (c *Client) retarget(apply, remove []Target) step[schema.Firewall] {
 	}}
 }
 
-func (c *Client) changeTargets(ctx context.Context, live *schema.Firewall, targets []Target, applied bool) (*schema.Firewall, error) {
+func (c *Client) changeTargets(
+	ctx context.Context, live *schema.Firewall, targets []Target, applied bool,
+) (*schema.Firewall, error) {
 	open := func(live *schema.Firewall) []Target {
-		return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return slices.Contains(Targets(live), target) == applied })
+		return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool {
+			return slices.Contains(Targets(live), target) == applied
+		})
 	}
 	name, key, blockedBy := "remove_from_resources", "remove_from", func(ctx context.Context, err error) string {
 		watchDeletions(ctx)
@@ -98,14 +102,18 @@ func (c *Client) changeTargets(ctx context.Context, live *schema.Firewall, targe
 	}
 	return c.Firewalls.ensure(ctx, live, action[schema.Firewall]{
 		name: name, done: func(live *schema.Firewall) bool { return len(open(live)) == 0 },
-		body:      bodyFrom[schema.Firewall](func(live *schema.Firewall) any { return fields{key: entries(open(live))} }),
+		body: bodyFrom[schema.Firewall](func(live *schema.Firewall) any {
+			return fields{key: entries(open(live))}
+		}),
 		blockedBy: blockedBy,
 	})
 }
 
 // setServerFirewalls changes a server's direct firewalls. A new server has its own
 // already, unless an action failed.
-func (c *Client) setServerFirewalls(ctx context.Context, live *schema.Server, remove, apply []int64, isNew bool) (*schema.Server, error) {
+func (c *Client) setServerFirewalls(
+	ctx context.Context, live *schema.Server, remove, apply []int64, isNew bool,
+) (*schema.Server, error) {
 	const mostFirewalls = 5
 	has := func(live *schema.Server, id int64) bool {
 		return slices.Contains(live.PublicNet.Firewalls, schema.ServerFirewall{ID: id, Status: "applied"})
@@ -140,9 +148,10 @@ func (c *Client) setServerFirewalls(ctx context.Context, live *schema.Server, re
 func (c *Client) DeleteFirewall(ctx context.Context, id int64) error {
 	inUse := func(err error) bool { return refused(err, "resource_in_use") }
 	return c.Firewalls.hold(ctx, id, func(ctx context.Context) error {
-		return c.Firewalls.removeWhenFree(ctx, id, inUse, func(ctx context.Context, live *schema.Firewall) ([]string, error) {
-			_, err := c.changeTargets(ctx, live, Targets(live), false)
-			return nil, err
-		})
+		return c.Firewalls.removeWhenFree(ctx, id, inUse,
+			func(ctx context.Context, live *schema.Firewall) ([]string, error) {
+				_, err := c.changeTargets(ctx, live, Targets(live), false)
+				return nil, err
+			})
 	})
 }

@@ -36,11 +36,16 @@ func (c *Client) SaveFloatingIP(ctx context.Context, want FloatingIP) (*schema.F
 	plain := want.fields()
 	plain["description"] = want.Description
 	return c.FloatingIPs.save(ctx, want.ID, creation[schema.FloatingIP]{
-		name: want.Name, labels: want.Labels, body: body, shows: fields{"type": want.Type, "description": want.Description}, settle: c.FloatingIPs.settle,
+		name:   want.Name,
+		labels: want.Labels,
+		body:   body,
+		shows:  fields{"type": want.Type, "description": want.Description},
+		settle: c.FloatingIPs.settle,
 		equal: func(live *schema.FloatingIP) bool {
 			return want.Location == "" || Is(&live.HomeLocation, want.Location)
 		},
-	}, put[schema.FloatingIP](plain), when(want.Server != nil, c.float(server)), protect[schema.FloatingIP](want.Protected))
+	}, put[schema.FloatingIP](plain), when(want.Server != nil, c.float(server)),
+		protect[schema.FloatingIP](want.Protected))
 }
 
 var unassignFloatingIP = setting[schema.FloatingIP]("unassign", nil, fields{"server": nil})
@@ -51,21 +56,24 @@ func (c *Client) float(server int64) step[schema.FloatingIP] {
 		return unassignFloatingIP
 	}
 	assign := setting[schema.FloatingIP]("assign", fields{"server": server}, fields{"server": server})
-	return procedure[schema.FloatingIP]{done: assign.done, run: func(ctx context.Context, live *schema.FloatingIP) (*schema.FloatingIP, error) {
-		moved, err := c.FloatingIPs.ensure(ctx, live, assign)
-		if refused(err, "floating_ip_assigned") {
-			// The specification has this refusal, though the live API moves the address with no gap.
-			return c.FloatingIPs.ensure(ctx, live, unassignFloatingIP, assign)
-		}
-		return moved, err
-	}}
+	return procedure[schema.FloatingIP]{done: assign.done,
+		run: func(ctx context.Context, live *schema.FloatingIP) (*schema.FloatingIP, error) {
+			moved, err := c.FloatingIPs.ensure(ctx, live, assign)
+			if refused(err, "floating_ip_assigned") {
+				// The specification has this refusal, though the live API moves the address with no gap.
+				return c.FloatingIPs.ensure(ctx, live, unassignFloatingIP, assign)
+			}
+			return moved, err
+		}}
 }
 
 // AssignFloatingIP moves a floating IP to a server, from wherever it is.
 func (c *Client) AssignFloatingIP(ctx context.Context, id, server int64) (*schema.FloatingIP, error) {
 	if other, twice := c.floated.LoadOrStore(id, server); twice && other != server {
-		return nil, fmt.Errorf("two hcloud_floating_ip_assignment resources claim %s, one for server %v and one for server %d: keep only one",
-			c.FloatingIPs.Describe(ctx, id), other, server)
+		return nil,
+			fmt.Errorf("two hcloud_floating_ip_assignment resources claim %s, "+
+				"one for server %v and one for server %d: keep only one",
+				c.FloatingIPs.Describe(ctx, id), other, server)
 	}
 	live, err := c.FloatingIPs.edit(ctx, id, c.float(server))
 	return live, made(ctx, text(id), converge.Needed(err))
@@ -83,9 +91,10 @@ func (c *Client) UnassignFloatingIP(ctx context.Context, id, server int64) error
 func (c *Client) DeleteFloatingIP(ctx context.Context, id int64) error {
 	assigned := func(err error) bool { return refused(err, "must_be_unassigned") }
 	return c.FloatingIPs.hold(ctx, id, func(ctx context.Context) error {
-		return c.FloatingIPs.removeWhenFree(ctx, id, assigned, func(ctx context.Context, live *schema.FloatingIP) ([]string, error) {
-			_, err := c.FloatingIPs.ensure(ctx, live, unassignFloatingIP)
-			return nil, err
-		})
+		return c.FloatingIPs.removeWhenFree(ctx, id, assigned,
+			func(ctx context.Context, live *schema.FloatingIP) ([]string, error) {
+				_, err := c.FloatingIPs.ensure(ctx, live, unassignFloatingIP)
+				return nil, err
+			})
 	})
 }

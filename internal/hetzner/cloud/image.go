@@ -10,7 +10,9 @@ import (
 )
 
 // SaveSnapshot takes a snapshot of a server, or updates one.
-func (c *Client) SaveSnapshot(ctx context.Context, want Named, server int64, description string) (live *schema.Image, err error) {
+func (c *Client) SaveSnapshot(
+	ctx context.Context, want Named, server int64, description string,
+) (live *schema.Image, err error) {
 	available := func(live *schema.Image) bool { return live.Status == "available" }
 	plain := want.fields()
 	if want.ID != 0 || description != "" {
@@ -22,7 +24,9 @@ func (c *Client) SaveSnapshot(ctx context.Context, want Named, server int64, des
 	}
 	err = c.api.Hold(ctx, func(ctx context.Context) error {
 		live, err = c.Images.save(ctx, want.ID, creation[schema.Image]{
-			path: c.Servers.at(server) + "/actions/create_image", labels: want.Labels, body: fields{"type": "snapshot"}.with("description", description),
+			path:   c.Servers.at(server) + "/actions/create_image",
+			labels: want.Labels,
+			body:   fields{"type": "snapshot"}.with("description", description),
 			settle: func(ctx context.Context, _ int64) error { return c.Servers.settle(ctx, server) },
 		}, c.Images.waitTo("become available", available), put[schema.Image](plain))
 		return err
@@ -43,7 +47,9 @@ func (c *Client) findImage(ctx context.Context, reference, architecture string) 
 	if id, isID := idOrName(reference).(int64); isID {
 		return c.Images.Recall(ctx, id)
 	}
-	images, err := c.Images.Catalogue(ctx, url.Values{"name": {reference}, "architecture": {architecture}, "include_deprecated": {"true"}})
+	images, err := c.Images.Catalogue(ctx, url.Values{
+		"name": {reference}, "architecture": {architecture}, "include_deprecated": {"true"},
+	})
 	if err != nil {
 		return nil, err
 	}

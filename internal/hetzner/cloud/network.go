@@ -25,7 +25,8 @@ func (c *Client) SaveNetwork(ctx context.Context, want Network) (*schema.Network
 	return c.Networks.save(ctx, want.ID, creation[schema.Network]{
 		name: want.Name, labels: want.Labels, shows: size,
 		body: fields{"ip_range": want.Range, "expose_routes_to_vswitch": want.ExposeRoutes},
-	}, put[schema.Network](plain), setting[schema.Network]("change_ip_range", size, size), protect[schema.Network](want.Protected))
+	}, put[schema.Network](plain), setting[schema.Network]("change_ip_range", size, size),
+		protect[schema.Network](want.Protected))
 }
 
 // DeleteNetwork waits for the members to leave, since the API would cut them off.
@@ -52,7 +53,10 @@ func (c *Client) members(ctx context.Context, network *schema.Network, in netip.
 			return nil, err
 		}
 		link := ServerLink(server, network.ID)
-		if link == nil || slices.ContainsFunc(append([]string{link.IP}, link.AliasIPs...), func(ip string) bool { return Contains(in, ip) }) {
+		if link == nil ||
+			slices.ContainsFunc(append([]string{link.IP}, link.AliasIPs...), func(ip string) bool {
+				return Contains(in, ip)
+			}) {
 			names = append(names, c.Servers.blocker(ctx, id))
 		}
 	}
@@ -94,7 +98,8 @@ func (c *Client) AddSubnet(ctx context.Context, network int64, want schema.Netwo
 	id := PartID(network, want.IPRange)
 	return c.Networks.add(ctx, network, piece{id, id, "the subnet " + want.IPRange}, action[schema.Network]{
 		name: "add_subnet",
-		body: fields{"type": want.Type, "ip_range": want.IPRange, "network_zone": want.NetworkZone}.with("vswitch_id", want.VSwitchID),
+		body: fields{"type": want.Type, "ip_range": want.IPRange, "network_zone": want.NetworkZone}.
+			with("vswitch_id", want.VSwitchID),
 		done: func(live *schema.Network) bool { return Subnet(live, want.IPRange) != nil },
 	})
 }

@@ -18,7 +18,9 @@ func (k *Collection[T]) add(ctx context.Context, id int64, p piece, s action[T])
 			return err
 		}
 		if s.done(live) {
-			return &converge.Unmanaged{ImportID: p.importID, Description: fmt.Sprintf("%s already has %s", k.Describe(ctx, id), p.what)}
+			return &converge.Unmanaged{
+				ImportID: p.importID, Description: fmt.Sprintf("%s already has %s", k.Describe(ctx, id), p.what),
+			}
 		}
 		live, err = k.claim(ctx, id, p.id, s)
 		return err

@@ -49,7 +49,9 @@ func CanStart(server *schema.Server) bool { return HasPublicIP(server) || len(se
 func (c *Client) NeverStarted(ctx context.Context, id int64) (bool, error) {
 	history, err := c.recentActions(ctx, c.Servers.at(id), c.Servers.reference(id), url.Values{})
 	ran := func(command string) bool {
-		return slices.ContainsFunc(history, func(action schema.Action) bool { return action.Command == command && action.Error == nil })
+		return slices.ContainsFunc(history, func(action schema.Action) bool {
+			return action.Command == command && action.Error == nil
+		})
 	}
 	return ran("create_server") && !ran("start_server"), err
 }
@@ -71,7 +73,8 @@ func (c *Client) shutDown(ctx context.Context, live *schema.Server, grace time.D
 		return live, nil
 	}
 	id := live.ID
-	if _, err := c.Servers.send(ctx, id, command[schema.Server]{name: "shutdown", listedAs: "shutdown_server"}); err != nil {
+	if _, err := c.Servers.send(ctx, id,
+		command[schema.Server]{name: "shutdown", listedAs: "shutdown_server"}); err != nil {
 		return nil, err
 	}
 	c.stopping.Take(subject(c.Servers.key, id))
@@ -82,7 +85,8 @@ func (c *Client) shutDown(ctx context.Context, live *schema.Server, grace time.D
 	})
 	if errors.As(err, new(*converge.Timeout)) && ctx.Err() == nil && live != nil {
 		converge.Warn(ctx, "A server did not shut down in time", fmt.Sprintf(
-			"Server %q was still running %s after the request to shut down, so its power was cut. The server's shutdown_timeout sets how long to wait.", live.Name, grace))
+			"Server %q was still running %s after the request to shut down, so its power was cut. "+
+				"The server's shutdown_timeout sets how long to wait.", live.Name, grace))
 		return live, nil
 	}
 	return live, err
@@ -101,7 +105,10 @@ func (c *Client) stop(grace time.Duration) step[schema.Server] {
 
 // thenPower runs work that may stop or start a server, and leaves the server in a
 // power state, also after a failure or an interrupt. One with no interface stays off.
-func (c *Client) thenPower(ctx context.Context, id int64, state string, grace time.Duration, work func(context.Context) (*schema.Server, error)) (*schema.Server, error) {
+func (c *Client) thenPower(
+	ctx context.Context, id int64, state string, grace time.Duration,
+	work func(context.Context) (*schema.Server, error),
+) (*schema.Server, error) {
 	live, failure := work(ctx)
 	if converge.Gone(failure) {
 		return nil, failure
@@ -113,11 +120,14 @@ func (c *Client) thenPower(ctx context.Context, id int64, state string, grace ti
 		defer cancel()
 		// A stop that is still under way would undo the start.
 		if err = c.Servers.settle(ctx, id); err == nil {
-			live, err = c.Servers.until(ctx, id, "finish stopping", func(live *schema.Server) bool { return live.Status != "stopping" })
+			live, err = c.Servers.until(ctx, id, "finish stopping", func(live *schema.Server) bool {
+				return live.Status != "stopping"
+			})
 		}
 	}
 	if err == nil {
-		live, err = c.Servers.ensure(ctx, live, when(state == Off, c.stop(grace)), when(state == Running && CanStart(live), powerOn))
+		live, err = c.Servers.ensure(ctx, live, when(state == Off, c.stop(grace)),
+			when(state == Running && CanStart(live), powerOn))
 	}
 	if err != nil && failure != nil {
 		return nil, fmt.Errorf("%w. The server could not be put back to %q either: %s", failure, state, err.Error())

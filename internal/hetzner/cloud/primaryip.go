@@ -34,17 +34,20 @@ func (c *Client) SavePrimaryIP(ctx context.Context, want PrimaryIP) (*schema.Pri
 	return c.PrimaryIPs.save(ctx, want.ID, creation[schema.PrimaryIP]{
 		name: want.Name, labels: want.Labels,
 		body:  fields{"type": want.Type, "location": want.Location, "auto_delete": want.AutoDelete},
-		shows: fields{"type": want.Type, "assignee_id": nil}, equal: func(live *schema.PrimaryIP) bool { return Is(&live.Location, want.Location) },
+		shows: fields{"type": want.Type, "assignee_id": nil},
+		equal: func(live *schema.PrimaryIP) bool { return Is(&live.Location, want.Location) },
 	},
 		put[schema.PrimaryIP](want.fields()),
-		when(want.Server != nil, procedure[schema.PrimaryIP]{done: heldBy(server), run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
-			return c.movePrimaryIP(ctx, live, server)
-		}}),
+		when(want.Server != nil, procedure[schema.PrimaryIP]{done: heldBy(server),
+			run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
+				return c.movePrimaryIP(ctx, live, server)
+			}}),
 
 		// The API protects only an address without auto_delete, but allows that again afterwards.
-		procedure[schema.PrimaryIP]{done: protection.done, run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
-			return c.PrimaryIPs.ensure(ctx, live, when(want.Protected, autoDelete(false)), protection)
-		}},
+		procedure[schema.PrimaryIP]{done: protection.done,
+			run: func(ctx context.Context, live *schema.PrimaryIP) (*schema.PrimaryIP, error) {
+				return c.PrimaryIPs.ensure(ctx, live, when(want.Protected, autoDelete(false)), protection)
+			}},
 		autoDelete(want.AutoDelete),
 	)
 }
@@ -105,7 +108,9 @@ func (c *Client) freePrimaryIP(ctx context.Context, id, holder int64) error {
 func (c *Client) released(ctx context.Context, holder int64, ids ...int64) error {
 	for _, id := range lists.Without(ids, 0) {
 		c.claims.Release(c.PrimaryIPs.at(id))
-		_, err := c.PrimaryIPs.until(ctx, id, "be released by its deleted holder", func(live *schema.PrimaryIP) bool { return !heldBy(holder)(live) })
+		_, err := c.PrimaryIPs.until(ctx, id, "be released by its deleted holder", func(live *schema.PrimaryIP) bool {
+			return !heldBy(holder)(live)
+		})
 		if converge.UnlessGone(err) != nil {
 			return err
 		}
@@ -120,7 +125,9 @@ func (c *Client) movePrimaryIP(ctx context.Context, live *schema.PrimaryIP, serv
 		}
 	}
 	if server != 0 {
-		if err := c.whileOff(ctx, server, func(ctx context.Context) error { return c.assignPrimaryIP(ctx, live.ID, server) }); err != nil {
+		if err := c.whileOff(ctx, server, func(ctx context.Context) error {
+			return c.assignPrimaryIP(ctx, live.ID, server)
+		}); err != nil {
 			return nil, converge.Needed(err)
 		}
 	}
@@ -132,21 +139,24 @@ func (c *Client) movePrimaryIP(ctx context.Context, live *schema.PrimaryIP, serv
 func (c *Client) DeletePrimaryIP(ctx context.Context, id, expected int64) error {
 	assigned := func(err error) bool { return refused(err, "must_be_unassigned") }
 	return c.PrimaryIPs.hold(ctx, id, func(ctx context.Context) error {
-		return c.PrimaryIPs.removeWhenFree(ctx, id, assigned, func(ctx context.Context, live *schema.PrimaryIP) ([]string, error) {
-			holder := Value(live.AssigneeID)
-			switch {
-			case holder == 0:
-				return nil, nil
-			case live.AssigneeType == "load_balancer":
-				return []string{c.LoadBalancers.blocker(ctx, holder)}, nil
-			case expected != 0 && holder != expected:
-				if _, err := c.Servers.Live(ctx, holder); !converge.Gone(err) {
-					return nil, fmt.Errorf("the address is now assigned to %s, not to server %d as the plan showed, and deleting it would stop that server: plan again",
-						c.Servers.Describe(ctx, holder), expected)
+		return c.PrimaryIPs.removeWhenFree(ctx, id, assigned,
+			func(ctx context.Context, live *schema.PrimaryIP) ([]string, error) {
+				holder := Value(live.AssigneeID)
+				switch {
+				case holder == 0:
+					return nil, nil
+				case live.AssigneeType == "load_balancer":
+					return []string{c.LoadBalancers.blocker(ctx, holder)}, nil
+				case expected != 0 && holder != expected:
+					if _, err := c.Servers.Live(ctx, holder); !converge.Gone(err) {
+						return nil,
+							fmt.Errorf("the address is now assigned to %s, not to server %d as the plan showed, "+
+								"and deleting it would stop that server: plan again",
+								c.Servers.Describe(ctx, holder), expected)
+					}
 				}
-			}
-			return nil, c.freePrimaryIP(ctx, id, holder)
-		})
+				return nil, c.freePrimaryIP(ctx, id, holder)
+			})
 	})
 }
 
@@ -172,7 +182,8 @@ func (c *Client) outlive(ctx context.Context, server int64, named []int64, remov
 		return converge.UnlessGone(err)
 	}
 	converge.Warn(ctx, "A primary IP outlives its server", fmt.Sprintf(
-		"Primary IP %q has auto_delete on, but the server's public_net block names it, so it was kept. Destroy its own resource to delete it.", live.Name))
+		"Primary IP %q has auto_delete on, but the server's public_net block names it, so it was kept. "+
+			"Destroy its own resource to delete it.", live.Name))
 	if errRestore := c.restoreAutoDelete(ctx, id); err == nil {
 		err = errRestore
 	}

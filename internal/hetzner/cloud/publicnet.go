@@ -71,7 +71,9 @@ func (c *Client) UnnameAutomatic(ctx context.Context, public *PublicNet) error {
 }
 
 // movePublicIP changes one family of a stopped server.
-func (c *Client) movePublicIP(ctx context.Context, live *schema.Server, family int, was, want Family) (*schema.Server, error) {
+func (c *Client) movePublicIP(
+	ctx context.Context, live *schema.Server, family int, was, want Family,
+) (*schema.Server, error) {
 	// An address between two holders belongs to no resource, so this outlasts an interrupt.
 	ctx, cancel := converge.Linger(ctx)
 	defer cancel()
@@ -116,8 +118,10 @@ func (c *Client) addPublicIP(ctx context.Context, server *schema.Server, family 
 	// The receipt is the server's, and must not learn or lose an id here.
 	ctx, _ = converge.WithReceipt(ctx)
 	made, err := c.PrimaryIPs.create(ctx, creation[schema.PrimaryIP]{
-		name:   automaticName + strings.ToLower(rand.Text()),
-		body:   fields{"type": Families[family], "assignee_id": server.ID, "assignee_type": "server", "auto_delete": true},
+		name: automaticName + strings.ToLower(rand.Text()),
+		body: fields{
+			"type": Families[family], "assignee_id": server.ID, "assignee_type": "server", "auto_delete": true,
+		},
 		settle: c.PrimaryIPs.settle,
 	})
 	if err != nil {

@@ -105,7 +105,9 @@ func (p pointers[T]) List(ctx context.Context) (all []Pointer, err error) {
 	return all, err
 }
 
-func (p pointers[T]) Set(ctx context.Context, id int64, ip netip.Addr, name, resourceID string) (got string, err error) {
+func (p pointers[T]) Set(
+	ctx context.Context, id int64, ip netip.Addr, name, resourceID string,
+) (got string, err error) {
 	err = p.owners.hold(ctx, id, func(ctx context.Context) error {
 		owner, err := p.owners.claim(ctx, id, resourceID, action[T]{
 			name: "change_dns_ptr", body: fields{"ip": ip, "dns_ptr": name}, mayDiffer: true,
@@ -127,7 +129,8 @@ func (p pointers[T]) Reset(ctx context.Context, id int64, ip netip.Addr, name st
 		done: func(owner *T) bool {
 			// An IPv4 address always has a name, and the user may have chosen the default one.
 			now := p.name(owner, ip)
-			return !strings.EqualFold(now, name) || strings.HasPrefix(now, "static.") && strings.HasSuffix(now, ".your-server.de")
+			return !strings.EqualFold(now, name) ||
+				strings.HasPrefix(now, "static.") && strings.HasSuffix(now, ".your-server.de")
 		},
 	})
 	return err

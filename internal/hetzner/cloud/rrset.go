@@ -49,14 +49,17 @@ func nameInPath(name string) string { return strings.ReplaceAll(url.PathEscape(n
 // FindRRSet reads an RRSet for a refresh.
 func (c *Client) FindRRSet(ctx context.Context, key RRSetKey) (*schema.ZoneRRSet, error) {
 	all := c.RRSets(key.Zone)
-	stored, _ := c.nested.LoadOrStore("reader of "+all.path, converge.NewReader(c.api, converge.Source[string, *schema.ZoneRRSet]{
-		One: func(ctx context.Context, id string) (*schema.ZoneRRSet, error) {
-			name, kind, _ := strings.Cut(id, "/")
-			return all.read(ctx, c.rrset(RRSetKey{key.Zone, name, kind}).at(0), "RRSet "+key.Zone+"/"+id)
-		},
-		Page: func(ctx context.Context, page int) ([]*schema.ZoneRRSet, int, error) { return all.page(ctx, nil, page) },
-		Key:  func(set *schema.ZoneRRSet) string { return set.ID },
-	}))
+	stored, _ := c.nested.LoadOrStore("reader of "+all.path,
+		converge.NewReader(c.api, converge.Source[string, *schema.ZoneRRSet]{
+			One: func(ctx context.Context, id string) (*schema.ZoneRRSet, error) {
+				name, kind, _ := strings.Cut(id, "/")
+				return all.read(ctx, c.rrset(RRSetKey{key.Zone, name, kind}).at(0), "RRSet "+key.Zone+"/"+id)
+			},
+			Page: func(ctx context.Context, page int) ([]*schema.ZoneRRSet, int, error) {
+				return all.page(ctx, nil, page)
+			},
+			Key: func(set *schema.ZoneRRSet) string { return set.ID },
+		}))
 	reader, _ := stored.(*converge.Reader[string, *schema.ZoneRRSet])
 	set, err := reader.Find(ctx, key.ID())
 	if missing(err) {
@@ -105,14 +108,19 @@ type RRSet struct {
 // SaveRRSet creates or updates an RRSet. A zone's SOA always exists, so a new one takes that over.
 func (c *Client) SaveRRSet(ctx context.Context, want RRSet, isNew bool) (*schema.ZoneRRSet, error) {
 	k, ttl := c.rrset(want.RRSetKey), fields{"ttl": want.TTL}
-	protection := setting[schema.ZoneRRSet]("change_protection", fields{"change": want.Protected}, fields{"protection": fields{"change": want.Protected}})
+	protection := setting[schema.ZoneRRSet]("change_protection", fields{"change": want.Protected}, fields{
+		"protection": fields{"change": want.Protected},
+	})
 	steps := []step[schema.ZoneRRSet]{
 		when(!want.Protected, protection),
 		put[schema.ZoneRRSet](fields{"labels": want.Labels}),
 		setting[schema.ZoneRRSet]("change_ttl", ttl, ttl),
 		action[schema.ZoneRRSet]{name: "set_records", body: fields{"records": want.Records}, mayDiffer: true,
 			done: func(live *schema.ZoneRRSet) bool {
-				return len(live.Records) == len(want.Records) && !slices.ContainsFunc(want.Records, func(record schema.ZoneRRSetRecord) bool { return !hasRecord(live, record) })
+				return len(live.Records) == len(want.Records) &&
+					!slices.ContainsFunc(want.Records, func(record schema.ZoneRRSetRecord) bool {
+						return !hasRecord(live, record)
+					})
 			}},
 		protection,
 	}
@@ -122,7 +130,8 @@ func (c *Client) SaveRRSet(ctx context.Context, want RRSet, isNew bool) (*schema
 	}
 	live, err := k.add(ctx, 0, piece{want.ID(), want.String(), "records"}, action[schema.ZoneRRSet]{
 		name: "create", at: route{http.MethodPost, k.path},
-		body: fields{"name": want.Name, "type": want.Type, "records": want.Records, "labels": want.Labels}.with("ttl", want.TTL),
+		body: fields{"name": want.Name, "type": want.Type, "records": want.Records, "labels": want.Labels}.
+			with("ttl", want.TTL),
 		done: func(live *schema.ZoneRRSet) bool { return len(live.Records) > 0 },
 	})
 	if err != nil {
@@ -135,10 +144,14 @@ func (c *Client) SaveRRSet(ctx context.Context, want RRSet, isNew bool) (*schema
 func (c *Client) DeleteRRSet(ctx context.Context, key RRSetKey) error {
 	k := c.rrset(key)
 	_, err := k.change(ctx, 0, action[schema.ZoneRRSet]{
-		name: "delete", at: route{http.MethodDelete, k.at(0)}, done: func(live *schema.ZoneRRSet) bool { return len(live.Records) == 0 },
+		name: "delete",
+		at:   route{http.MethodDelete, k.at(0)},
+		done: func(live *schema.ZoneRRSet) bool { return len(live.Records) == 0 },
 	})
-	if key.Name == "@" && (key.Type == "SOA" || key.Type == "NS") && refused(err, "invalid_input", "service_error", "unsupported_error") {
-		converge.Warn(ctx, "An RRSet stays with its zone", fmt.Sprintf("The API does not delete %s, so it has only left the state. It goes when the zone does.", key))
+	if key.Name == "@" && (key.Type == "SOA" || key.Type == "NS") &&
+		refused(err, "invalid_input", "service_error", "unsupported_error") {
+		converge.Warn(ctx, "An RRSet stays with its zone",
+			fmt.Sprintf("The API does not delete %s, so it has only left the state. It goes when the zone does.", key))
 		return nil
 	}
 	return err
@@ -154,7 +167,9 @@ func (c *Client) AddRecord(ctx context.Context, key RRSetKey, want schema.ZoneRR
 }
 
 // CommentRecord changes a record's comment.
-func (c *Client) CommentRecord(ctx context.Context, key RRSetKey, want schema.ZoneRRSetRecord) (*schema.ZoneRRSet, error) {
+func (c *Client) CommentRecord(
+	ctx context.Context, key RRSetKey, want schema.ZoneRRSetRecord,
+) (*schema.ZoneRRSet, error) {
 	return c.rrset(key).edit(ctx, 0, action[schema.ZoneRRSet]{
 		name: "update_records", mayDiffer: true,
 		done: func(live *schema.ZoneRRSet) bool { return hasRecord(live, want) },

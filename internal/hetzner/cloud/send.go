@@ -114,10 +114,13 @@ func (k *Collection[T]) bodyNow(id int64, body any) any {
 }
 
 // startedSince finds the action that a request with a lost answer started.
-func (k *Collection[T]) startedSince(ctx context.Context, id int64, command string, sent time.Time) ([]schema.Action, error) {
+func (k *Collection[T]) startedSince(
+	ctx context.Context, id int64, command string, sent time.Time,
+) ([]schema.Action, error) {
 	actions, err := k.client.recentActions(ctx, k.at(id), k.reference(id), url.Values{})
 
 	return slices.DeleteFunc(actions, func(action schema.Action) bool {
-		return action.Command != command || !k.client.api.DatedSince(action.Started, sent) || k.client.claims.Taken(fmt.Sprint("action ", action.ID))
+		return action.Command != command || !k.client.api.DatedSince(action.Started, sent) ||
+			k.client.claims.Taken(fmt.Sprint("action ", action.ID))
 	}), err
 }

@@ -35,7 +35,8 @@ func (c *Client) CreateServer(ctx context.Context, want Server) (live *schema.Se
 		return nil, err
 	}
 	public := want.PublicNet
-	startsAtOnce := want.Power == Running && (public[0].Enabled || public[1].Enabled) && len(want.Networks) == 0 && want.ISO == "" && want.Rescue == ""
+	startsAtOnce := want.Power == Running && (public[0].Enabled || public[1].Enabled) && len(want.Networks) == 0 &&
+		want.ISO == "" && want.Rescue == ""
 	firewalls := make([]schema.ServerCreateFirewalls, len(want.Firewalls))
 	for i, id := range want.Firewalls {
 		firewalls[i].Firewall = id
@@ -43,11 +44,17 @@ func (c *Client) CreateServer(ctx context.Context, want Server) (live *schema.Se
 	live, err = c.Servers.create(ctx, creation[schema.Server]{
 		name: want.Name, labels: want.Labels,
 		body: fields{
-			"server_type": idOrName(want.Type), "image": idOrName(want.Image), "start_after_create": startsAtOnce, "firewalls": firewalls,
-			"public_net": fields{"enable_ipv4": public[0].Enabled, "enable_ipv6": public[1].Enabled}.with("ipv4", public[0].IP).with("ipv6", public[1].IP),
-		}.with("location", want.Location).with("ssh_keys", keys).with("user_data", want.UserData).with("placement_group", want.PlacementGroup),
+			"server_type":        idOrName(want.Type),
+			"image":              idOrName(want.Image),
+			"start_after_create": startsAtOnce,
+			"firewalls":          firewalls,
+			"public_net": fields{"enable_ipv4": public[0].Enabled, "enable_ipv6": public[1].Enabled}.
+				with("ipv4", public[0].IP).with("ipv6", public[1].IP),
+		}.with("location", want.Location).
+			with("ssh_keys", keys).with("user_data", want.UserData).with("placement_group", want.PlacementGroup),
 		equal: func(live *schema.Server) bool {
-			return Is(&live.ServerType, want.Type) && Is(live.Image, want.Image) && (want.Location == "" || Is(&live.Location, want.Location)) &&
+			return Is(&live.ServerType, want.Type) && Is(live.Image, want.Image) &&
+				(want.Location == "" || Is(&live.Location, want.Location)) &&
 				lists.ContainsAll([]int64{live.PublicNet.IPv4.ID, live.PublicNet.IPv6.ID}, public.named())
 		},
 		settle: func(ctx context.Context, id int64) error {
@@ -100,9 +107,10 @@ func (c *Client) UpdateServer(ctx context.Context, was, want Server) (live *sche
 		default:
 			want.Power = Power(live.Status)
 		}
-		live, err = c.thenPower(ctx, want.ID, want.Power, want.Grace, func(ctx context.Context) (*schema.Server, error) {
-			return c.editServer(ctx, live, was, want)
-		})
+		live, err = c.thenPower(ctx, want.ID, want.Power, want.Grace,
+			func(ctx context.Context) (*schema.Server, error) {
+				return c.editServer(ctx, live, was, want)
+			})
 		return err
 	})
 	return live, err
@@ -116,7 +124,8 @@ func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want 
 	// The API applies a firewall only while the server has a public address.
 	public := HasPublicIP(live)
 	firewalls := procedure[schema.Server]{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
-		return c.setServerFirewalls(ctx, live, lists.Without(was.Firewalls, want.Firewalls...), lists.Without(want.Firewalls, was.Firewalls...), was.ID == 0)
+		return c.setServerFirewalls(ctx, live, lists.Without(was.Firewalls, want.Firewalls...),
+			lists.Without(want.Firewalls, was.Firewalls...), was.ID == 0)
 	}}
 	steps := []step[schema.Server]{
 		put[schema.Server](want.fields()),
@@ -133,21 +142,31 @@ func (c *Client) editServer(ctx context.Context, live *schema.Server, was, want 
 	}
 	for family, to := range want.PublicNet {
 		if from := was.PublicNet[family]; to.Moves(from, PublicIPs(live)[family]) {
-			steps = append(steps, stop, procedure[schema.Server]{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
-				return c.movePublicIP(ctx, live, family, from, to)
-			}})
+			steps = append(steps, stop,
+				procedure[schema.Server]{run: func(ctx context.Context, live *schema.Server) (*schema.Server, error) {
+					return c.movePublicIP(ctx, live, family, from, to)
+				}})
 		}
 	}
 	steps = append(steps, when(!public, firewalls))
 	if group := want.PlacementGroup; group != was.PlacementGroup && group != Value(live.PlacementGroup).ID {
-		steps = append(steps, when(group != 0, stop), setting[schema.Server]("remove_from_placement_group", nil, fields{"placement_group": nil}),
-			when(group != 0, setting[schema.Server]("add_to_placement_group", fields{"placement_group": group}, fields{"placement_group": fields{"id": group}})))
+		steps = append(steps, when(group != 0, stop),
+			setting[schema.Server]("remove_from_placement_group", nil, fields{"placement_group": nil}),
+			when(group != 0, setting[schema.Server]("add_to_placement_group", fields{"placement_group": group}, fields{
+				"placement_group": fields{"id": group},
+			})))
 	}
-	if resized := func(live *schema.Server) bool { return Is(&live.ServerType, want.Type) }; want.Type != was.Type && !resized(live) {
-		steps = append(steps, stop, action[schema.Server]{name: "change_type", done: resized, body: fields{"server_type": idOrName(want.Type), "upgrade_disk": !want.KeepDisk}})
+	if resized := func(live *schema.Server) bool { return Is(&live.ServerType, want.Type) }; want.Type != was.Type &&
+		!resized(live) {
+		steps = append(steps, stop, action[schema.Server]{
+			name: "change_type",
+			done: resized,
+			body: fields{"server_type": idOrName(want.Type), "upgrade_disk": !want.KeepDisk},
+		})
 	}
 	if want.Image != was.Image {
-		steps = append(steps, action[schema.Server]{name: "rebuild", body: fields{"image": idOrName(want.Image)}.with("user_data", want.UserData),
+		steps = append(steps, action[schema.Server]{name: "rebuild",
+			body: fields{"image": idOrName(want.Image)}.with("user_data", want.UserData),
 			done: func(live *schema.Server) bool { return Is(live.Image, want.Image) }})
 	}
 	boot, err := c.bootSteps(ctx, was, want)
@@ -175,7 +194,8 @@ func (c *Client) bootSteps(ctx context.Context, was, want Server) (steps []step[
 		if err != nil {
 			return nil, err
 		}
-		steps = append(steps, setting[schema.Server]("enable_rescue", fields{"type": want.Rescue}.with("ssh_keys", keys), fields{"rescue_enabled": true}))
+		steps = append(steps, setting[schema.Server]("enable_rescue",
+			fields{"type": want.Rescue}.with("ssh_keys", keys), fields{"rescue_enabled": true}))
 	}
 	if len(steps) > 0 {
 		steps = append(steps, c.stop(want.Grace))
@@ -184,7 +204,9 @@ func (c *Client) bootSteps(ctx context.Context, was, want Server) (steps []step[
 }
 
 func backups(on bool) step[schema.Server] {
-	s := action[schema.Server]{name: "disable_backup", done: func(live *schema.Server) bool { return (Value(live.BackupWindow) != "") == on }}
+	s := action[schema.Server]{
+		name: "disable_backup", done: func(live *schema.Server) bool { return (Value(live.BackupWindow) != "") == on },
+	}
 	if on {
 		s.name = "enable_backup"
 	}

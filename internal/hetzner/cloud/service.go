@@ -22,22 +22,32 @@ func ServiceOn(balancer *schema.LoadBalancer, port int) *Service {
 func ServiceID(balancer int64, port int) string { return fmt.Sprintf("%d__%d", balancer, port) }
 
 func serviceBody(want Service, live *Service) fields {
-	body := fields{"protocol": want.Protocol, "listen_port": want.ListenPort, "proxyprotocol": want.Proxyprotocol}.with("destination_port", want.DestinationPort)
+	body := fields{"protocol": want.Protocol, "listen_port": want.ListenPort, "proxyprotocol": want.Proxyprotocol}.
+		with("destination_port", want.DestinationPort)
 	if h := want.HTTP; h != nil && want.Protocol != "tcp" {
-		http := fields{"sticky_sessions": h.StickySessions}.with("cookie_name", h.CookieName).with("cookie_lifetime", h.CookieLifetime).with("timeout_idle", h.TimeoutIdle)
+		http := fields{"sticky_sessions": h.StickySessions}.with("cookie_name", h.CookieName).
+			with("cookie_lifetime", h.CookieLifetime).with("timeout_idle", h.TimeoutIdle)
 		if want.Protocol == "https" {
 			http["certificates"], http["redirect_http"] = h.Certificates, h.RedirectHTTP
 		}
 		body["http"] = http
 	}
 	if h := want.HealthCheck; h != nil {
-		check := fields{"protocol": h.Protocol, "port": h.Port, "interval": h.Interval, "timeout": h.Timeout, "retries": h.Retries}
+		check := fields{
+			"protocol": h.Protocol, "port": h.Port, "interval": h.Interval, "timeout": h.Timeout, "retries": h.Retries,
+		}
 		if probe := h.HTTP; probe != nil && h.Protocol != "tcp" {
 			var domain any
 			if probe.Domain != "" || Value(Value(Value(live).HealthCheck).HTTP).Domain != "" {
 				domain = probe.Domain // Null would leave one in place.
 			}
-			check["http"] = fields{"domain": domain, "response": probe.Response, "tls": probe.TLS, "path": probe.Path, "status_codes": probe.StatusCodes}
+			check["http"] = fields{
+				"domain":       domain,
+				"response":     probe.Response,
+				"tls":          probe.TLS,
+				"path":         probe.Path,
+				"status_codes": probe.StatusCodes,
+			}
 		}
 		body["health_check"] = check
 	}
@@ -54,9 +64,12 @@ func updateService(body fields, port int) action[schema.LoadBalancer] {
 // AddService adds a service.
 func (c *Client) AddService(ctx context.Context, id int64, want Service) (*schema.LoadBalancer, error) {
 	serviceID := ServiceID(id, want.ListenPort)
-	live, err := c.LoadBalancers.add(ctx, id, piece{serviceID, serviceID, fmt.Sprint("a service on port ", want.ListenPort)}, action[schema.LoadBalancer]{
-		name: "add_service", body: serviceBody(want, nil), done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, want.ListenPort) != nil },
-	})
+	live, err := c.LoadBalancers.add(ctx, id,
+		piece{serviceID, serviceID, fmt.Sprint("a service on port ", want.ListenPort)}, action[schema.LoadBalancer]{
+			name: "add_service",
+			body: serviceBody(want, nil),
+			done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, want.ListenPort) != nil },
+		})
 	return live, c.nameCertificate(ctx, want, err)
 }
 
@@ -85,7 +98,9 @@ func (c *Client) nameCertificate(ctx context.Context, want Service, err error) e
 // DeleteService removes a service.
 func (c *Client) DeleteService(ctx context.Context, id int64, port int) error {
 	_, err := c.LoadBalancers.change(ctx, id, action[schema.LoadBalancer]{
-		name: "delete_service", body: fields{"listen_port": port}, done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, port) == nil },
+		name: "delete_service",
+		body: fields{"listen_port": port},
+		done: func(live *schema.LoadBalancer) bool { return ServiceOn(live, port) == nil },
 	})
 	return err
 }

@@ -42,7 +42,13 @@ func (c *Client) SaveStorageBox(ctx context.Context, want StorageBox) (*schema.S
 	}
 	return c.StorageBoxes.save(ctx, want.ID, creation[schema.StorageBox]{
 		name: want.Name, labels: want.Labels, settle: c.StorageBoxes.settle,
-		body:  fields{"storage_box_type": want.Type, "location": want.Location, "password": want.Password, "ssh_keys": want.SSHKeys, "access_settings": want.Access},
+		body: fields{
+			"storage_box_type": want.Type,
+			"location":         want.Location,
+			"password":         want.Password,
+			"ssh_keys":         want.SSHKeys,
+			"access_settings":  want.Access,
+		},
 		equal: func(live *schema.StorageBox) bool { return typed(live) && Is(&live.Location, want.Location) },
 	},
 		c.StorageBoxes.waitTo("become active", func(live *schema.StorageBox) bool {
@@ -73,9 +79,12 @@ func (c *Client) BoxSnapshots(box int64) *Collection[schema.StorageBoxSnapshot] 
 }
 
 // saveInBox takes the box's lock, since a box does one thing at a time.
-func saveInBox[T any](ctx context.Context, k *Collection[T], box int64, want Named, body fields, steps ...step[T]) (live *T, err error) {
+func saveInBox[T any](
+	ctx context.Context, k *Collection[T], box int64, want Named, body fields, steps ...step[T],
+) (live *T, err error) {
 	err = k.client.StorageBoxes.hold(ctx, box, func(ctx context.Context) error {
-		live, err = k.save(ctx, want.ID, creation[T]{labels: want.Labels, body: body, partial: true, settle: k.settle}, steps...)
+		live, err = k.save(ctx, want.ID, creation[T]{labels: want.Labels, body: body, partial: true, settle: k.settle},
+			steps...)
 		return err
 	})
 	return live, err
@@ -93,7 +102,8 @@ type Subaccount struct {
 func (c *Client) SaveSubaccount(ctx context.Context, box int64, want Subaccount) (*schema.StorageBoxSubaccount, error) {
 	home, plain := fields{"home_directory": want.Home}, want.fields()
 	plain["description"] = want.Description
-	body := fields{"home_directory": want.Home, "password": want.Password, "access_settings": want.Access}.with("name", want.Name).with("description", want.Description)
+	body := fields{"home_directory": want.Home, "password": want.Password, "access_settings": want.Access}.
+		with("name", want.Name).with("description", want.Description)
 	return saveInBox(ctx, c.Subaccounts(box), box, want.Named, body,
 		put[schema.StorageBoxSubaccount](plain),
 		setting[schema.StorageBoxSubaccount]("change_home_directory", home, home),
@@ -102,7 +112,9 @@ func (c *Client) SaveSubaccount(ctx context.Context, box int64, want Subaccount)
 }
 
 // SaveBoxSnapshot takes a snapshot of a Storage Box, or updates one.
-func (c *Client) SaveBoxSnapshot(ctx context.Context, box int64, want Named, description string) (*schema.StorageBoxSnapshot, error) {
+func (c *Client) SaveBoxSnapshot(
+	ctx context.Context, box int64, want Named, description string,
+) (*schema.StorageBoxSnapshot, error) {
 	return saveInBox(ctx, c.BoxSnapshots(box), box, want, fields{}.with("description", description),
 		put[schema.StorageBoxSnapshot](fields{"labels": want.Labels, "description": description}))
 }

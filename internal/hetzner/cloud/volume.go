@@ -35,15 +35,23 @@ func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volu
 	}
 	err = c.api.Hold(ctx, func(ctx context.Context) error {
 		live, err = c.Volumes.save(ctx, want.ID, creation[schema.Volume]{
-			name: want.Name, labels: want.Labels, body: body, shows: fields{"size": want.Size, "format": want.Format}, settle: c.Volumes.settle,
+			name:   want.Name,
+			labels: want.Labels,
+			body:   body,
+			shows:  fields{"size": want.Size, "format": want.Format},
+			settle: c.Volumes.settle,
 			equal: func(live *schema.Volume) bool {
-				return (want.Location == "" || Is(&live.Location, want.Location)) && (live.Server == nil || *live.Server == server)
+				return (want.Location == "" || Is(&live.Location, want.Location)) &&
+					(live.Server == nil || *live.Server == server)
 			},
 		},
 			c.Volumes.waitTo("become available", func(live *schema.Volume) bool { return live.Status == "available" }),
 			put[schema.Volume](want.fields()),
 			setting[schema.Volume]("resize", size, size),
-			when(want.Server != nil, action[schema.Volume]{name: "detach", done: func(live *schema.Volume) bool { return live.Server == nil || *live.Server == server }}),
+			when(want.Server != nil, action[schema.Volume]{
+				name: "detach",
+				done: func(live *schema.Volume) bool { return live.Server == nil || *live.Server == server },
+			}),
 			when(server != 0, c.attachVolume(want.ID, server, want.Automount)),
 			protect[schema.Volume](want.Protected),
 		)
@@ -64,7 +72,8 @@ func (c *Client) attachVolume(id, server int64, automount bool) action[schema.Vo
 		}
 		c.Volumes.watch(ctx, id)
 		if live, _ := c.Volumes.seen.Peek(id); live != nil && live.Server != nil {
-			return fmt.Sprintf("%s, which holds the volume; the volume's server_id and an hcloud_volume_attachment can both declare that", c.Servers.blocker(ctx, *live.Server))
+			return fmt.Sprintf("%s, which holds the volume; the volume's server_id and an hcloud_volume_attachment "+
+				"can both declare that", c.Servers.blocker(ctx, *live.Server))
 		}
 		return "the volume's last server"
 	}
@@ -92,7 +101,9 @@ func (c *Client) DetachVolume(ctx context.Context, id, server int64) error {
 }
 
 func leave(server int64) action[schema.Volume] {
-	return action[schema.Volume]{name: "detach", done: func(live *schema.Volume) bool { return Value(live.Server) != server }}
+	return action[schema.Volume]{
+		name: "detach", done: func(live *schema.Volume) bool { return Value(live.Server) != server },
+	}
 }
 
 // DeleteVolume detaches and deletes a volume. Holder is the server that the plan showed
@@ -111,7 +122,8 @@ func (c *Client) DeleteVolume(ctx context.Context, id, holder int64) error {
 		return err
 	}
 	attached := func(err error) bool { return says(err, "attached") }
-	return c.Volumes.removeWhenFree(ctx, id, attached, func(ctx context.Context, live *schema.Volume) ([]string, error) {
-		return nil, detach(ctx, Value(live.Server))
-	})
+	return c.Volumes.removeWhenFree(ctx, id, attached,
+		func(ctx context.Context, live *schema.Volume) ([]string, error) {
+			return nil, detach(ctx, Value(live.Server))
+		})
 }

@@ -81,24 +81,31 @@ func balancer(name string, more ...string) string {
 }
 
 func subnet(name, ipRange string) string {
-	return resource("network_subnet", name, "network_id = hcloud_network.main.id", `type = "cloud"`, `network_zone = "eu-central"`, fmt.Sprintf("ip_range = %q", ipRange))
+	return resource("network_subnet", name, "network_id = hcloud_network.main.id", `type = "cloud"`,
+		`network_zone = "eu-central"`, fmt.Sprintf("ip_range = %q", ipRange))
 }
 
 func attachment(name string, more ...string) string {
-	return resource("server_network", name, append([]string{"server_id = hcloud_server." + name + ".id", "subnet_id = hcloud_network_subnet.a.id"}, more...)...)
+	return resource("server_network", name,
+		append([]string{"server_id = hcloud_server." + name + ".id", "subnet_id = hcloud_network_subnet.a.id"},
+			more...)...)
 }
 
 func rule(more ...string) string {
-	return block("rule", append([]string{`direction = "in"`, `protocol = "tcp"`, `port = "22"`, `source_ips = ["0.0.0.0/0"]`}, more...)...)
+	return block("rule", append([]string{
+		`direction = "in"`, `protocol = "tcp"`, `port = "22"`, `source_ips = ["0.0.0.0/0"]`,
+	}, more...)...)
 }
 
 func certificate(name, content string) string {
 	chain, key := testbed.Certificate(content)
-	return withName("uploaded_certificate", name, nil, fmt.Sprintf("certificate = %q", chain), fmt.Sprintf("private_key = %q", key))
+	return withName("uploaded_certificate", name, nil, fmt.Sprintf("certificate = %q", chain),
+		fmt.Sprintf("private_key = %q", key))
 }
 
 func service(more ...string) string {
-	return resource("load_balancer_service", "web", append([]string{"load_balancer_id = hcloud_load_balancer.lb.id", `protocol = "http"`}, more...)...)
+	return resource("load_balancer_service", "web",
+		append([]string{"load_balancer_id = hcloud_load_balancer.lb.id", `protocol = "http"`}, more...)...)
 }
 
 // act runs an action by hand, and lets it finish.

@@ -94,7 +94,8 @@ func TestAFirewallOnAServerWithNoPublicAddress(t *testing.T) {
 			b.Destroy()
 		},
 		"warns while the server's id is unknown": func(b *testbed.Bed) {
-			b.Apply(private + attached).Warns(`new server "s" has none`).Fails("private_net_only_server.*label selector")
+			b.Apply(private + attached).
+				Warns(`new server "s" has none`).Fails("private_net_only_server.*label selector")
 		},
 	})
 }

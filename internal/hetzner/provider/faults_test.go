@@ -119,7 +119,8 @@ func TestFailedActions(t *testing.T) {
 func TestATimeoutExplainsItselfAndKeepsTheObject(t *testing.T) {
 	t.Parallel()
 	run(t, func(b *testbed.Bed) {
-		box := withName("storage_box", "b", nil, `storage_box_type = "bx11"`, `location = "fsn1"`, `password = "Sample-only-1234"`, block("timeouts", `create = "5s"`))
+		box := withName("storage_box", "b", nil, `storage_box_type = "bx11"`, `location = "fsn1"`,
+			`password = "Sample-only-1234"`, block("timeouts", `create = "5s"`))
 		b.Apply(box).Fails(`timed out after 5s waiting for action create \(\d+\).*may yet finish.*timeouts block`)
 		b.Destroy()
 	})
@@ -142,7 +143,10 @@ func TestAServerThatAKilledApplyLeftStoppedStartsAfterItsImport(t *testing.T) {
 	t.Parallel()
 	run(t, func(b *testbed.Bed) {
 		b.Converge(lan)
-		act(b, "/servers", `{"name": "s", "server_type": "cx23", "image": "ubuntu-24.04", "location": "fsn1", "start_after_create": false}`)
+		act(
+			b, "/servers",
+			`{"name": "s", "server_type": "cx23", "image": "ubuntu-24.04", "location": "fsn1",
+			"start_after_create": false}`)
 		b.Import("hcloud_server.s", "s").Succeeds()
 		b.Settled(lan + server("s"))
 		b.Converge(lan + server("s", block("network", "subnet_id = hcloud_network_subnet.a.id")))
@@ -170,7 +174,8 @@ func TestAFleetUnderFaults(t *testing.T) {
 						t.Error(differences)
 					}
 					limited := func(entry kernel.Entry) bool { return entry.Status == http.StatusTooManyRequests }
-					expect(b, "a 429", slices.ContainsFunc(append(applied.Requests, b.Destroy().Requests...), limited), false)
+					expect(b, "a 429", slices.ContainsFunc(append(applied.Requests, b.Destroy().Requests...), limited),
+						false)
 				})
 			})
 		}
@@ -180,7 +185,8 @@ func TestAFleetUnderFaults(t *testing.T) {
 func TestARefusedLinkStaysOutOfTheState(t *testing.T) {
 	t.Parallel()
 	run(t, func(b *testbed.Bed) {
-		b.Apply(server("s") + resource("rdns", "r", "server_id = hcloud_server.s.id", `ip_address = "192.0.2.250"`, `dns_ptr = "a.example.com"`)).Fails("192.0.2.250")
+		b.Apply(server("s") + resource("rdns", "r", "server_id = hcloud_server.s.id", `ip_address = "192.0.2.250"`,
+			`dns_ptr = "a.example.com"`)).Fails("192.0.2.250")
 		held, _ := b.Holds("hcloud_rdns.r")
 		expect(b, "in the state", held, false)
 	})

@@ -11,8 +11,9 @@ import (
 func functions() []func() function.Function {
 	return []func() function.Function{
 		tfkit.TextFunction("idna", "domain", "Spells a domain in ASCII, with Punycode.", idna.ToASCII),
-		tfkit.TextFunction("txt_record", "record", "Quotes a TXT value, in strings of at most 255 characters.", func(value string) (string, error) {
-			return zoneutil.FormatTXTRecord(value), nil
-		}),
+		tfkit.TextFunction("txt_record", "record",
+			"Quotes a TXT value, in strings of at most 255 characters.", func(value string) (string, error) {
+				return zoneutil.FormatTXTRecord(value), nil
+			}),
 	}
 }

@@ -18,12 +18,17 @@ import (
 
 // An import id that is parsed with no request either fails plainly or gives an id that parses to the same.
 func FuzzImportIDs(f *testing.F) {
-	for _, id := range []string{"", "1", "1-2", "1-10.0.0.5/24", "s-1-2001:DB8::1", "1__80", "1__label_selector__a__b", "z.org/@/TXT/a/b", "1/2", "-1--1"} {
+	for _, id := range []string{
+		"", "1", "1-2", "1-10.0.0.5/24", "s-1-2001:DB8::1", "1__80", "1__label_selector__a__b", "z.org/@/TXT/a/b",
+		"1/2", "-1--1",
+	} {
 		f.Add(id)
 	}
 	parsers := []kit.Resource{
-		networks.SubnetResource(), networks.RouteResource(), networks.ServerPlaceResource(), addresses.RDNSResource(), firewalls.AttachmentResource(), volumes.AttachmentResource(),
-		addresses.AssignmentResource(), networks.BalancerPlaceResource(), balancers.ServiceResource(), balancers.TargetResource(), dns.RRSetResource(), dns.RecordResource(), storageboxes.SubaccountResource(),
+		networks.SubnetResource(), networks.RouteResource(), networks.ServerPlaceResource(), addresses.RDNSResource(),
+		firewalls.AttachmentResource(), volumes.AttachmentResource(),
+		addresses.AssignmentResource(), networks.BalancerPlaceResource(), balancers.ServiceResource(),
+		balancers.TargetResource(), dns.RRSetResource(), dns.RecordResource(), storageboxes.SubaccountResource(),
 	}
 	f.Fuzz(func(t *testing.T, id string) {
 		for _, r := range parsers {
@@ -37,7 +42,8 @@ func FuzzImportIDs(f *testing.F) {
 				}
 			}
 			if canonical, isText := identity["id"].(string); isText && r.Name != "load_balancer_target" {
-				if again, err := r.Import(context.Background(), nil, canonical); err != nil || again["id"] != canonical {
+				if again, err := r.Import(context.Background(), nil, canonical); err != nil ||
+					again["id"] != canonical {
 					t.Errorf("%s: %q gives %q, which gives %v, %v", r.Name, id, canonical, again, err)
 				}
 			}
@@ -46,9 +52,12 @@ func FuzzImportIDs(f *testing.F) {
 }
 
 func TestCertificateTimesOfVersion0(t *testing.T) {
-	state := tfkit.Object{"created": "2021-03-04 05:06:07 +0000 UTC", "not_valid_before": "2021-03-04T00:00:00Z", "not_valid_after": nil}
+	state := tfkit.Object{
+		"created": "2021-03-04 05:06:07 +0000 UTC", "not_valid_before": "2021-03-04T00:00:00Z", "not_valid_after": nil,
+	}
 	certificates.ManagedResource().Upgrade(0, state)
-	if state["created"] != "2021-03-04T05:06:07Z" || state["not_valid_before"] != "2021-03-04T00:00:00Z" || state["not_valid_after"] != nil {
+	if state["created"] != "2021-03-04T05:06:07Z" || state["not_valid_before"] != "2021-03-04T00:00:00Z" ||
+		state["not_valid_after"] != nil {
 		t.Errorf("upgraded to %v", state)
 	}
 }

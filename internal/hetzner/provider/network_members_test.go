@@ -41,7 +41,8 @@ func TestImageDeprecation(t *testing.T) {
 		data "hcloud_image" "current" { name = "debian-13" }
 		data "hcloud_images" "all" { include_deprecated = true }`
 	notice := func(image string) string {
-		return "[for i in [" + image + "] : [i.is_deprecated, i.deprecation_announced, i.unavailable_after, i.deprecated]][0]"
+		return "[for i in [" + image +
+			"] : [i.is_deprecated, i.deprecation_announced, i.unavailable_after, i.deprecated]][0]"
 	}
 	const deprecated = `[true,"2026-11-12T00:00:00Z","2027-02-12T00:00:00Z","2026-11-12T00:00:00Z"]`
 	options := kernel.Options{Seed: 1, APIDate: time.Date(2026, time.November, 20, 0, 0, 0, 0, time.UTC)}

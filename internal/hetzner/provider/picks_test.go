@@ -45,14 +45,16 @@ resource "hcloud_zone_rrset" "hosts" {
   zone    = hcloud_zone.z.id
   name    = "@"
   type    = "AAAA"
-  records = [{ value = hcloud_load_balancer.b.ipv6 }, { value = hcloud_server.s.ipv6_address }, { value = "${hcloud_floating_ip.f.ip_address}2" }]
+  records = [{ value = hcloud_load_balancer.b.ipv6 }, { value = hcloud_server.s.ipv6_address },
+    { value = "${hcloud_floating_ip.f.ip_address}2" }]
 }
 resource "hcloud_firewall" "f" {
   name = "f"
   rule {
     direction   = "in"
     protocol    = "icmp"
-    source_ips  = ["${hcloud_server.s.ipv4_address}/32", "${hcloud_server_network.s.ip}/32", hcloud_server.s.ipv6_network, "192.0.2.0/24"]
+    source_ips  = ["${hcloud_server.s.ipv4_address}/32", "${hcloud_server_network.s.ip}/32",
+      hcloud_server.s.ipv6_network, "192.0.2.0/24"]
     description = "for https://${hcloud_load_balancer.b.ipv4}:6443"
   }
 }`, "10.0.0.0/16", "10.0.1.0/24")

@@ -75,7 +75,8 @@ func (p *project) config() string {
 			public = append(public, fmt.Sprintf("ipv4 = hcloud_primary_ip.ip%d.id", m.address))
 		}
 		lines := []string{
-			fmt.Sprintf(`user_data = "%d"`, m.generation), fmt.Sprintf("server_type = %q", []string{"cx23", "cx33"}[m.serverType]),
+			fmt.Sprintf(`user_data = "%d"`, m.generation),
+			fmt.Sprintf("server_type = %q", []string{"cx23", "cx33"}[m.serverType]),
 			"keep_disk = true", block("public_net", public...),
 		}
 		if m.firewall {
@@ -94,7 +95,9 @@ func (p *project) config() string {
 		}
 		config += volume(fmt.Sprint("v", i), `location = "fsn1"`, fmt.Sprint("size = ", 10+p.volumeSize[i]))
 		if holder := p.volumeHolder[i]; holder >= 0 {
-			config += resource("volume_attachment", fmt.Sprint("v", i), fmt.Sprintf("volume_id = hcloud_volume.v%d.id", i), fmt.Sprintf("server_id = hcloud_server.s%d.id", holder))
+			config += resource("volume_attachment", fmt.Sprint("v", i),
+				fmt.Sprintf("volume_id = hcloud_volume.v%d.id", i),
+				fmt.Sprintf("server_id = hcloud_server.s%d.id", holder))
 		}
 	}
 	return config
@@ -111,33 +114,36 @@ func TestRandomChainsOfChanges(t *testing.T) {
 	for seed := range testbed.Seeds(6) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			testbed.Run(t, "hcloud", kernel.Options{Seed: seed, Strict: seed%2 == 1, Faults: faults}, func(b *testbed.Bed) {
-				random, empty := rand.New(rand.NewPCG(seed, 0)), b.Fork(kernel.Options{})
-				p := project{servers: [2]machine{{address: -1}, {address: -1}}, volumeHolder: [2]int{-1, -1}}
-				for step := range 12 {
-					was := p
-					for range 1 + random.IntN(3) {
-						p.change(random)
-					}
-					for i := range p.servers {
-						if step == 0 || p.servers[i].generation != was.servers[i].generation {
-							p.servers[i].serverType = 0 // A new server's disk has its type's size, and cannot shrink.
-						} else if p.servers[i].private() && was.servers[i].private() && !was.servers[i].firewall {
-							p.servers[i].firewall = false // The API applies none to a server with no public address.
+			testbed.Run(t, "hcloud", kernel.Options{Seed: seed, Strict: seed%2 == 1, Faults: faults},
+				func(b *testbed.Bed) {
+					random, empty := rand.New(rand.NewPCG(seed, 0)), b.Fork(kernel.Options{})
+					p := project{servers: [2]machine{{address: -1}, {address: -1}}, volumeHolder: [2]int{-1, -1}}
+					for step := range 12 {
+						was := p
+						for range 1 + random.IntN(3) {
+							p.change(random)
+						}
+						for i := range p.servers {
+							if step == 0 || p.servers[i].generation != was.servers[i].generation {
+								// A new server's disk has its type's size, and cannot shrink.
+								p.servers[i].serverType = 0
+							} else if p.servers[i].private() && was.servers[i].private() && !was.servers[i].firewall {
+								// The API applies none to a server with no public address.
+								p.servers[i].firewall = false
+							}
+						}
+						t.Logf("step %d: %+v", step, p)
+						b.Converge(p.config())
+						small, fresh := p, empty.Fork(kernel.Options{})
+						small.servers[0].serverType, small.servers[1].serverType = 0, 0
+						fresh.Apply(small.config()).Succeeds()
+						fresh.Apply(p.config()).Succeeds()
+						if differences := b.Differences(fresh); len(differences) > 0 {
+							t.Fatal(differences)
 						}
 					}
-					t.Logf("step %d: %+v", step, p)
-					b.Converge(p.config())
-					small, fresh := p, empty.Fork(kernel.Options{})
-					small.servers[0].serverType, small.servers[1].serverType = 0, 0
-					fresh.Apply(small.config()).Succeeds()
-					fresh.Apply(p.config()).Succeeds()
-					if differences := b.Differences(fresh); len(differences) > 0 {
-						t.Fatal(differences)
-					}
-				}
-				b.Destroy()
-			})
+					b.Destroy()
+				})
 		})
 	}
 }
@@ -145,7 +151,10 @@ func TestRandomChainsOfChanges(t *testing.T) {
 func TestAFirewallIsAppliedWhileTheServerHasAPublicAddress(t *testing.T) {
 	t.Parallel()
 	with := func(address int, firewall bool) string {
-		return (&project{servers: [2]machine{{subnet: 1, address: address, firewall: firewall}, {address: -1}}, volumeHolder: [2]int{-1, -1}}).config()
+		return (&project{
+			servers:      [2]machine{{subnet: 1, address: address, firewall: firewall}, {address: -1}},
+			volumeHolder: [2]int{-1, -1},
+		}).config()
 	}
 	run(t, func(b *testbed.Bed) {
 		b.Converge(with(-1, false))

@@ -87,16 +87,22 @@ func configure(environment tfkit.Environment, config tfkit.Object) (*cloud.Clien
 		Version:         environment.Version,
 		Transport:       environment.Transport,
 	}
-	settings.LeastPollGap, _ = time.ParseDuration(tfkit.Clean(config.String("poll_interval"))) // Checked by the schema; unset is 0.
+	// Checked by the schema; unset is 0.
+	settings.LeastPollGap, _ = time.ParseDuration(tfkit.Clean(config.String("poll_interval")))
 	switch length := len(settings.Token); {
 	case length == 0:
-		return nil, errors.New("no API token: set the provider's token or HCLOUD_TOKEN. To try a configuration with no account, use settle check")
+		return nil,
+			errors.New("no API token: set the provider's token or HCLOUD_TOKEN. " +
+				"To try a configuration with no account, use settle check")
 	case length != tokenLength && settings.Endpoint == "":
-		return nil, fmt.Errorf("the token is invalid: it must be exactly %d characters long, not %d", tokenLength, length)
+		return nil,
+			fmt.Errorf("the token is invalid: it must be exactly %d characters long, not %d", tokenLength, length)
 	}
 	for _, endpoint := range []string{settings.Endpoint, settings.StorageEndpoint} {
 		if endpoint != "" && !converge.ValidEndpoint(endpoint) {
-			return nil, errors.New("an endpoint is not an http or https URL with no user and no query: check endpoint, endpoint_hetzner, HCLOUD_ENDPOINT and HETZNER_ENDPOINT")
+			return nil,
+				errors.New("an endpoint is not an http or https URL with no user and no query: check endpoint, " +
+					"endpoint_hetzner, HCLOUD_ENDPOINT and HETZNER_ENDPOINT")
 		}
 	}
 	return cloud.New(settings), nil

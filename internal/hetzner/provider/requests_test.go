@@ -38,7 +38,8 @@ func fleet(n int) string {
 				ip_address    = hcloud_primary_ip.n%[1]d.ip_address
 				dns_ptr       = "n%[1]d.example.com"
 			}
-			`, i, server(fmt.Sprint("n", i), "ssh_keys = [hcloud_ssh_key.main.id]", "firewall_ids = [hcloud_firewall.main.id]",
+			`, i, server(fmt.Sprint("n", i),
+			"ssh_keys = [hcloud_ssh_key.main.id]", "firewall_ids = [hcloud_firewall.main.id]",
 			block("public_net", fmt.Sprintf("ipv4 = hcloud_primary_ip.n%d.id", i), "ipv6_enabled = false")), 'a'+i%2)
 	}
 	return config.String()
@@ -69,7 +70,8 @@ func TestASmallConfigurationDoesNotListAHugeProject(t *testing.T) {
 	t.Parallel()
 	testbed.Run(t, "hcloud", kernel.Options{RateLimit: kernel.RateLimitOff}, func(b *testbed.Bed) {
 		for i := range 2000 {
-			b.Call(http.MethodPost, api+"/servers", fmt.Sprintf(`{"name": "other-%d", "server_type": "cx23", "image": "ubuntu-24.04"}`, i))
+			b.Call(http.MethodPost, api+"/servers",
+				fmt.Sprintf(`{"name": "other-%d", "server_type": "cx23", "image": "ubuntu-24.04"}`, i))
 		}
 		config := server("a") + server("b") + server("c") + server("d") + server("e")
 		b.Apply(config).Succeeds()
@@ -99,7 +101,9 @@ func TestDriftShowsThroughListPages(t *testing.T) {
 		unread := b.Objects("firewall")
 		var early, late, changed kernel.Object
 		b.Before = func(request *http.Request) {
-			unread = slices.DeleteFunc(unread, func(o kernel.Object) bool { return strings.HasSuffix(request.URL.Path, "/"+o.ID) })
+			unread = slices.DeleteFunc(unread, func(o kernel.Object) bool {
+				return strings.HasSuffix(request.URL.Path, "/"+o.ID)
+			})
 			if request.URL.Query().Get("page") == "2" {
 				early, late, changed = unread[0], unread[len(unread)-2], unread[len(unread)-1]
 				b.Call(http.MethodDelete, api+"/firewalls/"+early.ID, "")
@@ -108,7 +112,8 @@ func TestDriftShowsThroughListPages(t *testing.T) {
 			}
 		}
 		planned = b.Plan(config)
-		if planned.Does("hcloud_firewall."+late.Name, "create").Does("hcloud_firewall."+changed.Name, "update"); len(planned.Changes) != 2 {
+		if planned.Does("hcloud_firewall."+late.Name, "create").
+			Does("hcloud_firewall."+changed.Name, "update"); len(planned.Changes) != 2 {
 			t.Errorf("changes = %v: an object that no page showed must not count as deleted", planned.Changes)
 		}
 		b.Before = nil

@@ -46,7 +46,8 @@ func TestARefreshReadsByIDWhenListsFail(t *testing.T) {
 		b.Converge(fleet(5))
 		b.Settled(fleet(5)).Sends(1, `GET .*/servers$`)
 		for _, breakage := range kernel.Breakages {
-			planned := b.Broken(api+"/servers?page&per_page", breakage).Settled(fleet(5)).Sends(5, `GET .*/servers/\d+$`)
+			planned := b.Broken(api+"/servers?page&per_page", breakage).
+				Settled(fleet(5)).Sends(5, `GET .*/servers/\d+$`)
 			expect(b, "at most three tries", planned.Count(`GET .*/servers$`) <= 3, true)
 		}
 	})
@@ -202,7 +203,8 @@ func TestACatalogueEntryMayBeNamedByItsID(t *testing.T) {
 			volume("v", place) + primaryIP("ip", place) +
 			balancer("lb", place, "load_balancer_type = data.hcloud_load_balancer_type.t."+form) +
 			resource("floating_ip", "f", `type = "ipv4"`, "home_"+place) +
-			withName("storage_box", "b", nil, password, place, "storage_box_type = data.hcloud_storage_box_type.t."+form)
+			withName("storage_box", "b", nil, password, place,
+				"storage_box_type = data.hcloud_storage_box_type.t."+form)
 	}
 	for _, forms := range [][2]string{{"id", "name"}, {"name", "id"}} {
 		run(t, func(b *testbed.Bed) {

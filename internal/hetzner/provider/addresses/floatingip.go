@@ -31,8 +31,13 @@ func FloatingIPResource() kit.Resource {
 }
 
 var floatingIPSchema = addressSchema.With(tfkit.Schema{
-	"id": kit.TextID, "labels": kit.Labels, "delete_protection": kit.Protection, "home_location": kit.Location, "description": kit.Description,
-	"name":      tfkit.String("A name that is unique in the project. Default: one that the API picks.").OptionalComputed().Check(tfkit.NotBlank),
+	"id":                kit.TextID,
+	"labels":            kit.Labels,
+	"delete_protection": kit.Protection,
+	"home_location":     kit.Location,
+	"description":       kit.Description,
+	"name": tfkit.String("A name that is unique in the project. Default: one that the API picks.").
+		OptionalComputed().Check(tfkit.NotBlank),
 	"server_id": tfkit.Int("The id of the server that it is assigned to, or 0.").Link().RefersTo("hcloud_server"),
 })
 
@@ -50,8 +55,12 @@ func floatingIPAttributes(ip *schema.FloatingIP) tfkit.Object {
 
 func saveFloatingIP(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
 	return floatingIPs.Shown(c.SaveFloatingIP(ctx, cloud.FloatingIP{
-		Named: kit.Named(change.Object), Type: change.String("type"), Location: strings.ToLower(change.String("home_location")),
-		Description: change.String("description"), Protected: change.Bool("delete_protection"), Server: kit.Linked(change, "server_id"),
+		Named:       kit.Named(change.Object),
+		Type:        change.String("type"),
+		Location:    strings.ToLower(change.String("home_location")),
+		Description: change.String("description"),
+		Protected:   change.Bool("delete_protection"),
+		Server:      kit.Linked(change, "server_id"),
 	}))
 }
 
@@ -71,7 +80,8 @@ func planFloatingIP(ctx context.Context, c *cloud.Client, change *tfkit.Change) 
 }
 
 func warnOfMove(change *tfkit.Change, from int64) {
-	change.Warn("server_id", "A floating IP leaves its server", "Server %d stops getting the address's traffic, and open connections break.", from)
+	change.Warn("server_id", "A floating IP leaves its server",
+		"Server %d stops getting the address's traffic, and open connections break.", from)
 }
 
 func floatingIPOrphans(ctx context.Context, c *cloud.Client, planned tfkit.Object) ([]string, error) {
@@ -86,8 +96,13 @@ func floatingIPOrphans(ctx context.Context, c *cloud.Client, planned tfkit.Objec
 // FloatingIPSources declares hcloud_floating_ip and hcloud_floating_ips.
 func FloatingIPSources() []kit.DataSource {
 	return kit.Lookups[schema.FloatingIP]{
-		Kind: floatingIPs, Name: "floating_ip", Plural: "floating_ips", Item: floatingIPSchema, Plain: true, Keys: []string{"ip_address"},
-		One: tfkit.Schema{"selector": kit.OldSelector},
+		Kind:   floatingIPs,
+		Name:   "floating_ip",
+		Plural: "floating_ips",
+		Item:   floatingIPSchema,
+		Plain:  true,
+		Keys:   []string{"ip_address"},
+		One:    tfkit.Schema{"selector": kit.OldSelector},
 		Match: map[string]func(*schema.FloatingIP, string) bool{
 			"ip_address": func(live *schema.FloatingIP, value string) bool { return sameAddress(live.IP, value) },
 		},

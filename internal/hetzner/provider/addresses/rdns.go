@@ -116,7 +116,9 @@ func listPointers(ctx context.Context, c *cloud.Client) (found []tfkit.Object, e
 		}
 		for _, live := range all {
 			id := pointer{argument, live.Owner, live.IP}.id()
-			found = append(found, tfkit.Object{"id": id, argument: live.Owner, "ip_address": live.IP, "dns_ptr": live.Name})
+			found = append(found, tfkit.Object{
+				"id": id, argument: live.Owner, "ip_address": live.IP, "dns_ptr": live.Name,
+			})
 		}
 	}
 	return found, nil

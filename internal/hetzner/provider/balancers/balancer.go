@@ -34,16 +34,23 @@ func Resource() kit.Resource {
 }
 
 var balancerSchema = tfkit.Schema{
-	"id": kit.TextID, "name": kit.UniqueName, "labels": kit.Labels, "delete_protection": kit.Protection, "location": kit.Location,
+	"id":                 kit.TextID,
+	"name":               kit.UniqueName,
+	"labels":             kit.Labels,
+	"delete_protection":  kit.Protection,
+	"location":           kit.Location,
 	"load_balancer_type": tfkit.String("The type's name, such as `lb11`.").Required().Same(strings.EqualFold),
-	"network_zone":       tfkit.String("The network zone, if the API is to pick the location.").OptionalComputed().Replaces(),
+	"network_zone": tfkit.String("The network zone, if the API is to pick the location.").
+		OptionalComputed().Replaces(),
 	"algorithm": tfkit.ListBlock("How a target is chosen.", tfkit.Schema{
-		"type": tfkit.String("`round_robin` or `least_connections`.").Reverts("round_robin").Check(tfkit.OneOf("round_robin", "least_connections")),
+		"type": tfkit.String("`round_robin` or `least_connections`.").
+			Reverts("round_robin").Check(tfkit.OneOf("round_robin", "least_connections")),
 	}).Reverts([]tfkit.Object{{"type": "round_robin"}}).Items(0, 1),
 	"target": tfkit.SetBlock("A server to send traffic to. Targets of other resources are left alone.", tfkit.Schema{
-		"type":           tfkit.String("`server`.").Required().Check(tfkit.OneOf("server")),
-		"server_id":      tfkit.Int("The server's id.").Optional().RefersTo("hcloud_server"),
-		"use_private_ip": tfkit.Bool("Has no effect.").Default(false).Unreadable().Deprecated("It has no effect here. Use hcloud_load_balancer_target."),
+		"type":      tfkit.String("`server`.").Required().Check(tfkit.OneOf("server")),
+		"server_id": tfkit.Int("The server's id.").Optional().RefersTo("hcloud_server"),
+		"use_private_ip": tfkit.Bool("Has no effect.").
+			Default(false).Unreadable().Deprecated("It has no effect here. Use hcloud_load_balancer_target."),
 	}).Shared().Deprecated("Use hcloud_load_balancer_target.").Key(func(target tfkit.Object) string {
 		if !target.Known("type", "server_id") {
 			return ""
@@ -72,7 +79,11 @@ func balancerAttributes(balancer *schema.LoadBalancer) tfkit.Object {
 		"algorithm": []tfkit.Object{{"type": balancer.Algorithm.Type}}, "delete_protection": balancer.Protection.Delete,
 		"service": lists.Each(balancer.Services, showService),
 		"target": lists.Each(balancer.Targets, func(target schema.LoadBalancerTarget) tfkit.Object {
-			return tfkit.Object{"type": target.Type, "server_id": cloud.Value(target.Server).ID, "label_selector": cloud.Value(target.LabelSelector).Selector}
+			return tfkit.Object{
+				"type":           target.Type,
+				"server_id":      cloud.Value(target.Server).ID,
+				"label_selector": cloud.Value(target.LabelSelector).Selector,
+			}
 		}),
 	}
 }
@@ -80,9 +91,13 @@ func balancerAttributes(balancer *schema.LoadBalancer) tfkit.Object {
 func saveBalancer(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
 	was, want := inlineBackends(change.Prior), inlineBackends(change.Object)
 	return balancers.Shown(c.SaveLoadBalancer(ctx, cloud.LoadBalancer{
-		Named: kit.Named(change.Object), Type: strings.ToLower(change.String("load_balancer_type")), Location: strings.ToLower(change.String("location")),
-		Zone: change.String("network_zone"), Algorithm: change.Object.Object("algorithm").String("type"), Protected: change.Bool("delete_protection"),
-		Add: lists.Without(want, was...), Remove: lists.Without(was, want...),
+		Named:     kit.Named(change.Object),
+		Type:      strings.ToLower(change.String("load_balancer_type")),
+		Location:  strings.ToLower(change.String("location")),
+		Zone:      change.String("network_zone"),
+		Algorithm: change.Object.Object("algorithm").String("type"),
+		Protected: change.Bool("delete_protection"),
+		Add:       lists.Without(want, was...), Remove: lists.Without(was, want...),
 	}))
 }
 

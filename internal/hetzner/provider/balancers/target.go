@@ -93,11 +93,14 @@ func planTarget(_ context.Context, _ *cloud.Client, change *tfkit.Change) error 
 	switch {
 	case !kit.ExactlyOne(change, "server_id", "label_selector", "ip"), !known:
 	case !change.Has(argument):
-		change.Fail("type", "Invalid attribute combination", "A target of type %s needs %s.", change.String("type"), argument)
+		change.Fail("type", "Invalid attribute combination", "A target of type %s needs %s.", change.String("type"),
+			argument)
 	case argument == "ip" && change.Bool("use_private_ip"):
-		change.Fail("use_private_ip", "Invalid attribute combination", "use_private_ip is only for servers and selectors.")
+		change.Fail("use_private_ip", "Invalid attribute combination",
+			"use_private_ip is only for servers and selectors.")
 	case !change.Creating() && change.Changed("use_private_ip"):
-		change.Warn("use_private_ip", "A target will get no traffic for a moment", "The API cannot change a target, so it is removed and added again.")
+		change.Warn("use_private_ip", "A target will get no traffic for a moment",
+			"The API cannot change a target, so it is removed and added again.")
 	}
 	return nil
 }
@@ -112,7 +115,12 @@ func importTarget(_ context.Context, _ *cloud.Client, id string) (tfkit.Object, 
 	if err != nil || targetArguments[kind] == "" || value == "" {
 		return nil, kit.BadID(id, form)
 	}
-	return tfkit.Object{"id": cloud.Backend{Type: kind, Value: value}.ID(balancer), "load_balancer_id": balancer, "type": kind, targetArguments[kind]: value}, nil
+	return tfkit.Object{
+		"id":                  cloud.Backend{Type: kind, Value: value}.ID(balancer),
+		"load_balancer_id":    balancer,
+		"type":                kind,
+		targetArguments[kind]: value,
+	}, nil
 }
 
 func targetImportID(attribute func(name string) string) string {
@@ -135,5 +143,6 @@ func listTargets(ctx context.Context, c *cloud.Client) ([]tfkit.Object, error) {
 }
 
 func targetOrphans(_ context.Context, _ *cloud.Client, planned tfkit.Object) ([]string, error) {
-	return kit.Candidate(planned, backend(planned).ImportID(planned.Int("load_balancer_id")), "load_balancer_id", "type", "server_id", "label_selector", "ip")
+	return kit.Candidate(planned, backend(planned).ImportID(planned.Int("load_balancer_id")), "load_balancer_id",
+		"type", "server_id", "label_selector", "ip")
 }

@@ -18,11 +18,15 @@ import (
 var certificateSchema = tfkit.Schema{
 	"id": kit.TextID, "name": kit.UniqueName, "labels": kit.Labels,
 	"type": tfkit.String("`uploaded` or `managed`."), "certificate": tfkit.String("The chain, in PEM."),
-	"domain_names": tfkit.List("The names that it covers.", tfkit.String("")).Unordered(), "fingerprint": tfkit.String("Its SHA-256 fingerprint."),
-	"created": tfkit.String("When it was added."), "not_valid_before": tfkit.String("When it becomes valid."), "not_valid_after": tfkit.String("When it expires."),
+	"domain_names":     tfkit.List("The names that it covers.", tfkit.String("")).Unordered(),
+	"fingerprint":      tfkit.String("Its SHA-256 fingerprint."),
+	"created":          tfkit.String("When it was added."),
+	"not_valid_before": tfkit.String("When it becomes valid."),
+	"not_valid_after":  tfkit.String("When it expires."),
 }
 
-const renewal = " A change makes a new certificate with a new id, switches the services that use the old one over, and deletes that."
+const renewal = " A change makes a new certificate with a new id, switches the services that use the old one over, " +
+	"and deletes that."
 
 var certificates = kit.Kind[schema.Certificate]{
 	Collection: func(c *cloud.Client) *cloud.Collection[schema.Certificate] { return c.Certificates },
@@ -31,8 +35,11 @@ var certificates = kit.Kind[schema.Certificate]{
 
 func certificateAttributes(cert *schema.Certificate) tfkit.Object {
 	return tfkit.Object{
-		"type": cert.Type, "certificate": cert.Certificate, "domain_names": cert.DomainNames, "fingerprint": cert.Fingerprint,
-		"created": cert.Created, "not_valid_before": cert.NotValidBefore, "not_valid_after": cert.NotValidAfter,
+		"type":         cert.Type,
+		"certificate":  cert.Certificate,
+		"domain_names": cert.DomainNames,
+		"fingerprint":  cert.Fingerprint,
+		"created":      cert.Created, "not_valid_before": cert.NotValidBefore, "not_valid_after": cert.NotValidAfter,
 	}
 }
 
@@ -78,5 +85,7 @@ func upgradeCertificateTimes(_ int64, state map[string]any) {
 
 // Sources declares hcloud_certificate and hcloud_certificates.
 func Sources() []kit.DataSource {
-	return kit.Lookups[schema.Certificate]{Kind: certificates, Name: "certificate", Plural: "certificates", Item: certificateSchema, Plain: true}.DataSources()
+	return kit.Lookups[schema.Certificate]{
+		Kind: certificates, Name: "certificate", Plural: "certificates", Item: certificateSchema, Plain: true,
+	}.DataSources()
 }

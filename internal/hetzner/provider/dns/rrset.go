@@ -37,19 +37,23 @@ var rrsetSchema = rrsetKeySchema.With(tfkit.Schema{
 	"id": tfkit.String("`NAME/TYPE`."), "labels": kit.Labels,
 	"ttl":               tfkit.Int("The TTL in seconds. Default: the zone's.").Optional().Check(isTTL),
 	"change_protection": tfkit.Bool("Whether the API refuses to change or delete it.").Default(false),
-	"records":           tfkit.Set("Its records.", tfkit.Nested("", tfkit.Schema{"value": recordValue, "comment": recordComment})).Required().Items(1, 0),
+	"records": tfkit.Set("Its records.",
+		tfkit.Nested("", tfkit.Schema{"value": recordValue, "comment": recordComment})).Required().Items(1, 0),
 })
 
 var rrsetKeySchema = tfkit.Schema{
 	"zone": tfkit.String("The zone's name or id.").Required().Replaces().RefersTo("hcloud_zone").Check(tfkit.NotBlank),
 	"name": tfkit.String("The name within the zone, or `@`.").Required().Replaces().
-		Check(tfkit.Matching(`^[^A-Z\s]*[^A-Z\s.]$`, "must be in lower case with no final dot; the zone's own name is @")),
+		Check(tfkit.Matching(`^[^A-Z\s]*[^A-Z\s.]$`,
+			"must be in lower case with no final dot; the zone's own name is @")),
 	"type": tfkit.String("The record type, such as `A`.").Required().Replaces().
-		Check(tfkit.OneOf("A", "AAAA", "CAA", "CNAME", "DS", "HINFO", "HTTPS", "MX", "NS", "PTR", "RP", "SOA", "SRV", "SVCB", "TLSA", "TXT")),
+		Check(tfkit.OneOf("A", "AAAA", "CAA", "CNAME", "DS", "HINFO", "HTTPS", "MX", "NS", "PTR", "RP", "SOA", "SRV",
+			"SVCB", "TLSA", "TXT")),
 }
 
 var (
-	recordValue   = tfkit.String("The value, as in a zone file.").Required().Same(cloud.SameRecord).Check(tfkit.NotBlank)
+	recordValue = tfkit.String("The value, as in a zone file.").
+			Required().Same(cloud.SameRecord).Check(tfkit.NotBlank)
 	recordComment = tfkit.String("A note.").Optional().Check(tfkit.Length(0, 255))
 )
 
@@ -63,7 +67,12 @@ func record(o tfkit.Object) schema.ZoneRRSetRecord {
 
 func showRRSet(set *schema.ZoneRRSet) tfkit.Object {
 	return tfkit.Object{
-		"id": set.ID, "name": set.Name, "type": set.Type, "ttl": set.TTL, "labels": set.Labels, "change_protection": set.Protection.Change,
+		"id":                set.ID,
+		"name":              set.Name,
+		"type":              set.Type,
+		"ttl":               set.TTL,
+		"labels":            set.Labels,
+		"change_protection": set.Protection.Change,
 		"records": lists.Each(set.Records, func(record schema.ZoneRRSetRecord) tfkit.Object {
 			return tfkit.Object{"value": record.Value, "comment": kit.OrNull(record.Comment)}
 		}),
@@ -77,7 +86,9 @@ func shownRRSet(set *schema.ZoneRRSet, err error) (tfkit.Object, error) {
 	}
 	shown := showRRSet(set)
 	if set.Type == "SOA" && len(set.Records) == 1 {
-		shown["records"] = []tfkit.Object{{"value": cloud.WithoutSerial(set.Records[0].Value), "comment": kit.OrNull(set.Records[0].Comment)}}
+		shown["records"] = []tfkit.Object{
+			{"value": cloud.WithoutSerial(set.Records[0].Value), "comment": kit.OrNull(set.Records[0].Comment)},
+		}
 	}
 	return shown, nil
 }
@@ -88,8 +99,10 @@ func readRRSet(ctx context.Context, c *cloud.Client, state *tfkit.State) (tfkit.
 
 func saveRRSet(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
 	want := cloud.RRSet{
-		RRSetKey: rrsetKey(change.Object), Labels: change.StringMap("labels"), Protected: change.Bool("change_protection"),
-		Records: lists.Each(change.Objects("records"), record),
+		RRSetKey:  rrsetKey(change.Object),
+		Labels:    change.StringMap("labels"),
+		Protected: change.Bool("change_protection"),
+		Records:   lists.Each(change.Objects("records"), record),
 	}
 	if change.Has("ttl") {
 		want.TTL = new(change.Int("ttl"))
@@ -108,7 +121,8 @@ func planRRSet(ctx context.Context, c *cloud.Client, change *tfkit.Change) error
 	if change.Changed("records", "type") {
 		var seen schema.ZoneRRSet
 		for _, entry := range lists.Each(change.Objects("records"), record) {
-			if checkRecord(change, "records", entry.Value); entry.Value != "" && cloud.Record(&seen, entry.Value) != nil {
+			if checkRecord(change, "records", entry.Value); entry.Value != "" &&
+				cloud.Record(&seen, entry.Value) != nil {
 				change.Fail("records", "A record is given twice", "%q can be in an RRSet only once.", entry.Value)
 			}
 			seen.Records = append(seen.Records, entry)
@@ -118,7 +132,9 @@ func planRRSet(ctx context.Context, c *cloud.Client, change *tfkit.Change) error
 		}
 	}
 	if change.Prior.Bool("change_protection") && change.Bool("change_protection") && change.Changed("records", "ttl") {
-		change.Fail("change_protection", "The RRSet is protected", "The API refuses to change it, and Settle never lifts a protection. Set change_protection = false with the change.")
+		change.Fail("change_protection", "The RRSet is protected",
+			"The API refuses to change it, and Settle never lifts a protection. "+
+				"Set change_protection = false with the change.")
 	}
 	return nil
 }
@@ -146,7 +162,8 @@ func checkRecord(change *tfkit.Change, at, value string) {
 	case kind == "A" && (err != nil || !ip.Is4()), kind == "AAAA" && (err != nil || !ip.Is6()):
 		change.Fail(at, "Invalid record value", "%q is not an address that an %s record can hold.", value, kind)
 	case kind == "TXT" && !strings.HasPrefix(value, `"`):
-		change.Fail(at, "Invalid record value", "A TXT value must be in double quotes. provider::hcloud::txt_record adds them, and splits a long one.")
+		change.Fail(at, "Invalid record value",
+			"A TXT value must be in double quotes. provider::hcloud::txt_record adds them, and splits a long one.")
 	case kind == "CNAME" && change.String("name") == "@":
 		change.Fail("name", "Invalid attribute combination", "A zone's own name cannot have a CNAME.")
 	}
@@ -161,13 +178,17 @@ func listRRSets(ctx context.Context, c *cloud.Client) ([]tfkit.Object, error) {
 }
 
 // listInZones maps every RRSet of the primary zones. A secondary zone's records are not ours to manage.
-func listInZones(ctx context.Context, c *cloud.Client, show func(*schema.ZoneRRSet) []tfkit.Object) ([]tfkit.Object, error) {
+func listInZones(
+	ctx context.Context, c *cloud.Client, show func(*schema.ZoneRRSet) []tfkit.Object,
+) ([]tfkit.Object, error) {
 	return kit.ListWithin(ctx, c.Zones, func(zone *schema.Zone) ([]tfkit.Object, error) {
 		if zone.Mode != "primary" {
 			return nil, nil
 		}
 		found, err := kit.ListParts(ctx, c.RRSets(zone.Name), show)
-		return lists.Each(found, func(o tfkit.Object) tfkit.Object { return o.With(tfkit.Object{"zone": zone.Name}) }), err
+		return lists.Each(found, func(o tfkit.Object) tfkit.Object {
+			return o.With(tfkit.Object{"zone": zone.Name})
+		}), err
 	})
 }
 

@@ -64,7 +64,9 @@ func findRRSets(ctx context.Context, c *cloud.Client, config tfkit.Object) (tfki
 	return tfkit.Object{"rrsets": found, "id": kit.Digest(ids)}, err
 }
 
-func matchingRRSets(ctx context.Context, c *cloud.Client, config tfkit.Object, query url.Values) ([]tfkit.Object, error) {
+func matchingRRSets(
+	ctx context.Context, c *cloud.Client, config tfkit.Object, query url.Values,
+) ([]tfkit.Object, error) {
 	sets, err := c.RRSets(config.String("zone")).List(ctx, query)
 	return lists.Each(sets, func(set *schema.ZoneRRSet) tfkit.Object {
 		return showRRSet(set).With(tfkit.Object{"zone": config.String("zone")})

@@ -41,7 +41,9 @@ var firewallAttachmentSchema = tfkit.Schema{
 func attachedTargets(o tfkit.Object) []cloud.Target {
 	return slices.Concat(
 		lists.Each(o.Ints("server_ids"), func(id int64) cloud.Target { return cloud.Target{Server: id} }),
-		lists.Each(o.Strings("label_selectors"), func(selector string) cloud.Target { return cloud.Target{Selector: selector} }),
+		lists.Each(o.Strings("label_selectors"), func(selector string) cloud.Target {
+			return cloud.Target{Selector: selector}
+		}),
 	)
 }
 

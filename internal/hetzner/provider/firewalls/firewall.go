@@ -36,7 +36,8 @@ func Resource() kit.Resource {
 var firewallSchema = tfkit.Schema{
 	"id": kit.TextID, "name": kit.UniqueName, "labels": kit.Labels,
 	"rule": tfkit.SetBlock("What may pass.", ruleSchema).Essence(essenceOfRule),
-	"apply_to": tfkit.SetBlock("What the firewall is applied to. Targets that other resources add are left alone.", targetSchema).Shared().
+	"apply_to": tfkit.SetBlock("What the firewall is applied to. Targets that other resources add are left alone.",
+		targetSchema).Shared().
 		Key(func(entry tfkit.Object) string {
 			if !entry.Known("server", "label_selector") {
 				return ""
@@ -56,9 +57,10 @@ var firewalls = kit.Kind[schema.Firewall]{
 }
 
 func firewallAttributes(firewall *schema.Firewall) tfkit.Object {
-	return tfkit.Object{"rule": lists.Each(firewall.Rules, showRule), "apply_to": lists.Each(cloud.Targets(firewall), func(target cloud.Target) tfkit.Object {
-		return tfkit.Object{"server": target.Server, "label_selector": target.Selector}
-	})}
+	return tfkit.Object{"rule": lists.Each(firewall.Rules, showRule),
+		"apply_to": lists.Each(cloud.Targets(firewall), func(target cloud.Target) tfkit.Object {
+			return tfkit.Object{"server": target.Server, "label_selector": target.Selector}
+		})}
 }
 
 func saveFirewall(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
@@ -88,12 +90,15 @@ func planFirewall(ctx context.Context, c *cloud.Client, change *tfkit.Change) er
 	}
 	for _, entry := range change.Config.Objects("apply_to") {
 		if entry.Known("server", "label_selector") && entry.Has("server") == entry.Has("label_selector") {
-			change.Fail("apply_to", "Invalid attribute combination", "Each apply_to block needs exactly one of server and label_selector.")
+			change.Fail("apply_to", "Invalid attribute combination",
+				"Each apply_to block needs exactly one of server and label_selector.")
 		}
 	}
 	added := lists.Each(lists.Without(targetsOf(change.Object), targetsOf(change.Prior)...),
 		func(target cloud.Target) int64 { return target.Server })
-	unknown := slices.ContainsFunc(change.Objects("apply_to"), func(entry tfkit.Object) bool { return !entry.Known("server") })
+	unknown := slices.ContainsFunc(change.Objects("apply_to"), func(entry tfkit.Object) bool {
+		return !entry.Known("server")
+	})
 	CheckPublic(ctx, c, change, "apply_to", lists.Without(added, 0), unknown)
 	return nil
 }
@@ -105,8 +110,10 @@ func Sources() []kit.DataSource {
 		Kind: firewalls, Name: "firewall", Plural: "firewalls", Item: item, Plain: true,
 		One: tfkit.Schema{
 			"most_recent": kit.MostRecent, "labels": item["labels"].OptionalComputed(),
-			"rule":     tfkit.SetBlock("What may pass.", ruleSchema.Computed().Searchable(slices.Collect(maps.Keys(ruleSchema))...)),
-			"apply_to": tfkit.SetBlock("What it is applied to.", targetSchema.Computed().Searchable("server", "label_selector")),
+			"rule": tfkit.SetBlock("What may pass.",
+				ruleSchema.Computed().Searchable(slices.Collect(maps.Keys(ruleSchema))...)),
+			"apply_to": tfkit.SetBlock("What it is applied to.",
+				targetSchema.Computed().Searchable("server", "label_selector")),
 		},
 		Many: tfkit.Schema{"most_recent": kit.MostRecent},
 	}.DataSources()

@@ -15,9 +15,12 @@ import (
 )
 
 var ruleSchema = tfkit.Schema{
-	"direction":       tfkit.String("`in` or `out`.").Required().Same(strings.EqualFold).Check(tfkit.OneOfFold("in", "out")),
-	"protocol":        tfkit.String("`tcp`, `udp`, `icmp`, `gre` or `esp`.").Required().Same(strings.EqualFold).Check(tfkit.OneOfFold("tcp", "udp", "icmp", "gre", "esp")),
-	"port":            tfkit.String("A port, a range such as `80-85`, or `any`. For tcp and udp.").Optional().Same(samePorts).Check(tfkit.Text(validPorts)),
+	"direction": tfkit.String("`in` or `out`.").
+		Required().Same(strings.EqualFold).Check(tfkit.OneOfFold("in", "out")),
+	"protocol": tfkit.String("`tcp`, `udp`, `icmp`, `gre` or `esp`.").
+		Required().Same(strings.EqualFold).Check(tfkit.OneOfFold("tcp", "udp", "icmp", "gre", "esp")),
+	"port": tfkit.String("A port, a range such as `80-85`, or `any`. For tcp and udp.").
+		Optional().Same(samePorts).Check(tfkit.Text(validPorts)),
 	"source_ips":      ruleAddresses("Where incoming traffic may come from."),
 	"destination_ips": ruleAddresses("Where outgoing traffic may go."),
 	"description":     tfkit.String("A note.").Optional().Check(tfkit.Length(0, 255)),
@@ -28,7 +31,8 @@ func ruleAddresses(doc string) tfkit.Attr {
 		masked, valid := tfkit.ParseRange(text)
 		if written, err := netip.ParsePrefix(text); err == nil && written != masked {
 			// Guessing could open a whole range where one host was meant.
-			return errors.New("is not the start of the CIDR block " + masked.String() + ": write that, or the address alone")
+			return errors.New("is not the start of the CIDR block " + masked.String() +
+				": write that, or the address alone")
 		}
 		if !valid {
 			return errors.New("must be an address or a range in CIDR form")
@@ -81,17 +85,23 @@ func checkRule(change *tfkit.Change, rule tfkit.Object) {
 	}
 	used, dropped := sides(rule.String("direction"))
 	if !rule.Has(used) {
-		change.Fail("rule", "A rule has no addresses", "A rule with direction %q needs %s. For anywhere, use [\"0.0.0.0/0\", \"::/0\"].", rule.String("direction"), used)
+		change.Fail("rule", "A rule has no addresses",
+			"A rule with direction %q needs %s. For anywhere, use [\"0.0.0.0/0\", \"::/0\"].",
+			rule.String("direction"), used)
 	} else if rule.Has(dropped) {
-		change.Warn("rule", "A rule's addresses have no effect", "The API drops %s from a rule with direction %q.", dropped, rule.String("direction"))
+		change.Warn("rule", "A rule's addresses have no effect",
+			"The API drops %s from a rule with direction %q.", dropped, rule.String("direction"))
 	}
 	if !hasPorts(rule.String("protocol")) && ports(rule.String("port")) != "any" {
-		change.Warn("rule", "A rule's port has no effect", "%s has no ports, so the rule lets all of it pass.", rule.String("protocol"))
+		change.Warn("rule", "A rule's port has no effect",
+			"%s has no ports, so the rule lets all of it pass.", rule.String("protocol"))
 	}
 }
 
 func ruleRequest(rule tfkit.Object) schema.FirewallRuleRequest {
-	request := schema.FirewallRuleRequest{Direction: strings.ToLower(rule.String("direction")), Protocol: strings.ToLower(rule.String("protocol"))}
+	request := schema.FirewallRuleRequest{
+		Direction: strings.ToLower(rule.String("direction")), Protocol: strings.ToLower(rule.String("protocol")),
+	}
 	used, _ := sides(request.Direction)
 	addresses := lists.Each(rule.Strings(used), func(text string) string {
 		prefix, _ := tfkit.ParseRange(text) // The schema has checked it.
@@ -113,8 +123,11 @@ func ruleRequest(rule tfkit.Object) schema.FirewallRuleRequest {
 
 func showRule(rule schema.FirewallRule) tfkit.Object {
 	return tfkit.Object{
-		"direction": rule.Direction, "protocol": rule.Protocol, "port": cloud.Value(rule.Port), "description": cloud.Value(rule.Description),
-		"source_ips": rule.SourceIPs, "destination_ips": rule.DestinationIPs,
+		"direction":   rule.Direction,
+		"protocol":    rule.Protocol,
+		"port":        cloud.Value(rule.Port),
+		"description": cloud.Value(rule.Description),
+		"source_ips":  rule.SourceIPs, "destination_ips": rule.DestinationIPs,
 	}
 }
 

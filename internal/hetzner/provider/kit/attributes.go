@@ -16,13 +16,17 @@ import (
 var (
 	TextID     = tfkit.String("The object's id.")
 	NumberID   = tfkit.Int("The object's id.")
-	UniqueName = tfkit.String("A name that is unique in the project.").Required().Check(tfkit.NotBlank, tfkit.Length(1, 128))
+	UniqueName = tfkit.String("A name that is unique in the project.").
+			Required().Check(tfkit.NotBlank, tfkit.Length(1, 128))
 	Labels     = tfkit.Map("Labels, by key.", tfkit.String("")).Default(map[string]string{}).Check(validLabels)
-	Protection = tfkit.Bool("Whether the API refuses to delete the object. Settle never lifts this by itself.").Default(false)
-	Location   = tfkit.String("The location's name, such as `fsn1`, or its id.").
+	Protection = tfkit.Bool("Whether the API refuses to delete the object. Settle never lifts this by itself.").
+			Default(false)
+	Location = tfkit.String("The location's name, such as `fsn1`, or its id.").
 			OptionalComputed().Replaces().Same(strings.EqualFold)
-	Datacenter = tfkit.String("A former datacenter, such as `fsn1-dc14`. It stands for its location.").OptionalComputed().Local().Unreadable().
-			Deprecated("Hetzner has removed datacenters from the API. Use location: for fsn1-dc14, that is fsn1. The change replaces nothing.")
+	Datacenter = tfkit.String("A former datacenter, such as `fsn1-dc14`. It stands for its location.").
+			OptionalComputed().Local().Unreadable().
+			Deprecated("Hetzner has removed datacenters from the API. Use location: for fsn1-dc14, that is fsn1. " +
+			"The change replaces nothing.")
 	Description = tfkit.String("A note.").Optional()
 	Address     = tfkit.String("").Same(tfkit.SameIP).Check(tfkit.IsIP)
 )
@@ -37,7 +41,8 @@ func Parent(doc, resourceType string) tfkit.Attr {
 
 // CIDR is a range that may be written with host bits.
 func CIDR(doc string) tfkit.Attr {
-	return tfkit.String(doc).Required().Replaces().Same(tfkit.SameRange).Check(tfkit.IsRange, tfkit.Text(adviseOnHostBits))
+	return tfkit.String(doc).
+		Required().Replaces().Same(tfkit.SameRange).Check(tfkit.IsRange, tfkit.Text(adviseOnHostBits))
 }
 
 func adviseOnHostBits(text string) error {
@@ -54,12 +59,14 @@ func RangeOf(o tfkit.Object, name string) netip.Prefix {
 }
 
 var (
-	labelKey   = regexp.MustCompile(`^([a-zA-Z0-9]([a-zA-Z0-9._-]{0,251}[a-zA-Z0-9])?/)?[a-zA-Z0-9]([a-zA-Z0-9._-]{0,61}[a-zA-Z0-9])?$`)
+	labelKey = regexp.MustCompile(
+		`^([a-zA-Z0-9]([a-zA-Z0-9._-]{0,251}[a-zA-Z0-9])?/)?[a-zA-Z0-9]([a-zA-Z0-9._-]{0,61}[a-zA-Z0-9])?$`)
 	labelValue = regexp.MustCompile(`^([a-zA-Z0-9]([a-zA-Z0-9._-]{0,61}[a-zA-Z0-9])?)?$`)
 )
 
 func validLabels(value any) error {
-	const rule = "must have at most 63 letters, digits, dots, dashes and underscores, with a letter or digit at each end"
+	const rule = "must have at most 63 letters, digits, dots, dashes and underscores, " +
+		"with a letter or digit at each end"
 	var wrong []error
 	for key, text := range (tfkit.Object{"labels": value}).StringMap("labels") {
 		if !labelKey.MatchString(key) {
@@ -82,7 +89,8 @@ func ExactlyOne(change *tfkit.Change, names ...string) bool {
 		}
 	}
 	if set > 1 || set+unknown == 0 {
-		change.Fail(names[0], "Invalid attribute combination", "Exactly one of %s must be set.", strings.Join(names, ", "))
+		change.Fail(names[0], "Invalid attribute combination", "Exactly one of %s must be set.",
+			strings.Join(names, ", "))
 	}
 	return !change.Failed()
 }

@@ -122,14 +122,18 @@ func CheckSameLocation(ctx context.Context, c *cloud.Client, change *tfkit.Chang
 		return
 	}
 	if server, err := c.Servers.Recall(ctx, change.Int(at)); err == nil && !cloud.Is(&server.Location, location) {
-		change.Fail(at, "The server is in another location", "Server %q is in %s, but this object is in %s. They must be in the same one.", server.Name, server.Location.Name, location)
+		change.Fail(at, "The server is in another location",
+			"Server %q is in %s, but this object is in %s. They must be in the same one.", server.Name,
+			server.Location.Name, location)
 	}
 }
 
 // WarnIfDeprecated warns of a catalogue entry that is on its way out.
 func WarnIfDeprecated(change *tfkit.Change, at, what string, deprecation *schema.DeprecationInfo) {
 	if deprecation != nil {
-		change.Warn(at, "A deprecated choice", "%s is deprecated, and cannot be ordered after %s.", what, deprecation.UnavailableAfter.Format(time.DateOnly))
+		change.Warn(at, "A deprecated choice",
+			"%s is deprecated, and cannot be ordered after %s.", what,
+			deprecation.UnavailableAfter.Format(time.DateOnly))
 	}
 }
 

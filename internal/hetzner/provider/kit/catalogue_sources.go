@@ -21,7 +21,11 @@ var DeprecationSchema = tfkit.Schema{
 // ShowDeprecation maps to [DeprecationSchema].
 func ShowDeprecation(deprecation *schema.DeprecationInfo) tfkit.Object {
 	dates := cloud.Value(deprecation)
-	return tfkit.Object{"is_deprecated": deprecation != nil, "deprecation_announced": dates.Announced, "unavailable_after": dates.UnavailableAfter}
+	return tfkit.Object{
+		"is_deprecated":         deprecation != nil,
+		"deprecation_announced": dates.Announced,
+		"unavailable_after":     dates.UnavailableAfter,
+	}
 }
 
 // ShowDeprecationOrNull leaves absent dates null, as the official provider's newer data sources do.
@@ -37,7 +41,10 @@ func WithColumns[T any](l Lookups[T]) Lookups[T] {
 	column := tfkit.List("One field of each entry.", tfkit.String("")).Deprecated("Use " + l.Plural + ".")
 	l.Static, l.Many = true, tfkit.Schema{l.Name + "_ids": column, "names": column, "descriptions": column}
 	l.Extend = func(all []*T) tfkit.Object {
-		return tfkit.Object{l.Name + "_ids": IDsOf(all), "names": NamesOf(all), "descriptions": lists.Each(all, func(entry *T) any { return l.Attributes(entry)["description"] })}
+		return tfkit.Object{
+			l.Name + "_ids": IDsOf(all), "names": NamesOf(all),
+			"descriptions": lists.Each(all, func(entry *T) any { return l.Attributes(entry)["description"] }),
+		}
 	}
 	return l
 }

@@ -71,7 +71,9 @@ func (k Kind[T]) Orphans(ctx context.Context, c *cloud.Client, planned tfkit.Obj
 
 // ListParts lists what the objects of a collection hold, such as the subnets of networks.
 // A client reads the collection once, however many resource types list from it.
-func ListParts[T any](ctx context.Context, owners *cloud.Collection[T], parts func(*T) []tfkit.Object) ([]tfkit.Object, error) {
+func ListParts[T any](
+	ctx context.Context, owners *cloud.Collection[T], parts func(*T) []tfkit.Object,
+) ([]tfkit.Object, error) {
 	all, err := owners.Catalogue(ctx, nil)
 	return slices.Concat(lists.Each(all, parts)...), err
 }

@@ -63,7 +63,9 @@ func (l Lookups[T]) DataSources() []DataSource {
 	if l.Plain {
 		list = list.Plain()
 	}
-	one, many := item.Searchable(l.Keys...), tfkit.Schema{"id": tfkit.String("A digest of the ids found.").OptionalComputed(), l.Listed: list}
+	one, many := item.Searchable(l.Keys...), tfkit.Schema{
+		"id": tfkit.String("A digest of the ids found.").OptionalComputed(), l.Listed: list,
+	}
 	if !l.Static {
 		one["with_selector"], many["with_selector"] = WithSelector, WithSelector
 	}
@@ -133,7 +135,8 @@ func (l Lookups[T]) readOne(ctx context.Context, c *cloud.Client, config tfkit.O
 		if !l.Static {
 			ways = append(slices.Clip(ways), "with_selector")
 		}
-		return nil, fmt.Errorf("nothing says which %s to find: set one of %s", collection.Noun, strings.Join(ways, ", "))
+		return nil,
+			fmt.Errorf("nothing says which %s to find: set one of %s", collection.Noun, strings.Join(ways, ", "))
 	}
 	if l.Narrow != nil {
 		l.Narrow(config, query)
@@ -144,14 +147,18 @@ func (l Lookups[T]) readOne(ctx context.Context, c *cloud.Client, config tfkit.O
 	}
 	for key, matches := range l.Match {
 		if config.Has(key) {
-			found = slices.DeleteFunc(slices.Clone(found), func(live *T) bool { return !matches(live, config.String(key)) })
+			found = slices.DeleteFunc(slices.Clone(found), func(live *T) bool {
+				return !matches(live, config.String(key))
+			})
 		}
 	}
 	switch {
 	case len(found) == 0:
 		return nil, fmt.Errorf("no %s found with %s (not found)", collection.Noun, strings.Join(asked, " and "))
 	case len(found) > 1 && config["most_recent"] != true:
-		return nil, fmt.Errorf("more than one %s found with %s (%d of them): narrow the search", collection.Noun, strings.Join(asked, " and "), len(found))
+		return nil,
+			fmt.Errorf("more than one %s found with %s (%d of them): narrow the search", collection.Noun,
+				strings.Join(asked, " and "), len(found))
 	}
 	return l.Show(found[0]), nil
 }

@@ -18,7 +18,10 @@ func Candidate(planned tfkit.Object, id string, parts ...string) ([]string, erro
 }
 
 // Lookalikes offers as orphans the objects with no unique name that have the planned labels and resemble the plan.
-func Lookalikes[T any](ctx context.Context, in *cloud.Collection[T], filter url.Values, planned tfkit.Object, prefix string, resembles func(*T) bool) (ids []string, err error) {
+func Lookalikes[T any](
+	ctx context.Context, in *cloud.Collection[T], filter url.Values, planned tfkit.Object, prefix string,
+	resembles func(*T) bool,
+) (ids []string, err error) {
 	all, err := in.Catalogue(ctx, filter) // The search changes nothing, so one list serves it all.
 	for _, live := range all {
 		header := cloud.HeaderOf(live)

@@ -64,7 +64,8 @@ func readBalancerPlace(ctx context.Context, c *cloud.Client, state *tfkit.State)
 }
 
 func createBalancerPlace(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
-	live, err := c.AttachBalancer(ctx, change.Int("load_balancer_id"), Attachment(change.Object), change.Bool("enable_public_interface"))
+	live, err := c.AttachBalancer(ctx, change.Int("load_balancer_id"), Attachment(change.Object),
+		change.Bool("enable_public_interface"))
 	return shownBalancerPlace(change.Object, live, err)
 }
 

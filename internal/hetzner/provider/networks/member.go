@@ -26,7 +26,9 @@ func planPlaceResource(ctx context.Context, c *cloud.Client, change *tfkit.Chang
 				change.Replace(name)
 			}
 		}
-		change.Warn("", "A private address changes", "The member leaves the network and joins again, so %s is unreachable from then on.", change.Prior.String("ip"))
+		change.Warn("", "A private address changes",
+			"The member leaves the network and joins again, so %s is unreachable from then on.",
+			change.Prior.String("ip"))
 	}
 	return nil
 }

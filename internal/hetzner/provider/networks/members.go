@@ -46,7 +46,12 @@ func readNetworkMembers(ctx context.Context, c *cloud.Client, config tfkit.Objec
 	members, err := c.NetworkMembers(ctx, config.Int("network_id"), query)
 	return tfkit.Object{"members": lists.Each(members, func(m *cloud.NetworkMember) tfkit.Object {
 		return tfkit.Object{
-			"id": m.MemberID, "type": m.Type, "status": m.Status, "subnet": m.Subnet, "ip": m.IP, "alias_ips": m.AliasIPs,
+			"id":        m.MemberID,
+			"type":      m.Type,
+			"status":    m.Status,
+			"subnet":    m.Subnet,
+			"ip":        m.IP,
+			"alias_ips": m.AliasIPs,
 		}
 	})}, err
 }

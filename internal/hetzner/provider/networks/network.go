@@ -33,7 +33,8 @@ func Resource() kit.Resource {
 
 var networkSchema = tfkit.Schema{
 	"id": kit.TextID, "name": kit.UniqueName, "labels": kit.Labels, "delete_protection": kit.Protection,
-	"ip_range":                 kit.CIDR("The private range that holds all subnets. A network with no members can grow in place; otherwise:").Check(privateRange(24)),
+	"ip_range": kit.CIDR("The private range that holds all subnets. " +
+		"A network with no members can grow in place; otherwise:").Check(privateRange(24)),
 	"expose_routes_to_vswitch": tfkit.Bool("Whether a connected vSwitch learns the routes.").Default(false),
 }
 
@@ -43,7 +44,11 @@ var networks = kit.Kind[schema.Network]{
 }
 
 func networkAttributes(network *schema.Network) tfkit.Object {
-	return tfkit.Object{"ip_range": network.IPRange, "expose_routes_to_vswitch": network.ExposeRoutesToVSwitch, "delete_protection": network.Protection.Delete}
+	return tfkit.Object{
+		"ip_range":                 network.IPRange,
+		"expose_routes_to_vswitch": network.ExposeRoutesToVSwitch,
+		"delete_protection":        network.Protection.Delete,
+	}
 }
 
 func saveNetwork(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
@@ -68,7 +73,8 @@ func planNetwork(ctx context.Context, c *cloud.Client, change *tfkit.Change) err
 	}
 	if members := len(live.Servers) + len(live.LoadBalancers); members > 0 {
 		change.Warn("ip_range", "The network cannot grow in place",
-			"The API extends only a network with no members, and this one has %d, so it is replaced and they lose their connection meanwhile.", members)
+			"The API extends only a network with no members, and this one has %d, "+
+				"so it is replaced and they lose their connection meanwhile.", members)
 		return nil
 	}
 	change.InPlace("ip_range")
@@ -78,10 +84,18 @@ func planNetwork(ctx context.Context, c *cloud.Client, change *tfkit.Change) err
 // Sources declares hcloud_network and hcloud_networks.
 func Sources() []kit.DataSource {
 	return kit.Lookups[schema.Network]{
-		Kind: networks, Name: "network", Plural: "networks", Item: networkSchema, Plain: true, Keys: []string{"ip_range"},
+		Kind:   networks,
+		Name:   "network",
+		Plural: "networks",
+		Item:   networkSchema,
+		Plain:  true,
+		Keys:   []string{"ip_range"},
 		Match: map[string]func(*schema.Network, string) bool{
 			"ip_range": func(live *schema.Network, value string) bool { return tfkit.SameRange(live.IPRange, value) },
 		},
-		One: tfkit.Schema{"most_recent": kit.MostRecent.Deprecated("Narrow the selector instead."), "labels": kit.Labels.Computed().OptionalComputed()},
+		One: tfkit.Schema{
+			"most_recent": kit.MostRecent.Deprecated("Narrow the selector instead."),
+			"labels":      kit.Labels.Computed().OptionalComputed(),
+		},
 	}.DataSources()
 }

@@ -63,7 +63,8 @@ func (p part) importPart(_ context.Context, _ *cloud.Client, id string) (tfkit.O
 
 // listedPart maps a part for a list.
 func (p part) listedPart(network *schema.Network, ipRange string) tfkit.Object {
-	return p.find(network, ipRange).With(tfkit.Object{"id": cloud.PartID(network.ID, ipRange), "network_id": network.ID})
+	return p.find(network, ipRange).
+		With(tfkit.Object{"id": cloud.PartID(network.ID, ipRange), "network_id": network.ID})
 }
 
 func (p part) partOrphans(_ context.Context, _ *cloud.Client, planned tfkit.Object) ([]string, error) {

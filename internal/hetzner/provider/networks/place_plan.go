@@ -92,7 +92,9 @@ func holds(subnet tfkit.Object, network int64, ip string) bool {
 func warnOfLostTargets(
 	ctx context.Context, c *cloud.Client, run *tfkit.Run, report tfkit.Report, network, server int64,
 ) {
-	goes := slices.ContainsFunc(run.Notes(serverGoes), func(note tfkit.Object) bool { return note.Int("server_id") == server })
+	goes := slices.ContainsFunc(run.Notes(serverGoes), func(note tfkit.Object) bool {
+		return note.Int("server_id") == server
+	})
 	if goes || !run.Refreshed() {
 		return
 	}

@@ -64,7 +64,8 @@ func deleteRoute(ctx context.Context, c *cloud.Client, state *tfkit.State) error
 }
 
 func planRoute(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
-	checkAddress(change, "gateway", networkRange(ctx, c, change.Int("network_id")), netip.Prefix{}, change.String("gateway"))
+	checkAddress(change, "gateway", networkRange(ctx, c, change.Int("network_id")), netip.Prefix{},
+		change.String("gateway"))
 	return nil
 }
 

@@ -15,8 +15,9 @@ import (
 // ServerPlaceResource declares hcloud_server_network.
 func ServerPlaceResource() kit.Resource {
 	return kit.Resource{
-		Name:       "server_network",
-		Doc:        "A server's place in a network. A server that was created with no interface starts once it has this one.",
+		Name: "server_network",
+		Doc: "A server's place in a network. " +
+			"A server that was created with no interface starts once it has this one.",
 		Schema:     serverNetworkSchema,
 		Read:       readServerPlace,
 		Create:     createServerPlace,
@@ -81,7 +82,8 @@ func planServerPlaceRemoval(ctx context.Context, c *cloud.Client, removal *tfkit
 func listServerPlaces(ctx context.Context, c *cloud.Client) ([]tfkit.Object, error) {
 	return kit.ListParts(ctx, c.Servers, func(server *schema.Server) []tfkit.Object {
 		return lists.Each(server.PrivateNet, func(link schema.ServerPrivateNet) tfkit.Object {
-			return ShowLink(link).With(tfkit.Object{"id": cloud.LinkID(server.ID, link.Network), "server_id": server.ID})
+			return ShowLink(link).
+				With(tfkit.Object{"id": cloud.LinkID(server.ID, link.Network), "server_id": server.ID})
 		})
 	})
 }

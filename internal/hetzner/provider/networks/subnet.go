@@ -73,13 +73,16 @@ func deleteSubnet(ctx context.Context, c *cloud.Client, state *tfkit.State) erro
 
 func planSubnet(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
 	if change.Known("type", "vswitch_id") && (change.String("type") == "vswitch") != change.Has("vswitch_id") {
-		change.Fail("vswitch_id", "Invalid attribute combination", "vswitch_id must be set for the type vswitch, and only for that.")
+		change.Fail("vswitch_id", "Invalid attribute combination",
+			"vswitch_id must be set for the type vswitch, and only for that.")
 	}
 	if !change.Creating() {
 		return nil
 	}
-	if network, want := networkRange(ctx, c, change.Int("network_id")), kit.RangeOf(change.Object, "ip_range"); network.IsValid() && want.IsValid() && !encloses(network, want) {
-		change.Warn("ip_range", "The subnet lies outside its network", "The network's range is %s now. Unless this plan extends it, the API will refuse %s.", network, want)
+	if network, want := networkRange(ctx, c, change.Int("network_id")),
+		kit.RangeOf(change.Object, "ip_range"); network.IsValid() && want.IsValid() && !encloses(network, want) {
+		change.Warn("ip_range", "The subnet lies outside its network",
+			"The network's range is %s now. Unless this plan extends it, the API will refuse %s.", network, want)
 	}
 	kit.CheckZone(ctx, c, change)
 	return nil

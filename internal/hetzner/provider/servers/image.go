@@ -17,7 +17,8 @@ var images = kit.Kind[schema.Image]{
 
 func imageAttributes(image *schema.Image) tfkit.Object {
 	notice := kit.ShowDeprecationOrNull(image.Deprecation)
-	if since := image.Deprecated; since != nil && image.Deprecation == nil { //nolint:staticcheck // Older APIs have only this.
+	since := image.Deprecated //nolint:staticcheck // Older APIs have only this.
+	if since != nil && image.Deprecation == nil {
 		notice = tfkit.Object{"is_deprecated": true, "deprecation_announced": since}
 	}
 	return notice.With(tfkit.Object{
@@ -37,13 +38,20 @@ func ImageSources() []kit.DataSource {
 	return kit.Lookups[schema.Image]{
 		Kind: images, Name: "image", Plural: "images",
 		Item: kit.EntrySchema.With(kit.DeprecationSchema).With(tfkit.Schema{
-			"labels": kit.Labels, "type": tfkit.String("`system`, `app`, `snapshot` or `backup`."), "architecture": tfkit.String("`x86` or `arm`."),
-			"created": tfkit.String("When it was made."), "deprecated": tfkit.String("The same as deprecation_announced."),
-			"os_flavor": tfkit.String("The operating system."), "os_version": tfkit.String("Its version."),
+			"labels":       kit.Labels,
+			"type":         tfkit.String("`system`, `app`, `snapshot` or `backup`."),
+			"architecture": tfkit.String("`x86` or `arm`."),
+			"created":      tfkit.String("When it was made."),
+			"deprecated":   tfkit.String("The same as deprecation_announced."),
+			"os_flavor":    tfkit.String("The operating system."), "os_version": tfkit.String("Its version."),
 			"rapid_deploy": tfkit.Bool("Whether servers start from it quickly."),
 		}),
-		One:  arguments.With(tfkit.Schema{"selector": kit.OldSelector, "with_architecture": tfkit.String("`x86`, the default, or `arm`.").Optional()}),
-		Many: arguments.With(tfkit.Schema{"with_architecture": tfkit.Set("Only these architectures.", tfkit.String("")).Optional()}),
+		One: arguments.With(tfkit.Schema{
+			"selector": kit.OldSelector, "with_architecture": tfkit.String("`x86`, the default, or `arm`.").Optional(),
+		}),
+		Many: arguments.With(tfkit.Schema{
+			"with_architecture": tfkit.Set("Only these architectures.", tfkit.String("")).Optional(),
+		}),
 		Narrow: func(_ tfkit.Object, query url.Values) {
 			if !query.Has("architecture") {
 				query.Set("architecture", "x86")

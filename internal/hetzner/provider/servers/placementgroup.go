@@ -29,7 +29,8 @@ func PlacementGroupResource() kit.Resource {
 
 var placementGroupSchema = tfkit.Schema{
 	"id": kit.TextID, "name": kit.UniqueName, "labels": kit.Labels,
-	"type":    tfkit.String("`spread`, which keeps the servers on different hosts.").Required().Replaces().Check(tfkit.OneOf("spread")),
+	"type": tfkit.String("`spread`, which keeps the servers on different hosts.").
+		Required().Replaces().Check(tfkit.OneOf("spread")),
 	"servers": tfkit.Set("The ids of its servers.", tfkit.Int("")),
 }
 

@@ -71,7 +71,9 @@ func serverAttributes(server *schema.Server) tfkit.Object {
 }
 
 func firewallsOf(server *schema.Server) []int64 {
-	return kit.Sorted(lists.Each(server.PublicNet.Firewalls, func(firewall schema.ServerFirewall) int64 { return firewall.ID }))
+	return kit.Sorted(lists.Each(server.PublicNet.Firewalls, func(firewall schema.ServerFirewall) int64 {
+		return firewall.ID
+	}))
 }
 
 // showServer maps a server for its resource, which shows only the links that it declares, or all after an import.
@@ -88,8 +90,12 @@ func showServer(own tfkit.Object, imported bool, live *schema.Server, err error)
 		shown["firewall_ids"] = append(firewallsOf(live), own.Ints("firewall_ids")...)
 	}
 	if !imported {
-		declared := lists.Each(own.Objects("network"), func(place tfkit.Object) int64 { return networks.Attachment(place).Network })
-		links := slices.DeleteFunc(slices.Clone(live.PrivateNet), func(link schema.ServerPrivateNet) bool { return !slices.Contains(declared, link.Network) })
+		declared := lists.Each(own.Objects("network"), func(place tfkit.Object) int64 {
+			return networks.Attachment(place).Network
+		})
+		links := slices.DeleteFunc(slices.Clone(live.PrivateNet), func(link schema.ServerPrivateNet) bool {
+			return !slices.Contains(declared, link.Network)
+		})
 		shown["network"] = lists.Each(links, networks.ShowLink)
 	}
 	if own.Has("public_net") || imported {
@@ -139,7 +145,9 @@ func updateServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) (t
 	}
 	for i, place := range want.Networks {
 		// Aliases that the plan does not change may have moved since, as a cluster's do.
-		if j := slices.IndexFunc(was.Networks, func(old cloud.Attachment) bool { return old.Network == place.Network }); j >= 0 &&
+		if j := slices.IndexFunc(was.Networks, func(old cloud.Attachment) bool {
+			return old.Network == place.Network
+		}); j >= 0 &&
 			place.Accepts(was.Networks[j].IP) && lists.SameMembers(was.Networks[j].Aliases, place.Aliases) {
 			want.Networks[i].Aliases = nil
 		}
@@ -162,8 +170,11 @@ func declaredServer(o tfkit.Object) cloud.Server {
 	places := lists.Each(o.Objects("network"), networks.Attachment)
 	slices.SortFunc(places, func(a, b cloud.Attachment) int { return cmp.Compare(a.Network, b.Network) })
 	return cloud.Server{
-		Named: kit.Named(o), Type: strings.ToLower(o.String("server_type")), Image: o.String("image"), Location: strings.ToLower(o.String("location")),
-		SSHKeys: o.Strings("ssh_keys"), PublicNet: publicNet(o), Networks: places, Firewalls: o.Ints("firewall_ids"),
+		Named:    kit.Named(o),
+		Type:     strings.ToLower(o.String("server_type")),
+		Image:    o.String("image"),
+		Location: strings.ToLower(o.String("location")),
+		SSHKeys:  o.Strings("ssh_keys"), PublicNet: publicNet(o), Networks: places, Firewalls: o.Ints("firewall_ids"),
 		PlacementGroup: o.Int("placement_group_id"), ISO: o.String("iso"), Rescue: o.String("rescue"),
 		KeepDisk: o.Bool("keep_disk"), Backups: o.Bool("backups"), Protected: o.Bool("delete_protection"),
 		Power: o.String("power_state"), Grace: cmp.Or(grace, cloud.DefaultGrace),

@@ -15,7 +15,9 @@ func Actions() []tfkit.Action[*cloud.Client] {
 		{"reboot", "Asks a server to restart."}, {"reset", "Cuts a server's power and starts it again."},
 	}, func(action [2]string) tfkit.Action[*cloud.Client] {
 		return tfkit.Action[*cloud.Client]{
-			Name: "server_" + action[0], Doc: action[1], Schema: tfkit.Schema{"server_id": tfkit.Int("The server's id.").Required()},
+			Name:   "server_" + action[0],
+			Doc:    action[1],
+			Schema: tfkit.Schema{"server_id": tfkit.Int("The server's id.").Required()},
 			Invoke: func(ctx context.Context, c *cloud.Client, config tfkit.Object) error {
 				return c.SwitchServer(ctx, config.Int("server_id"), action[0])
 			},

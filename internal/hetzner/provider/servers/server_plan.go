@@ -19,9 +19,11 @@ import (
 )
 
 func planServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) error {
-	if change.Changed("delete_protection", "rebuild_protection") && change.Known("delete_protection", "rebuild_protection") &&
+	if change.Changed("delete_protection", "rebuild_protection") &&
+		change.Known("delete_protection", "rebuild_protection") &&
 		change.Bool("delete_protection") != change.Bool("rebuild_protection") {
-		change.Fail("rebuild_protection", "Invalid attribute combination", "The API needs delete_protection and rebuild_protection to have the same value.")
+		change.Fail("rebuild_protection", "Invalid attribute combination",
+			"The API needs delete_protection and rebuild_protection to have the same value.")
 	}
 	kit.PlanLocation(ctx, c, change, "location")
 	planISO(ctx, c, change)
@@ -48,7 +50,8 @@ func planServer(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 
 // planFirstStart finishes an imported server that a killed apply had created but not yet attached and started.
 func planFirstStart(ctx context.Context, c *cloud.Client, change *tfkit.Change) {
-	if !change.Imported() || !change.Changed("network") || change.Has("power_state") || change.Prior.String("status") == cloud.Running {
+	if !change.Imported() || !change.Changed("network") || change.Has("power_state") ||
+		change.Prior.String("status") == cloud.Running {
 		return
 	}
 	// With no history to read, the power stays as it is found.
@@ -92,13 +95,17 @@ func planType(ctx context.Context, c *cloud.Client, change *tfkit.Change) (*sche
 	}
 	if live != nil && want.Architecture != live.ServerType.Architecture {
 		change.Replace("server_type")
-		change.Warn("server_type", "Another architecture needs a new server", "The API cannot change %s to %s, so the server is replaced and its disk is lost.", live.ServerType.Architecture, want.Architecture)
+		change.Warn("server_type", "Another architecture needs a new server",
+			"The API cannot change %s to %s, so the server is replaced and its disk is lost.",
+			live.ServerType.Architecture, want.Architecture)
 	}
 	if change.Replacing() {
 		return want, nil // The new server's plan follows.
 	}
 	if live != nil && want.Disk < live.PrimaryDiskSize {
-		change.Fail("server_type", "A server's disk cannot shrink", "%s has %d GB of disk, and the server has %d GB. Choose a type with at least that, or taint the server to get a new one.", want.Name, want.Disk, live.PrimaryDiskSize)
+		change.Fail("server_type", "A server's disk cannot shrink",
+			"%s has %d GB of disk, and the server has %d GB. Choose a type with at least that, "+
+				"or taint the server to get a new one.", want.Name, want.Disk, live.PrimaryDiskSize)
 	}
 	checkOffer(ctx, c, change, want)
 	return want, nil
@@ -119,7 +126,8 @@ func checkOffer(ctx context.Context, c *cloud.Client, change *tfkit.Change, serv
 		if offered = append(offered, offer.Name); cloud.Is(&offer, place) {
 			kit.WarnIfDeprecated(change, "server_type", serverType.Name+" in "+offer.Name, offer.Deprecation)
 			if !offer.Available {
-				change.Warn("server_type", "The server type is out of stock", "Hetzner lists no free %s in %s just now, so the apply may fail.", serverType.Name, offer.Name)
+				change.Warn("server_type", "The server type is out of stock",
+					"Hetzner lists no free %s in %s just now, so the apply may fail.", serverType.Name, offer.Name)
 			}
 			return
 		}
@@ -143,7 +151,8 @@ func planImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serve
 	reference := change.String("image")
 	if change.Creating() {
 		if !change.Config.Has("image") {
-			change.Fail("image", "A new server needs an image", "Set image to a name, such as ubuntu-24.04, or to an id.")
+			change.Fail("image", "A new server needs an image",
+				"Set image to a name, such as ubuntu-24.04, or to an id.")
 		}
 		checkImage(ctx, c, change, serverType)
 		return nil
@@ -171,9 +180,12 @@ func planImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serve
 		return nil
 	}
 	if change.Prior.Bool("rebuild_protection") && change.Bool("rebuild_protection") {
-		change.Fail("image", "The server is protected", "rebuild_protection is on, so the API will refuse the rebuild. Switch it off, or keep the image.")
+		change.Fail("image", "The server is protected",
+			"rebuild_protection is on, so the API will refuse the rebuild. Switch it off, or keep the image.")
 	}
-	change.Warn("image", "The server's disk will be erased", "Server %q is powered off and rebuilt from the new image. It keeps its id and addresses, and loses all data on its disk.", live.Name)
+	change.Warn("image", "The server's disk will be erased",
+		"Server %q is powered off and rebuilt from the new image. It keeps its id and addresses, "+
+			"and loses all data on its disk.", live.Name)
 	checkImage(ctx, c, change, cmp.Or(serverType, &live.ServerType))
 	return nil
 }
@@ -192,9 +204,11 @@ func checkImage(ctx context.Context, c *cloud.Client, change *tfkit.Change, serv
 		kit.FailUnknown(change, "image", serverType.Architecture+" image", reference, kit.NamesOf(all))
 		return
 	case image.Architecture != serverType.Architecture:
-		change.Fail("image", "The image does not fit the server type", "The image is for %s, and %s is %s.", image.Architecture, serverType.Name, serverType.Architecture)
+		change.Fail("image", "The image does not fit the server type", "The image is for %s, and %s is %s.",
+			image.Architecture, serverType.Name, serverType.Architecture)
 	case int(image.DiskSize) > serverType.Disk:
-		change.Fail("image", "The image does not fit the server type", "The image needs %v GB of disk, and %s has %d GB.", image.DiskSize, serverType.Name, serverType.Disk)
+		change.Fail("image", "The image does not fit the server type",
+			"The image needs %v GB of disk, and %s has %d GB.", image.DiskSize, serverType.Name, serverType.Disk)
 	}
 	kit.WarnIfDeprecated(change, "image", "The image "+reference, image.Deprecation)
 }
@@ -220,7 +234,8 @@ func planKeys(ctx context.Context, c *cloud.Client, change *tfkit.Change) error 
 		return nil
 	}
 	change.Warn("ssh_keys", "Other SSH keys need a new server",
-		"The API hands keys only to a new server, so this one is replaced and its disk is lost. To keep it, add lifecycle { ignore_changes = [ssh_keys] } and install the key on the server itself.")
+		"The API hands keys only to a new server, so this one is replaced and its disk is lost. To keep it, "+
+			"add lifecycle { ignore_changes = [ssh_keys] } and install the key on the server itself.")
 	return nil
 }
 
@@ -263,7 +278,8 @@ func planDowntime(change *tfkit.Change, stops []string) {
 	}
 	if change.Changed("backups") {
 		if change.Recompute("backup_window"); !change.Has("backups") {
-			change.Warn("backups", "The server's backups will be deleted", "Hetzner deletes all backups of a server when they are switched off.")
+			change.Warn("backups", "The server's backups will be deleted",
+				"Hetzner deletes all backups of a server when they are switched off.")
 		}
 	}
 	name, running := change.Prior.String("name"), cloud.Power(change.Prior.String("status")) == cloud.Running
@@ -275,6 +291,7 @@ func planDowntime(change *tfkit.Change, stops []string) {
 		change.Warn("power_state", "The server will be powered off", "Server %q is shut down, and stays off.", name)
 	case running && len(stops) > 0:
 		change.Warn(stops[0], "The server will be powered off and restarted",
-			"The change to %s needs a stopped server. Server %q is shut down gracefully and started again, so expect downtime.", strings.Join(stops, " and "), name)
+			"The change to %s needs a stopped server. Server %q is shut down gracefully and started again, "+
+				"so expect downtime.", strings.Join(stops, " and "), name)
 	}
 }

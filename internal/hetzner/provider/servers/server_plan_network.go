@@ -22,15 +22,21 @@ func planServerNetworks(ctx context.Context, c *cloud.Client, change *tfkit.Chan
 		config := change.Config.Objects("network")[i]
 		network := networks.Attachment(config).Network
 		if network != 0 && slices.Contains(seen, network) {
-			change.Fail("network", "A network is declared twice", "A server has one address in a network, so network %d can have only one block. Use alias_ips for more.", network)
+			change.Fail("network", "A network is declared twice",
+				"A server has one address in a network, so network %d can have only one block. Use alias_ips for more.",
+				network)
 		}
 		seen = append(seen, network)
 		var prior tfkit.Object
-		if j := slices.IndexFunc(left, func(place tfkit.Object) bool { return networks.Attachment(place).Network == network }); j >= 0 {
+		if j := slices.IndexFunc(left, func(place tfkit.Object) bool {
+			return networks.Attachment(place).Network == network
+		}); j >= 0 {
 			prior = left[j]
 		}
 		if !networks.PlanPlace(ctx, c, change, "network", prior, config, planned) {
-			left = slices.DeleteFunc(left, func(place tfkit.Object) bool { return networks.Attachment(place).Network == network })
+			left = slices.DeleteFunc(left, func(place tfkit.Object) bool {
+				return networks.Attachment(place).Network == network
+			})
 		}
 	}
 	if change.Replacing() {
@@ -38,7 +44,8 @@ func planServerNetworks(ctx context.Context, c *cloud.Client, change *tfkit.Chan
 	}
 	for _, place := range left {
 		networks.PlanLeaving(ctx, c, change, place)
-		change.Warn("network", "The server will be detached from a network", "Server %q loses the address %s in network %d, and the connections that use it.",
+		change.Warn("network", "The server will be detached from a network",
+			"Server %q loses the address %s in network %d, and the connections that use it.",
 			change.Prior.String("name"), place.String("ip"), networks.Attachment(place).Network)
 	}
 }
@@ -68,7 +75,8 @@ func planPublicNet(ctx context.Context, c *cloud.Client, change *tfkit.Change) (
 	}
 	if len(stops) > 0 && !want[0].Enabled && !want[1].Enabled && !change.Has("network") {
 		change.Recompute("status")
-		change.Warn("public_net", "The server may stay off", "With no public address, it starts again only if it is in a private network.")
+		change.Warn("public_net", "The server may stay off",
+			"With no public address, it starts again only if it is in a private network.")
 	}
 	return stops
 }
@@ -79,9 +87,11 @@ func checkPrimaryIP(ctx context.Context, c *cloud.Client, change *tfkit.Change, 
 	switch {
 	case err != nil: // The apply will tell.
 	case ip.Type != family:
-		change.Fail("public_net", "The primary IP has the wrong version", "%s is set to primary IP %q, which is %s.", family, ip.Name, ip.Type)
+		change.Fail("public_net", "The primary IP has the wrong version", "%s is set to primary IP %q, which is %s.",
+			family, ip.Name, ip.Type)
 	case place != "" && !cloud.Is(&ip.Location, place):
-		change.Fail("public_net", "The primary IP is in another location", "Primary IP %q is in %s, and the server in %s.", ip.Name, ip.Location.Name, place)
+		change.Fail("public_net", "The primary IP is in another location",
+			"Primary IP %q is in %s, and the server in %s.", ip.Name, ip.Location.Name, place)
 	}
 }
 

@@ -11,9 +11,13 @@ import (
 // Sources declares hcloud_server and hcloud_servers.
 func Sources() []kit.DataSource {
 	links := networks.ServerPlaceSchema.Without("subnet_id").Computed()
-	item := serverSchema.Without("ssh_keys", "user_data", "keep_disk", "public_net", "ignore_remote_firewall_ids", "allow_deprecated_images",
+	item := serverSchema.Without("ssh_keys", "user_data", "keep_disk", "public_net", "ignore_remote_firewall_ids",
+		"allow_deprecated_images",
 		"shutdown_before_deletion", "rebuild_on_image_change", "shutdown_timeout", "power_state").
-		With(tfkit.Schema{"firewall_ids": tfkit.List("The ids of its firewalls.", tfkit.Int("")), "network": tfkit.Set("Its places in networks.", tfkit.Nested("", links))})
+		With(tfkit.Schema{
+			"firewall_ids": tfkit.List("The ids of its firewalls.", tfkit.Int("")),
+			"network":      tfkit.Set("Its places in networks.", tfkit.Nested("", links)),
+		})
 	return kit.Lookups[schema.Server]{
 		Kind: servers, Name: "server", Plural: "servers", Item: item, Plain: true,
 		One: tfkit.Schema{

@@ -30,7 +30,8 @@ func SSHKeyResource() kit.Resource {
 
 var sshKeySchema = tfkit.Schema{
 	"id": kit.TextID, "name": kit.UniqueName, "labels": kit.Labels,
-	"public_key": tfkit.String("The public key, in OpenSSH's format. White space and the comment do not count as a change.").
+	"public_key": tfkit.String("The public key, in OpenSSH's format. " +
+		"White space and the comment do not count as a change.").
 		Required().Replaces().Same(kit.SameKey).Check(tfkit.Text(kit.ValidKey)),
 	"fingerprint": tfkit.String("The key's MD5 fingerprint."),
 }
@@ -55,7 +56,9 @@ func saveSSHKey(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfk
 func SSHKeySources() []kit.DataSource {
 	return kit.Lookups[schema.SSHKey]{
 		Kind: sshKeys, Name: "ssh_key", Plural: "ssh_keys", Item: sshKeySchema, Keys: []string{"fingerprint"},
-		One:    tfkit.Schema{"selector": kit.OldSelector},
-		Extend: func(all []*schema.SSHKey) tfkit.Object { return tfkit.Object{"id": strings.Join(kit.IDsOf(all), "-")} },
+		One: tfkit.Schema{"selector": kit.OldSelector},
+		Extend: func(all []*schema.SSHKey) tfkit.Object {
+			return tfkit.Object{"id": strings.Join(kit.IDsOf(all), "-")}
+		},
 	}.DataSources()
 }

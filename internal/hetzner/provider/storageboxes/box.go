@@ -36,22 +36,32 @@ func Resource() kit.Resource {
 }
 
 var storageBoxSchema = tfkit.Schema{
-	"id": kit.NumberID, "name": kit.UniqueName, "labels": kit.Labels, "delete_protection": kit.Protection, "location": kit.Location.Required(), "password": password,
-	"storage_box_type": tfkit.String("The type's name, such as `bx11`.").Required().Same(strings.EqualFold),
-	"ssh_keys": tfkit.Set("Public keys, as text. The API takes them only at creation.", tfkit.String("").Same(kit.SameKey).Check(tfkit.Text(kit.ValidKey))).
+	"id":                kit.NumberID,
+	"name":              kit.UniqueName,
+	"labels":            kit.Labels,
+	"delete_protection": kit.Protection,
+	"location":          kit.Location.Required(),
+	"password":          password,
+	"storage_box_type":  tfkit.String("The type's name, such as `bx11`.").Required().Same(strings.EqualFold),
+	"ssh_keys": tfkit.Set("Public keys, as text. The API takes them only at creation.",
+		tfkit.String("").Same(kit.SameKey).Check(tfkit.Text(kit.ValidKey))).
 		Default([]string{}).Replaces().Unreadable(),
 	"access_settings": accessSettings("zfs_enabled", "Whether the ZFS snapshot folder shows."),
 	"snapshot_plan": tfkit.Nested("When snapshots are taken, in UTC.", tfkit.Schema{
 		"max_snapshots": tfkit.Int("How many are kept.").Required().Check(tfkit.Between(1, 1000)),
 		"minute":        tfkit.Int("The minute.").Required().Check(tfkit.Between(0, 59)),
 		"hour":          tfkit.Int("The hour.").Required().Check(tfkit.Between(0, 23)),
-		"day_of_week":   tfkit.Int("From 0 for Sunday to 6 for Saturday. Default: every day.").Optional().Exact().Check(tfkit.Between(0, 6)),
-		"day_of_month":  tfkit.Int("The day of the month. Default: every day.").Optional().Check(tfkit.Between(1, 31)),
+		"day_of_week": tfkit.Int("From 0 for Sunday to 6 for Saturday. Default: every day.").
+			Optional().Exact().Check(tfkit.Between(0, 6)),
+		"day_of_month": tfkit.Int("The day of the month. Default: every day.").Optional().Check(tfkit.Between(1, 31)),
 	}).Optional(),
-	"username": tfkit.String("The login name."), "server": tfkit.String("The host name."), "system": tfkit.String("The system that hosts it."),
+	"username": tfkit.String("The login name."),
+	"server":   tfkit.String("The host name."),
+	"system":   tfkit.String("The system that hosts it."),
 }
 
-var password = tfkit.String("The password.").Required().Sensitive().Unreadable().Check(tfkit.Length(12, 128), tfkit.Text(func(text string) error {
+var password = tfkit.String("The password.").
+	Required().Sensitive().Unreadable().Check(tfkit.Length(12, 128), tfkit.Text(func(text string) error {
 	special := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, class := range []func(rune) bool{unicode.IsUpper, unicode.IsLower, unicode.IsDigit, special} {
 		if !strings.ContainsFunc(text, class) {
@@ -65,8 +75,9 @@ var password = tfkit.String("The password.").Required().Sensitive().Unreadable()
 func accessSettings(name, doc string) tfkit.Attr {
 	switches, off := tfkit.Schema{}, tfkit.Object{}
 	for name, doc := range map[string]string{
-		"reachable_externally": "Whether it can be reached from outside Hetzner.", "samba_enabled": "Whether SMB is on.",
-		"ssh_enabled": "Whether SSH is on.", "webdav_enabled": "Whether WebDAV is on.", name: doc,
+		"reachable_externally": "Whether it can be reached from outside Hetzner.",
+		"samba_enabled":        "Whether SMB is on.",
+		"ssh_enabled":          "Whether SSH is on.", "webdav_enabled": "Whether WebDAV is on.", name: doc,
 	} {
 		switches[name], off[name] = tfkit.Bool(doc).Default(false), false
 	}
@@ -88,8 +99,10 @@ func storageBoxAttributes(box *schema.StorageBox) tfkit.Object {
 		"delete_protection": box.Protection.Delete,
 		"username":          box.Username, "server": box.Server, "system": box.System, "snapshot_plan": nil,
 		"access_settings": tfkit.Object{
-			"reachable_externally": on.ReachableExternally, "samba_enabled": on.SambaEnabled, "ssh_enabled": on.SSHEnabled,
-			"webdav_enabled": on.WebDAVEnabled, "zfs_enabled": on.ZFSEnabled,
+			"reachable_externally": on.ReachableExternally,
+			"samba_enabled":        on.SambaEnabled,
+			"ssh_enabled":          on.SSHEnabled,
+			"webdav_enabled":       on.WebDAVEnabled, "zfs_enabled": on.ZFSEnabled,
 		},
 	}
 	if plan := box.SnapshotPlan; plan != nil {
@@ -97,16 +110,26 @@ func storageBoxAttributes(box *schema.StorageBox) tfkit.Object {
 		if plan.DayOfWeek != nil {
 			weekday = *plan.DayOfWeek % apiSunday
 		}
-		shown["snapshot_plan"] = tfkit.Object{"max_snapshots": plan.MaxSnapshots, "minute": plan.Minute, "hour": plan.Hour, "day_of_week": weekday, "day_of_month": plan.DayOfMonth}
+		shown["snapshot_plan"] = tfkit.Object{
+			"max_snapshots": plan.MaxSnapshots,
+			"minute":        plan.Minute,
+			"hour":          plan.Hour,
+			"day_of_week":   weekday,
+			"day_of_month":  plan.DayOfMonth,
+		}
 	}
 	return shown
 }
 
 func saveStorageBox(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
 	want := cloud.StorageBox{
-		Named: kit.Named(change.Object), Type: strings.ToLower(change.String("storage_box_type")), Location: strings.ToLower(change.String("location")),
-		Password: change.String("password"), NewPassword: !change.Creating() && change.Changed("password"), Protected: change.Bool("delete_protection"),
-		SSHKeys: lists.Each(change.Strings("ssh_keys"), tfkit.Clean), Access: access(change.Object),
+		Named:       kit.Named(change.Object),
+		Type:        strings.ToLower(change.String("storage_box_type")),
+		Location:    strings.ToLower(change.String("location")),
+		Password:    change.String("password"),
+		NewPassword: !change.Creating() && change.Changed("password"),
+		Protected:   change.Bool("delete_protection"),
+		SSHKeys:     lists.Each(change.Strings("ssh_keys"), tfkit.Clean), Access: access(change.Object),
 	}
 	if plan := change.Object.Object("snapshot_plan"); plan != nil {
 		want.Plan = &schema.StorageBoxSnapshotPlan{
@@ -134,12 +157,16 @@ func planStorageBox(ctx context.Context, c *cloud.Client, change *tfkit.Change) 
 	kit.PlanLocation(ctx, c, change, "location")
 	kit.ChooseAnew(ctx, change, "storage_box_type", c.StorageBoxTypes)
 	if change.Replacing() {
-		change.Warn("", "The Storage Box will be replaced", "All its data is lost. For other SSH keys, add lifecycle { ignore_changes = [ssh_keys] } and install them on the box itself.")
+		change.Warn("", "The Storage Box will be replaced",
+			"All its data is lost. For other SSH keys, "+
+				"add lifecycle { ignore_changes = [ssh_keys] } and install them on the box itself.")
 	}
 	if change.Changed("storage_box_type", "snapshot_plan") {
 		want := kit.Choose(ctx, change, "storage_box_type", c.StorageBoxTypes)
-		if limit := cloud.Value(want).AutomaticSnapshotLimit; limit != nil && change.Object.Object("snapshot_plan").Int("max_snapshots") > int64(*limit) {
-			change.Fail("snapshot_plan", "Too many snapshots", "A %s keeps at most %d automatic snapshots.", want.Name, *limit)
+		if limit := cloud.Value(want).AutomaticSnapshotLimit; limit != nil &&
+			change.Object.Object("snapshot_plan").Int("max_snapshots") > int64(*limit) {
+			change.Fail("snapshot_plan", "Too many snapshots", "A %s keeps at most %d automatic snapshots.", want.Name,
+				*limit)
 		}
 	}
 	return nil

@@ -28,8 +28,12 @@ func SnapshotResource() kit.Resource {
 }
 
 var boxSnapshotSchema = tfkit.Schema{
-	"id": kit.NumberID, "storage_box_id": kit.Parent("The Storage Box's id.", "hcloud_storage_box"), "labels": kit.Labels, "description": kit.Description.Default("").Check(tfkit.Length(0, 1000)),
-	"name": tfkit.String("The time at which it was taken."), "is_automatic": tfkit.Bool("Whether the snapshot plan took it."),
+	"id":             kit.NumberID,
+	"storage_box_id": kit.Parent("The Storage Box's id.", "hcloud_storage_box"),
+	"labels":         kit.Labels,
+	"description":    kit.Description.Default("").Check(tfkit.Length(0, 1000)),
+	"name":           tfkit.String("The time at which it was taken."),
+	"is_automatic":   tfkit.Bool("Whether the snapshot plan took it."),
 }
 
 var boxSnapshots = boxPart[schema.StorageBoxSnapshot]{
@@ -42,11 +46,14 @@ var boxSnapshots = boxPart[schema.StorageBoxSnapshot]{
 
 func boxSnapshotAttributes(snapshot *schema.StorageBoxSnapshot) tfkit.Object {
 	return tfkit.Object{
-		"storage_box_id": snapshot.StorageBox, "description": snapshot.Description, "is_automatic": snapshot.IsAutomatic,
-		"stats": tfkit.Object{"size": snapshot.Stats.Size, "size_filesystem": snapshot.Stats.SizeFilesystem},
+		"storage_box_id": snapshot.StorageBox,
+		"description":    snapshot.Description,
+		"is_automatic":   snapshot.IsAutomatic,
+		"stats":          tfkit.Object{"size": snapshot.Stats.Size, "size_filesystem": snapshot.Stats.SizeFilesystem},
 	}
 }
 
 func saveBoxSnapshot(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
-	return boxSnapshots.Shown(c.SaveBoxSnapshot(ctx, change.Int("storage_box_id"), kit.Named(change.Object), change.String("description")))
+	return boxSnapshots.Shown(c.SaveBoxSnapshot(ctx, change.Int("storage_box_id"), kit.Named(change.Object),
+		change.String("description")))
 }

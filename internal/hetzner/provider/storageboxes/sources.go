@@ -13,7 +13,12 @@ import (
 // Sources declares the data sources of boxes, their types, subaccounts and snapshots.
 func Sources() []kit.DataSource {
 	return slices.Concat(
-		kit.Lookups[schema.StorageBox]{Kind: storageBoxes, Name: "storage_box", Plural: "storage_boxes", Item: storageBoxSchema.Without("password", "ssh_keys")}.DataSources(),
+		kit.Lookups[schema.StorageBox]{
+			Kind:   storageBoxes,
+			Name:   "storage_box",
+			Plural: "storage_boxes",
+			Item:   storageBoxSchema.Without("password", "ssh_keys"),
+		}.DataSources(),
 		kit.Lookups[schema.StorageBoxType]{
 			Name: "storage_box_type", Plural: "storage_box_types", Static: true,
 			Kind: kit.Kind[schema.StorageBoxType]{
@@ -27,12 +32,15 @@ func Sources() []kit.DataSource {
 			},
 			Item: kit.EntrySchema.With(kit.DeprecationSchema).With(tfkit.Schema{
 				"size": tfkit.Int("The space in bytes."), "subaccounts_limit": tfkit.Int("The most subaccounts."),
-				"snapshot_limit": tfkit.Int("The most manual snapshots."), "automatic_snapshot_limit": tfkit.Int("The most automatic snapshots."),
+				"snapshot_limit":           tfkit.Int("The most manual snapshots."),
+				"automatic_snapshot_limit": tfkit.Int("The most automatic snapshots."),
 			}),
 		}.DataSources(),
 		subaccounts.partSources("subaccounts", subaccountSchema.Without("password"), "username"),
-		boxSnapshots.partSources("snapshots", boxSnapshotSchema.With(tfkit.Schema{"stats": tfkit.Nested("Its sizes in bytes.", tfkit.Schema{
-			"size": tfkit.Int("The space that it takes."), "size_filesystem": tfkit.Int("The size of the files in it."),
-		})})),
+		boxSnapshots.partSources("snapshots",
+			boxSnapshotSchema.With(tfkit.Schema{"stats": tfkit.Nested("Its sizes in bytes.", tfkit.Schema{
+				"size":            tfkit.Int("The space that it takes."),
+				"size_filesystem": tfkit.Int("The size of the files in it."),
+			})})),
 	)
 }

@@ -28,11 +28,15 @@ func SubaccountResource() kit.Resource {
 }
 
 var subaccountSchema = tfkit.Schema{
-	"id": kit.NumberID, "storage_box_id": kit.Parent("The Storage Box's id.", "hcloud_storage_box"), "labels": kit.Labels, "password": password,
-	"name":        tfkit.String("A name. Default: the login name.").OptionalComputed().Check(tfkit.Length(1, 50)),
-	"description": kit.Description.Default("").Check(tfkit.Length(0, 1000)),
+	"id":             kit.NumberID,
+	"storage_box_id": kit.Parent("The Storage Box's id.", "hcloud_storage_box"),
+	"labels":         kit.Labels,
+	"password":       password,
+	"name":           tfkit.String("A name. Default: the login name.").OptionalComputed().Check(tfkit.Length(1, 50)),
+	"description":    kit.Description.Default("").Check(tfkit.Length(0, 1000)),
 	"home_directory": tfkit.String("Its folder in the box.").Required().
-		Check(tfkit.Matching(`^[a-zA-Z0-9 ._-][a-zA-Z0-9 ./_-]*$`, "must be a path of letters, digits, spaces and ._-/ that does not start with a slash")),
+		Check(tfkit.Matching(`^[a-zA-Z0-9 ._-][a-zA-Z0-9 ./_-]*$`,
+			"must be a path of letters, digits, spaces and ._-/ that does not start with a slash")),
 	"access_settings": accessSettings("readonly", "Whether it can only read."),
 	"username":        tfkit.String("The login name."), "server": tfkit.String("The host name."),
 }
@@ -48,18 +52,25 @@ var subaccounts = boxPart[schema.StorageBoxSubaccount]{
 func subaccountAttributes(account *schema.StorageBoxSubaccount) tfkit.Object {
 	on := account.AccessSettings
 	return tfkit.Object{
-		"storage_box_id": account.StorageBox, "home_directory": account.HomeDirectory, "description": account.Description,
-		"username": account.Username, "server": account.Server,
+		"storage_box_id": account.StorageBox,
+		"home_directory": account.HomeDirectory,
+		"description":    account.Description,
+		"username":       account.Username, "server": account.Server,
 		"access_settings": tfkit.Object{
-			"reachable_externally": on.ReachableExternally, "samba_enabled": on.SambaEnabled, "ssh_enabled": on.SSHEnabled,
-			"webdav_enabled": on.WebDAVEnabled, "readonly": on.Readonly,
+			"reachable_externally": on.ReachableExternally,
+			"samba_enabled":        on.SambaEnabled,
+			"ssh_enabled":          on.SSHEnabled,
+			"webdav_enabled":       on.WebDAVEnabled, "readonly": on.Readonly,
 		},
 	}
 }
 
 func saveSubaccount(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
 	return subaccounts.Shown(c.SaveSubaccount(ctx, change.Int("storage_box_id"), cloud.Subaccount{
-		Named: kit.Named(change.Object), Home: change.String("home_directory"), Description: change.String("description"), Access: access(change.Object),
-		Password: change.String("password"), NewPassword: !change.Creating() && change.Changed("password"),
+		Named:       kit.Named(change.Object),
+		Home:        change.String("home_directory"),
+		Description: change.String("description"),
+		Access:      access(change.Object),
+		Password:    change.String("password"), NewPassword: !change.Creating() && change.Changed("password"),
 	}))
 }

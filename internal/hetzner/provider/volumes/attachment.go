@@ -71,7 +71,9 @@ func planAttachment(ctx context.Context, c *cloud.Client, change *tfkit.Change) 
 		}
 	}
 	if change.Replacing() {
-		change.Warn("", "A volume will be detached", "Server %d loses volume %d. Unmount it there first.", change.Prior.Int("server_id"), change.Prior.Int("volume_id"))
+		change.Warn("", "A volume will be detached",
+			"Server %d loses volume %d. Unmount it there first.", change.Prior.Int("server_id"),
+			change.Prior.Int("volume_id"))
 	}
 	return nil
 }

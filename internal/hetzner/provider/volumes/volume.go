@@ -32,10 +32,16 @@ func Resource() kit.Resource {
 }
 
 var volumeSchema = tfkit.Schema{
-	"id": kit.TextID, "labels": kit.Labels, "delete_protection": kit.Protection, "location": kit.Location, "automount": automount,
-	"name":      kit.UniqueName.Check(tfkit.Matching(`^\S{1,64}$`, "must have at most 64 characters and no space")),
-	"size":      tfkit.Int("The size in GB. It can only grow.").Required().Check(tfkit.Between(10, 10240)),
-	"server_id": tfkit.Int("The id of the server that it is attached to, or 0.").Link().RefersTo("hcloud_server"),
+	"id":                kit.TextID,
+	"labels":            kit.Labels,
+	"delete_protection": kit.Protection,
+	"location":          kit.Location,
+	"automount":         automount,
+	"name": kit.UniqueName.Check(tfkit.Matching(`^\S{1,64}$`,
+		"must have at most 64 characters and no space")),
+	"size": tfkit.Int("The size in GB. It can only grow.").Required().Check(tfkit.Between(10, 10240)),
+	"server_id": tfkit.Int("The id of the server that it is attached to, or 0.").
+		Link().RefersTo("hcloud_server"),
 	"format": tfkit.String("The file system to make at creation: `ext4` or `xfs`.").
 		Optional().Local().Unreadable().Check(tfkit.OrEmpty(tfkit.OneOf("ext4", "xfs"))),
 	"linux_device": tfkit.String("The device's path on a server."),
@@ -87,14 +93,17 @@ func planVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 		change.Fail("automount", "Invalid attribute combination", "automount needs a file system: set format too.")
 	case change.Creating(), change.Replacing():
 	case change.Known("size") && change.Int("size") < change.Prior.Int("size"):
-		change.Fail("size", "A volume cannot shrink", "It has %d GB. Keep at least that, or taint it to get a new, empty one.", change.Prior.Int("size"))
+		change.Fail("size", "A volume cannot shrink",
+			"It has %d GB. Keep at least that, or taint it to get a new, empty one.", change.Prior.Int("size"))
 	case change.Changed("format") && change.Has("format"):
-		change.Warn("format", "The volume is not formatted again", "format counts only at creation. The data and the file system stay as they are.")
+		change.Warn("format", "The volume is not formatted again",
+			"format counts only at creation. The data and the file system stay as they are.")
 	}
 	if change.Changed("server_id") {
 		kit.CheckSameLocation(ctx, c, change, "server_id", change.String("location"))
 		if change.Prior.Has("server_id") {
-			change.Warn("server_id", "A volume will be detached", "Server %d loses the disk. Unmount it there first.", change.Prior.Int("server_id"))
+			change.Warn("server_id", "A volume will be detached",
+				"Server %d loses the disk. Unmount it there first.", change.Prior.Int("server_id"))
 		}
 	}
 	return nil
@@ -107,7 +116,8 @@ func Sources() []kit.DataSource {
 		Kind: volumes, Name: "volume", Plural: "volumes", Item: item, Plain: true,
 		One: tfkit.Schema{
 			"selector": kit.OldSelector, "with_status": kit.WithStatus,
-			"location": item["location"].Computed().OptionalComputed(), "server_id": item["server_id"].Computed().OptionalComputed(),
+			"location":  item["location"].Computed().OptionalComputed(),
+			"server_id": item["server_id"].Computed().OptionalComputed(),
 		},
 		Many: tfkit.Schema{"with_status": kit.WithStatus},
 	}.DataSources()

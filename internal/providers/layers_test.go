@@ -21,6 +21,7 @@ var forbidden = map[string]string{
 	"converge":         `settle/|hashicorp|hetznercloud|ionos-cloud`,
 	"tfkit":            `settle/internal/(hetzner|ionos|sim|engine)|hetznercloud|ionos-cloud`,
 	"hetzner/cloud":    `settle/internal/(tfkit|ionos|sim|hetzner/provider)|hashicorp`,
+	"ionos/api":        `settle/internal/(tfkit|hetzner|sim|ionos)|hashicorp`,
 	"ionos/cloud":      `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
 	"hetzner/provider": `settle/internal/(ionos|sim)|^net/http$`,
 	"ionos/provider":   `settle/internal/(hetzner|sim)`,

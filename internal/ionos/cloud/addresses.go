@@ -84,7 +84,7 @@ func (c *Client) whenPossible(ctx context.Context, path string, body any, send f
 	const advice = "An address can be used once, unless it is in an ionoscloud_ipfailover group; " +
 		"an S3 key needs a group with s3_privilege."
 	wanted, retried := addressesIn(plain(body)), false
-	return c.api.Unblock(ctx, advice, func(ctx context.Context) ([]string, error) {
+	return c.runtime.Unblock(ctx, advice, func(ctx context.Context) ([]string, error) {
 		err := send(ctx)
 		switch {
 		case !objected(err):

@@ -16,11 +16,13 @@ type guard struct {
 	blockers func(ctx context.Context, c *Client, path string, live Entity) []string
 }
 
-const inOneApply = " If this apply also takes them off it, set lifecycle { create_before_destroy = true } on this resource, so that they go first."
+const inOneApply = " If this apply also takes them off it, " +
+	"set lifecycle { create_before_destroy = true } on this resource, so that they go first."
 
 var guards = map[string]guard{
 	"datacenters": {
-		advice:   "Deleting a data center would destroy them, and they are not part of this plan. Delete or import them first.",
+		advice: "Deleting a data center would destroy them, and they are not part of this plan. " +
+			"Delete or import them first.",
 		depth:    2,
 		blockers: datacenterBlockers,
 	},

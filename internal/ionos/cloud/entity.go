@@ -108,9 +108,12 @@ func (e Entity) describe(noun string) string { return fmt.Sprintf("%s %q (%s)", 
 
 func oldestFirst(entities []Entity) []Entity {
 	order := func(e Entity) string {
-		return fmt.Sprintf("%s %3s %s %s", e.Metadata.CreatedDate.UTC().Format(time.RFC3339), e.Properties.String("pciSlot"), e.Name(), e.ID)
+		return fmt.Sprintf("%s %3s %s %s", e.Metadata.CreatedDate.UTC().Format(time.RFC3339),
+			e.Properties.String("pciSlot"), e.Name(), e.ID)
 	}
-	return slices.SortedFunc(slices.Values(entities), func(a, b Entity) int { return strings.Compare(order(a), order(b)) })
+	return slices.SortedFunc(slices.Values(entities), func(a, b Entity) int {
+		return strings.Compare(order(a), order(b))
+	})
 }
 
 // Draft is an object to be created, with the children that come in the same request.

@@ -18,17 +18,17 @@ const handoverLimit = 15 * time.Second
 func wantedLink(name string) string { return "wanted " + name }
 func handedLink(name string) string { return "handed " + name }
 
-// linkLine sorts before the lines that writes take.
-func linkLine(name string) string { return "! the link " + name }
+// linkLock sorts before the locks that writes take.
+func linkLock(name string) string { return "! the link " + name }
 
 // Link makes a link that a resource is to own. If create finds a [converge.Unmanaged] in its
 // place, that is taken over with adopt, but only from a resource that this apply deletes.
 func (c *Client) Link(ctx context.Context, name string, create, adopt func(context.Context) error) error {
 	c.claims.Take(wantedLink(name))
-	err := c.api.Hold(ctx, create, linkLine(name))
+	err := c.runtime.Hold(ctx, create, linkLock(name))
 	if errors.As(err, new(*converge.Unmanaged)) {
 		handed := func(context.Context) (bool, error) { return c.claims.Release(handedLink(name)), nil }
-		if c.api.Until(ctx, "another resource to give up "+name, handoverLimit, handed) == nil {
+		if c.runtime.Until(ctx, "another resource to give up "+name, handoverLimit, handed) == nil {
 			err = adopt(ctx)
 		}
 	}
@@ -41,10 +41,10 @@ func (c *Client) Link(ctx context.Context, name string, create, adopt func(conte
 // Unlink removes a link, unless another resource of this apply wants it.
 func (c *Client) Unlink(ctx context.Context, name string, remove func(context.Context) error) error {
 	// The engine starts both at about the same time. Letting the create go first spares the link a gap.
-	if err := converge.Sleep(ctx, c.api.Tick()); err != nil {
+	if err := converge.Sleep(ctx, c.runtime.Tick()); err != nil {
 		return err
 	}
-	return c.api.Hold(ctx, func(ctx context.Context) (err error) {
+	return c.runtime.Hold(ctx, func(ctx context.Context) (err error) {
 		if !c.claims.Taken(wantedLink(name)) {
 			if err = remove(ctx); err == nil || !c.claims.Taken(wantedLink(name)) {
 				return err
@@ -52,7 +52,7 @@ func (c *Client) Unlink(ctx context.Context, name string, remove func(context.Co
 		}
 		c.claims.Take(handedLink(name))
 		return nil
-	}, linkLine(name))
+	}, linkLock(name))
 }
 
 // SetMember adds a user to a group or takes the user out. Either end may state the membership,

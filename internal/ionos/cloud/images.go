@@ -70,13 +70,16 @@ func (c *Client) ResolveImage(ctx context.Context, datacenter Ref, name string) 
 	if image, found := bestNamed(images, name); found {
 		return Image{}, notADisk(image)
 	}
-	return Image{}, fmt.Errorf("no image, snapshot or image alias in %s matches %q; the ionoscloud_location data source lists the aliases", location, name)
+	return Image{}, fmt.Errorf("no image, snapshot or image alias in %s matches %q; "+
+		"the ionoscloud_location data source lists the aliases", location, name)
 }
 
 // bestNamed is the first with this name, or else the first whose name contains it.
 func bestNamed(all []Entity, name string) (Entity, bool) {
 	for _, matches := range []func(a, b string) bool{strings.EqualFold, strings.Contains} {
-		best := lists.First(all, func(e Entity) bool { return matches(strings.ToLower(e.Name()), strings.ToLower(name)) })
+		best := lists.First(all, func(e Entity) bool {
+			return matches(strings.ToLower(e.Name()), strings.ToLower(name))
+		})
 		if best.ID != "" {
 			return best, true
 		}
@@ -121,5 +124,6 @@ func asImage(e Entity) Image { return Image{"image", e.ID, e.Properties["public"
 
 func notADisk(image Entity) error {
 	// On a line of its own and indented, so that the engine does not wrap the name.
-	return fmt.Errorf("a volume needs an image of type HDD:\n  %q was found, but with type %s", image.Name(), image.Properties.String("imageType"))
+	return fmt.Errorf("a volume needs an image of type HDD:\n  %q was found, but with type %s", image.Name(),
+		image.Properties.String("imageType"))
 }

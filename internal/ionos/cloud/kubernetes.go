@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/ionos/api"
 )
 
 const (
@@ -18,10 +19,11 @@ const (
 	staleLimit = 5 * time.Minute
 )
 
-// isStateful reports whether writes below the path show only in metadata.state.
+// isStateful reports whether writes below the path show only in metadata.state, as those of IONOS's other
+// APIs do. In v6 only Kubernetes bypasses the request queue.
 func isStateful(path string) bool { return strings.HasPrefix(path, "/k8s") }
 
-func hasFailed(e Entity) bool { return strings.HasPrefix(e.Metadata.State, "FAILED") }
+func hasFailed(e Entity) bool { return api.Failed(e.Metadata.State) }
 
 func isSteady(e Entity) bool {
 	return e.Metadata.State == "ACTIVE" || e.Metadata.State == "SUSPENDED" || hasFailed(e)
@@ -29,23 +31,16 @@ func isSteady(e Entity) bool {
 
 // watch reads an object until the test passes. If the wait stops first, the job stays on the receipt.
 func (c *Client) watch(ctx context.Context, j job, test func(live Entity, gone bool) bool) (live Entity, err error) {
-	converge.Began(ctx, c.note(j))
-	began, state := time.Now(), "not visible"
-	waited := c.api.Until(ctx, j.path, 0, func(ctx context.Context) (bool, error) {
-		if live, err = c.Live(ctx, Ref{Path: j.path}); converge.UnlessGone(err) != nil {
-			return false, err
-		}
-		if err == nil {
-			state = live.Metadata.State
-		}
-		return test(live, err != nil), nil
+	err = c.conn.Watch(ctx, api.Work{
+		Method: j.method,
+		Path:   j.path,
+		Note:   c.note(j),
+		State: func(ctx context.Context) (_ string, err error) {
+			live, err = c.Live(ctx, Ref{Path: j.path})
+			return live.Metadata.State, err
+		},
+		Ended: func(gone bool) bool { return test(live, gone) },
 	})
-	if waited != nil && ctx.Err() != nil {
-		return live, converge.Stopped(ctx, began, fmt.Sprintf("%s, which is still %s after a %s. It may yet finish; the next run waits for it", j.path, state, j.method))
-	} else if waited != nil {
-		return live, waited
-	}
-	converge.Ended(ctx, c.note(j))
 	return live, err
 }
 
@@ -59,7 +54,7 @@ func failedState(path string, live Entity) error {
 }
 
 func (c *Client) createStateful(ctx context.Context, how Creation, w write) (live Entity, err error) {
-	err = c.api.Persist(ctx, func(ctx context.Context) error {
+	err = c.runtime.Persist(ctx, func(ctx context.Context) error {
 		if cluster := parent(how.In.Path); cluster != "" { // A node pool needs an ACTIVE cluster.
 			if _, err := c.steady(ctx, job{id: byState, method: http.MethodPost, path: cluster}); err != nil {
 				return err
@@ -71,7 +66,8 @@ func (c *Client) createStateful(ctx context.Context, how Creation, w write) (liv
 		}
 		w.accepted(id)
 		path, seen := Join(how.In.Path, id), time.Now()
-		live, err = c.watch(ctx, job{id: byState, method: http.MethodPost, path: path}, func(live Entity, gone bool) bool {
+		creation := job{id: byState, method: http.MethodPost, path: path}
+		live, err = c.watch(ctx, creation, func(live Entity, gone bool) bool {
 			if !gone {
 				seen = time.Now()
 			}
@@ -97,7 +93,7 @@ func (c *Client) postStateful(ctx context.Context, how Creation, w write) (id st
 			first = time.Now()
 		}
 		var echo Entity
-		_, err := c.call(ctx, w.request, &echo)
+		_, err := c.conn.Call(ctx, w.Request, &echo)
 		id = echo.ID
 		return err
 	}
@@ -105,22 +101,23 @@ func (c *Client) postStateful(ctx context.Context, how Creation, w write) (id st
 		id, err = c.madeSince(ctx, how.In.Path, how.Properties, first)
 		return id != "", err
 	}
-	err = c.api.Hold(ctx, func(ctx context.Context) error {
+	err = c.runtime.Hold(ctx, func(ctx context.Context) error {
 		defer func() { c.claims.Take(id) }()
-		return c.api.Write(ctx, converge.Write{Send: send, Look: look, Patient: true})
+		return c.runtime.Write(ctx, converge.Write{Send: send, Look: look, Patient: true})
 	}, "~ the name "+how.Properties.String("name")+" in "+how.In.Path)
 	return id, err
 }
 
 func (c *Client) updateStateful(ctx context.Context, ref Ref, whole Props) (live Entity, err error) {
 	j := job{id: byState, method: http.MethodPut, path: ref.Path}
-	err = c.api.Persist(ctx, func(ctx context.Context) error {
+	err = c.runtime.Persist(ctx, func(ctx context.Context) error {
 		before, err := c.steady(ctx, j)
 		if err != nil {
 			return err
 		}
-		err = c.api.Write(ctx, converge.Write{Send: func(ctx context.Context) error {
-			_, err := c.call(ctx, request{method: j.method, path: j.path, body: Props{"properties": whole}}, nil)
+		err = c.runtime.Write(ctx, converge.Write{Send: func(ctx context.Context) error {
+			put := api.Request{Method: j.method, Path: j.path, Body: Props{"properties": whole}}
+			_, err := c.conn.Call(ctx, put, nil)
 			return err
 		}})
 		if err != nil {
@@ -142,22 +139,24 @@ func (c *Client) updateStateful(ctx context.Context, ref Ref, whole Props) (live
 }
 
 func (c *Client) deleteStateful(ctx context.Context, path string) error {
-	err := c.api.Write(ctx, converge.Write{Send: func(ctx context.Context) error {
-		_, err := c.call(ctx, request{method: http.MethodDelete, path: path}, nil)
+	err := c.runtime.Write(ctx, converge.Write{Send: func(ctx context.Context) error {
+		_, err := c.conn.Call(ctx, api.Request{Method: http.MethodDelete, Path: path}, nil)
 		return err
 	}})
 	if err != nil && !says(err, "already marked for deletion") {
 		return converge.UnlessGone(err)
 	}
 	lastHope := time.Now()
-	live, err := c.watch(ctx, job{id: byState, method: http.MethodDelete, path: path}, func(live Entity, gone bool) bool {
+	deletion := job{id: byState, method: http.MethodDelete, path: path}
+	live, err := c.watch(ctx, deletion, func(live Entity, gone bool) bool {
 		if !hasFailed(live) {
 			lastHope = time.Now()
 		}
 		return gone || time.Since(lastHope) > staleLimit
 	})
 	if err == nil {
-		return errors.New(failedState(path, live).Error() + ", and the API takes no second delete. Ask IONOS support to remove it")
+		return errors.New(failedState(path, live).Error() +
+			", and the API takes no second delete. Ask IONOS support to remove it")
 	}
 	return converge.UnlessGone(err)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/ionos/api"
 	"github.com/settle/settle/internal/lists"
 )
 
@@ -16,7 +17,7 @@ func (c *Client) SetLink(ctx context.Context, owner Ref, collection, id string, 
 	owner.Depth = 1
 	shows := func(live Entity) bool { _, found := live.Child(collection, id); return found == linked }
 	// Both ends of a link may ask for it in one apply.
-	err := c.api.Hold(ctx, func(ctx context.Context) error {
+	err := c.runtime.Hold(ctx, func(ctx context.Context) error {
 		live, err := c.Live(ctx, owner)
 		if err != nil || shows(live) {
 			return err
@@ -43,7 +44,9 @@ func (c *Client) SetSecurityGroups(ctx context.Context, member Ref, ids []string
 	if err := c.send(ctx, http.MethodPut, member.Path+"/securitygroups", Props{"ids": ids}, member.Path); err != nil {
 		return err
 	}
-	_, err := c.until(ctx, member, func(live Entity) bool { return lists.SameMembers(live.ChildIDs("securitygroups"), ids) })
+	_, err := c.until(ctx, member, func(live Entity) bool {
+		return lists.SameMembers(live.ChildIDs("securitygroups"), ids)
+	})
 	return err
 }
 
@@ -64,27 +67,27 @@ func (c *Client) SetLabels(ctx context.Context, owner Ref, wanted map[string]str
 		return err
 	}
 	var errs []error
-	set := func(key string, r request) {
-		errs = append(errs, c.api.Write(ctx, converge.Write{
-			Send: func(ctx context.Context) error { _, err := c.call(ctx, r, nil); return err },
+	set := func(key string, r api.Request) {
+		errs = append(errs, c.runtime.Write(ctx, converge.Write{
+			Send: func(ctx context.Context) error { _, err := c.conn.Call(ctx, r, nil); return err },
 			Look: func(ctx context.Context) (bool, error) {
 				now, err := c.Labels(ctx, owner)
 				value, found := now[key]
-				return err == nil && value == wanted[key] && found == (r.method != http.MethodDelete), err
+				return err == nil && value == wanted[key] && found == (r.Method != http.MethodDelete), err
 			},
 		}))
 	}
 	for key := range live {
 		if _, keep := wanted[key]; !keep {
-			set(key, request{method: http.MethodDelete, path: owner.Below("labels", key).Path})
+			set(key, api.Request{Method: http.MethodDelete, Path: owner.Below("labels", key).Path})
 		}
 	}
 	for key, value := range wanted {
 		body := Props{"properties": Props{"key": key, "value": value}}
 		if was, found := live[key]; !found {
-			set(key, request{method: http.MethodPost, path: owner.Path + "/labels", body: body})
+			set(key, api.Request{Method: http.MethodPost, Path: owner.Path + "/labels", Body: body})
 		} else if was != value {
-			set(key, request{method: http.MethodPut, path: owner.Below("labels", key).Path, body: body})
+			set(key, api.Request{Method: http.MethodPut, Path: owner.Below("labels", key).Path, Body: body})
 		}
 	}
 	return errors.Join(errs...)
@@ -104,7 +107,7 @@ func FailoverNIC(lan Entity, ip string) string {
 // API takes only the whole list, so writers take turns. If there is an entry
 // already, taken may object to its being changed.
 func (c *Client) SetFailover(ctx context.Context, lan Ref, ip, nic string, taken func(nic string) error) error {
-	return c.api.Hold(ctx, func(ctx context.Context) error {
+	return c.runtime.Hold(ctx, func(ctx context.Context) error {
 		live, err := c.Live(ctx, lan)
 		if err != nil {
 			return err
@@ -116,7 +119,9 @@ func (c *Client) SetFailover(ctx context.Context, lan Ref, ip, nic string, taken
 		if current == nic {
 			return nil
 		}
-		entries := slices.DeleteFunc(live.Properties.Objects("ipFailover"), func(entry Props) bool { return SameHost(entry.String("ip"), ip) })
+		entries := slices.DeleteFunc(live.Properties.Objects("ipFailover"), func(entry Props) bool {
+			return SameHost(entry.String("ip"), ip)
+		})
 		if nic != "" {
 			entries = append(entries, Props{"ip": ip, "nicUuid": nic})
 		}

@@ -34,7 +34,7 @@ func (c *Client) MakeMoves(ctx context.Context, notes []string) error {
 		if err := json.Unmarshal([]byte(note), &m); err != nil {
 			return fmt.Errorf("reading the plan's move of a NIC: %w", err)
 		}
-		err := c.api.Hold(ctx, func(ctx context.Context) error { return c.move(ctx, m) }, "the move of "+m.NIC)
+		err := c.runtime.Hold(ctx, func(ctx context.Context) error { return c.move(ctx, m) }, "the move of "+m.NIC)
 		if converge.UnlessGone(err) != nil {
 			return fmt.Errorf("moving %s first, as the plan has it: %w", m.NIC, err)
 		}

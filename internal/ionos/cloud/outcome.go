@@ -26,7 +26,7 @@ var errNoOutcome = errors.New("the API does not tell what became of it, and no e
 // outcome waits for a request to end. For as long as the API does not tell its status, the object does.
 func (c *Client) outcome(ctx context.Context, j job) (last status, err error) {
 	lastWork := time.Now()
-	err = c.api.Until(ctx, "request "+j.id, 0, func(ctx context.Context) (bool, error) {
+	err = c.runtime.Until(ctx, "request "+j.id, 0, func(ctx context.Context) (bool, error) {
 		seen, err := c.poller.Wait(ctx, j.method+" "+lastSegment(parent(j.path)), j.id)
 		if last = seen[j.id]; err != nil || last.Status != untraceable {
 			return true, err

@@ -54,9 +54,11 @@ func (c *Client) ahead(ctx context.Context, j job) string {
 		return "Nothing is ahead of it: the queue of " + queue + " stands still, which only IONOS can mend"
 	}
 	names := lists.Each(open[:min(len(open), mostNamed)], func(l logged) string {
-		return fmt.Sprintf("%s (%s %s, %s)", l.ID, l.Properties.Method, strings.TrimPrefix(l.path(), queue), l.status().Status)
+		return fmt.Sprintf("%s (%s %s, %s)", l.ID, l.Properties.Method, strings.TrimPrefix(l.path(), queue),
+			l.status().Status)
 	})
-	return fmt.Sprintf("Ahead of it in the queue of %s: %d, starting with %s", queue, len(open), strings.Join(names, ", "))
+	return fmt.Sprintf("Ahead of it in the queue of %s: %d, starting with %s", queue, len(open),
+		strings.Join(names, ", "))
 }
 
 // lastWork is when work last got done in one of the queues.
@@ -66,7 +68,8 @@ func (c *Client) lastWork(ctx context.Context, queues []string) (last time.Time)
 			last = at
 		}
 	}
-	if time.Since(last) >= converge.BlockedLimit && slices.ContainsFunc(queues, func(queue string) bool { return c.moves(ctx, queue) }) {
+	moves := func(queue string) bool { return c.moves(ctx, queue) }
+	if time.Since(last) >= converge.BlockedLimit && slices.ContainsFunc(queues, moves) {
 		return time.Now()
 	}
 	return last
@@ -86,7 +89,8 @@ func (c *Client) moves(ctx context.Context, queue string) bool {
 func (c *Client) poolChanges(ctx context.Context, in string) bool {
 	for _, cluster := range c.hint(ctx, Ref{"/k8s", 2}) {
 		for _, pool := range cluster.Children("nodepools") {
-			if !isSteady(pool) && (in == Join("/k8s", cluster.ID) || in == Join("/datacenters", pool.Properties.String("datacenterId"))) {
+			datacenter := Join("/datacenters", pool.Properties.String("datacenterId"))
+			if !isSteady(pool) && (in == Join("/k8s", cluster.ID) || in == datacenter) {
 				return true
 			}
 		}

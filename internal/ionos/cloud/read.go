@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/ionos/api"
 )
 
 // Ref names an object, and how deep to read it. Its collections are listed from
@@ -29,7 +30,7 @@ func atDepth(depth int) url.Values { return url.Values{"depth": {strconv.Itoa(de
 // Live reads an object as it is now.
 func (c *Client) Live(ctx context.Context, ref Ref) (Entity, error) {
 	var e Entity
-	_, err := c.call(ctx, request{method: http.MethodGet, path: ref.Path, query: atDepth(ref.Depth)}, &e)
+	_, err := c.conn.Call(ctx, api.Request{Method: http.MethodGet, Path: ref.Path, Query: atDepth(ref.Depth)}, &e)
 	if err == nil && e.ID == "" {
 		err = fmt.Errorf("the answer to GET %s has no id: check the provider's endpoint", ref.Path)
 	}
@@ -43,7 +44,7 @@ func (c *Client) Find(ctx context.Context, ref Ref) (Entity, error) {
 		return c.Live(ctx, ref)
 	}
 	collection := Ref{parent(ref.Path), ref.Depth + 1}
-	stored, _ := c.readers.LoadOrStore(collection, converge.NewReader(c.api, c.source(collection)))
+	stored, _ := c.readers.LoadOrStore(collection, converge.NewReader(c.runtime, c.source(collection)))
 	reader, _ := stored.(*converge.Reader[string, Entity])
 	return reader.Find(ctx, ref.Path)
 }
@@ -70,7 +71,9 @@ func (c *Client) source(collection Ref) converge.Source[string, Entity] {
 	}
 }
 
-func (c *Client) page(ctx context.Context, collection Ref, filters url.Values, offset int) (items []Entity, more bool, err error) {
+func (c *Client) page(
+	ctx context.Context, collection Ref, filters url.Values, offset int,
+) (items []Entity, more bool, err error) {
 	query := atDepth(collection.Depth)
 	maps.Copy(query, filters)
 	if offset > 0 {
@@ -80,7 +83,7 @@ func (c *Client) page(ctx context.Context, collection Ref, filters url.Values, o
 		Items []Entity
 		Links struct{ Next string } `json:"_links"`
 	}
-	_, err = c.call(ctx, request{method: http.MethodGet, path: collection.Path, query: query}, &page)
+	_, err = c.conn.Call(ctx, api.Request{Method: http.MethodGet, Path: collection.Path, Query: query}, &page)
 	for _, item := range page.Items {
 		c.noteUses(Join(collection.Path, item.ID), item)
 	}
@@ -108,12 +111,15 @@ func (c *Client) List(ctx context.Context, collection Ref, filters map[string]st
 
 // Catalogue lists a collection that does not change during a run, once.
 func (c *Client) Catalogue(ctx context.Context, path string) ([]Entity, error) {
-	return c.catalogues.Get(ctx, path, func(ctx context.Context) ([]Entity, error) { return c.List(ctx, Ref{Path: path}, nil) })
+	return c.catalogues.Get(ctx, path, func(ctx context.Context) ([]Entity, error) {
+		return c.List(ctx, Ref{Path: path}, nil)
+	})
 }
 
 // tryList is [Client.List] for a caller that can do without, and reports whether it worked.
 func (c *Client) tryList(ctx context.Context, collection Ref) (all []Entity, listed bool) {
-	listed = c.api.Shortcut(ctx, "the list of "+lastSegment(collection.Path), func(ctx context.Context) (err error) {
+	what := "the list of " + lastSegment(collection.Path)
+	listed = c.runtime.Shortcut(ctx, what, func(ctx context.Context) (err error) {
 		all, err = c.List(ctx, collection, nil)
 		return err
 	})
@@ -128,7 +134,7 @@ func (c *Client) hint(ctx context.Context, collection Ref) []Entity {
 
 // TryCatalogue is [Client.Catalogue] for a caller that can do without. One that cannot be read is empty.
 func (c *Client) TryCatalogue(ctx context.Context, path string) []Entity {
-	c.api.Shortcut(ctx, path, func(ctx context.Context) error {
+	c.runtime.Shortcut(ctx, path, func(ctx context.Context) error {
 		_, err := c.Catalogue(ctx, path)
 		return err
 	})
@@ -139,7 +145,7 @@ func (c *Client) TryCatalogue(ctx context.Context, path string) []Entity {
 // Document reads what is not an entity, such as a kubeconfig.
 func (c *Client) Document(ctx context.Context, path string) ([]byte, error) {
 	var content []byte
-	_, err := c.call(ctx, request{method: http.MethodGet, path: path}, &content)
+	_, err := c.conn.Call(ctx, api.Request{Method: http.MethodGet, Path: path}, &content)
 	return content, err
 }
 
@@ -154,8 +160,11 @@ func (c *Client) until(ctx context.Context, ref Ref, test func(Entity) bool) (En
 	return c.readBack(ctx, ref, test, converge.UnlessGone)
 }
 
-func (c *Client) readBack(ctx context.Context, ref Ref, test func(Entity) bool, fatal func(error) error) (live Entity, err error) {
-	waited := c.api.Until(ctx, "the finished change to show in "+strings.TrimPrefix(ref.Path, "/"), converge.VisibleLimit, func(ctx context.Context) (bool, error) {
+func (c *Client) readBack(
+	ctx context.Context, ref Ref, test func(Entity) bool, fatal func(error) error,
+) (live Entity, err error) {
+	what := "the finished change to show in " + strings.TrimPrefix(ref.Path, "/")
+	waited := c.runtime.Until(ctx, what, converge.VisibleLimit, func(ctx context.Context) (bool, error) {
 		live, err = c.Live(ctx, ref)
 		return err == nil && test(live), fatal(err)
 	})

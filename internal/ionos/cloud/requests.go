@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/ionos/api"
 	"github.com/settle/settle/internal/lists"
 )
 
@@ -65,16 +66,16 @@ func apiPath(link string) string {
 func (c *Client) log(ctx context.Context, since time.Time, filters url.Values) ([]logged, error) {
 	filters.Set("depth", "2")
 	if !since.IsZero() {
-		filters.Set("filter.createdAfter", c.api.ServerTime(since).Add(-time.Second).UTC().Format(time.DateTime))
+		filters.Set("filter.createdAfter", c.runtime.ServerTime(since).Add(-time.Second).UTC().Format(time.DateTime))
 	}
 	var page struct{ Items []logged }
-	_, err := c.call(ctx, request{method: http.MethodGet, path: "/requests", query: filters}, &page)
+	_, err := c.conn.Call(ctx, api.Request{Method: http.MethodGet, Path: "/requests", Query: filters}, &page)
 	return page.Items, err
 }
 
 // tryLog is [Client.log] for a caller that can do without. Not every user may read the log.
 func (c *Client) tryLog(ctx context.Context, since time.Time, filters url.Values) (entries []logged, read bool) {
-	read = c.api.Shortcut(ctx, "the request log", func(ctx context.Context) (err error) {
+	read = c.runtime.Shortcut(ctx, "the request log", func(ctx context.Context) (err error) {
 		entries, err = c.log(ctx, since, filters)
 		return err
 	})
@@ -91,7 +92,9 @@ func (c *Client) acceptedAt(id string) time.Time {
 // reads for what that leaves out.
 func (c *Client) fetchStatuses(ctx context.Context, ids []string) (map[string]status, error) {
 	statuses := map[string]status{}
-	recent := slices.DeleteFunc(lists.Each(ids, c.acceptedAt), func(at time.Time) bool { return time.Since(at) > listWindow })
+	recent := slices.DeleteFunc(lists.Each(ids, c.acceptedAt), func(at time.Time) bool {
+		return time.Since(at) > listWindow
+	})
 	if len(recent) > singlePolls {
 		entries, _ := c.tryLog(ctx, slices.MinFunc(recent, time.Time.Compare), url.Values{})
 		for _, entry := range entries {
@@ -110,13 +113,13 @@ func (c *Client) fetchStatuses(ctx context.Context, ids []string) (map[string]st
 func (c *Client) statusOf(ctx context.Context, id string) status {
 	var answer struct{ Metadata status }
 	read := func(ctx context.Context) error {
-		_, err := c.call(ctx, request{method: http.MethodGet, path: Join("/requests", id, "status")}, &answer)
+		_, err := c.conn.Call(ctx, api.Request{Method: http.MethodGet, Path: Join("/requests", id, "status")}, &answer)
 		return converge.UnlessGone(err)
 	}
 	switch {
 	case id == noRequest:
 	case c.statusFailed.Load():
-		c.api.Shortcut(ctx, "the status of a request", read)
+		c.runtime.Shortcut(ctx, "the status of a request", read)
 	case read(ctx) != nil && ctx.Err() == nil:
 		c.statusFailed.Store(true)
 	}
@@ -149,7 +152,9 @@ func (c *Client) await(ctx context.Context, j job) error {
 		c.worked.Put(queueOf(j.path), time.Now())
 		return nil
 	}
-	return &converge.WorkFailed{Description: fmt.Sprintf("request %s (%s %s) is %s: %s", j.id, j.method, j.path, last.Status, last.Message)}
+	return &converge.WorkFailed{
+		Description: fmt.Sprintf("request %s (%s %s) is %s: %s", j.id, j.method, j.path, last.Status, last.Message),
+	}
 }
 
 // explain words a request that has not ended, and what it is queued behind.

@@ -16,10 +16,10 @@ const resumeLimit = 30 * time.Second
 
 // note is a job as the state keeps it for the next run.
 func (c *Client) note(j job) string {
-	return strings.Join([]string{j.id, j.method, j.path, c.settings.Name}, " ")
+	return strings.Join([]string{j.id, j.method, j.path, c.conn.Name()}, " ")
 }
 
-// EndpointOf returns the [Settings.Name] of the client that left the note.
+// EndpointOf returns the [api.Settings.Name] of the client that left the note.
 func EndpointOf(note string) string { return note[strings.LastIndex(note, " ")+1:] }
 
 // Resume waits for work that an earlier run left. Its failure is no error: the
@@ -40,7 +40,8 @@ func (c *Client) Resume(ctx context.Context, note string) error {
 	} else if err != nil {
 		return err
 	}
-	err := c.api.Until(ctx, "the outcome of request "+j.id+" to show", resumeLimit, func(ctx context.Context) (bool, error) {
+	what := "the outcome of request " + j.id + " to show"
+	err := c.runtime.Until(ctx, what, resumeLimit, func(ctx context.Context) (bool, error) {
 		_, err := c.Live(ctx, Ref{Path: j.path})
 		return converge.Gone(err) == (j.method == http.MethodDelete), converge.UnlessGone(err)
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/ionos/api"
 	"github.com/settle/settle/internal/lists"
 )
 
@@ -28,13 +29,13 @@ type Creation struct {
 // if the object exists or may yet come to.
 func (c *Client) Create(ctx context.Context, how Creation) (Entity, error) {
 	var made Entity
-	post := request{method: http.MethodPost, path: how.In.Path, body: how.body()}
-	w := write{request: post, subject: how.In.Path, aim: createsIt}
+	post := api.Request{Method: http.MethodPost, Path: how.In.Path, Body: how.body()}
+	w := write{Request: post, subject: how.In.Path, aim: createsIt}
 	if how.Unique != "" {
 		w.unique = how.Properties
 	}
 	if how.Via != "" {
-		w.path = how.Via
+		w.Path = how.Via
 	}
 	w.accepted = func(id string) {
 		if made.ID = id; !how.Part {
@@ -44,21 +45,21 @@ func (c *Client) Create(ctx context.Context, how Creation) (Entity, error) {
 	if isStateful(how.In.Path) {
 		return c.createStateful(ctx, how, w)
 	}
-	var lines []string
+	var locks []string
 	switch lastSegment(how.In.Path) {
 	case "shares": // Several at once fail.
-		lines = []string{"shares"}
+		locks = []string{"shares"}
 	case "s3keys":
-		w.body = nil
+		w.Body = nil
 	}
-	err := c.api.Hold(ctx, func(ctx context.Context) error {
-		return c.whenPossible(ctx, how.In.Path, w.body, func(ctx context.Context) error {
+	err := c.runtime.Hold(ctx, func(ctx context.Context) error {
+		return c.whenPossible(ctx, how.In.Path, w.Body, func(ctx context.Context) error {
 			_, err := c.run(ctx, w)
 			return err
 		})
-	}, lines...)
+	}, locks...)
 	if objected(err) {
-		err = cmp.Or(c.stranger(ctx, how, err), err)
+		err = cmp.Or(c.unmanagedInPlace(ctx, how, err), err)
 	}
 	if err != nil {
 		return made, err
@@ -70,8 +71,8 @@ func (c *Client) Create(ctx context.Context, how Creation) (Entity, error) {
 	return live, nil
 }
 
-// stranger explains a refused creation by the object that has its place, or returns nil.
-func (c *Client) stranger(ctx context.Context, how Creation, refusal error) error {
+// unmanagedInPlace explains a refused creation by the object that has its place, or returns nil.
+func (c *Client) unmanagedInPlace(ctx context.Context, how Creation, refusal error) error {
 	// A path below the collection names the new object's id itself.
 	idGiven := parent(how.Via) == how.In.Path
 	if how.Unique == "" && !idGiven {
@@ -88,8 +89,9 @@ func (c *Client) stranger(ctx context.Context, how Creation, refusal error) erro
 		return nil
 	}
 	return &converge.Unmanaged{
-		ImportID:    ImportID(Join(how.In.Path, holder.ID)),
-		Description: fmt.Sprintf("it already exists (id %s), and nothing proves that this run made it (%v)", holder.ID, refusal),
+		ImportID: ImportID(Join(how.In.Path, holder.ID)),
+		Description: fmt.Sprintf("it already exists (id %s), and nothing proves that this run made it (%v)",
+			holder.ID, refusal),
 	}
 }
 
@@ -107,12 +109,16 @@ func (c *Client) Update(ctx context.Context, ref Ref, changes Props) (Entity, er
 	if UpdatedWhole(ref.Path) {
 		method, body = http.MethodPut, Props{"properties": changes}
 	}
-	err = c.whenPossible(ctx, ref.Path, body, func(ctx context.Context) error { return c.send(ctx, method, ref.Path, body, ref.Path) })
+	err = c.whenPossible(ctx, ref.Path, body, func(ctx context.Context) error {
+		return c.send(ctx, method, ref.Path, body, ref.Path)
+	})
 	if err != nil {
 		return before, err
 	}
 	// The API may store a value in another form, so any change counts as ours.
-	return c.untilChanged(ctx, ref, func(live Entity) bool { return changes.heldBy(live) || changes.differIn(before, live) })
+	return c.untilChanged(ctx, ref, func(live Entity) bool {
+		return changes.heldBy(live) || changes.differIn(before, live)
+	})
 }
 
 // UpdatedWhole reports whether an update of the object has to carry all its properties.
@@ -121,7 +127,7 @@ func UpdatedWhole(path string) bool { return isStateful(path) || strings.HasPref
 // Delete removes an object once nothing stands in its way. One that is gone counts as deleted.
 func (c *Client) Delete(ctx context.Context, path string) error {
 	guard := guards[lastSegment(parent(path))]
-	return converge.UnlessGone(c.api.Unblock(ctx, guard.advice, func(ctx context.Context) ([]string, error) {
+	return converge.UnlessGone(c.runtime.Unblock(ctx, guard.advice, func(ctx context.Context) ([]string, error) {
 		converge.Watch(ctx, queueOf(path))
 		live, err := c.Live(ctx, Ref{path, guard.depth})
 		if err != nil {
@@ -145,7 +151,11 @@ func (c *Client) remove(ctx context.Context, path string, was Entity) error {
 		return c.deleteStateful(ctx, path)
 	}
 	birth, _ := c.born.Load(path)
-	_, err := c.run(ctx, write{request: request{method: http.MethodDelete, path: path}, subject: path, aim: deletesIt})
+	_, err := c.run(ctx, write{
+		Request: api.Request{Method: http.MethodDelete, Path: path},
+		subject: path,
+		aim:     deletesIt,
+	})
 	if objected(err) {
 		if _, now := c.Live(ctx, Ref{Path: path}); converge.Gone(now) { // Somebody else's delete came first.
 			return nil
@@ -154,11 +164,13 @@ func (c *Client) remove(ctx context.Context, path string, was Entity) error {
 	if err != nil {
 		return err
 	}
-	err = c.api.Until(ctx, "the deleted "+strings.TrimPrefix(path, "/")+" to vanish", converge.VisibleLimit, func(ctx context.Context) (bool, error) {
+	what := "the deleted " + strings.TrimPrefix(path, "/") + " to vanish"
+	err = c.runtime.Until(ctx, what, converge.VisibleLimit, func(ctx context.Context) (bool, error) {
 		live, err := c.Live(ctx, Ref{Path: path})
 		// The number of a LAN is used again.
 		rebirth, _ := c.born.Load(path)
-		return err != nil || rebirth != birth || !live.Metadata.CreatedDate.Equal(was.Metadata.CreatedDate), converge.UnlessGone(err)
+		another := rebirth != birth || !live.Metadata.CreatedDate.Equal(was.Metadata.CreatedDate)
+		return err != nil || another, converge.UnlessGone(err)
 	})
 	if ranOut(err) {
 		return nil

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/ionos/api"
 	"github.com/settle/settle/internal/lists"
 )
 
@@ -20,7 +21,7 @@ const markerPrefix = "write/"
 
 // write is a request that goes through a queue.
 type write struct {
-	request
+	api.Request
 	// subject is the object that it acts on; for a create, the collection that the new one will be in.
 	subject string
 	aim     aim
@@ -34,7 +35,7 @@ type write struct {
 // returns the path of the object.
 func (c *Client) run(ctx context.Context, w write) (path string, err error) {
 	failed := false
-	err = c.api.Persist(ctx, func(ctx context.Context) error {
+	err = c.runtime.Persist(ctx, func(ctx context.Context) error {
 		j, err := c.submit(ctx, w)
 		if failed = false; err != nil {
 			return err
@@ -58,7 +59,7 @@ func (c *Client) run(ctx context.Context, w write) (path string, err error) {
 // submit gets a write accepted. Writes that the log could not tell apart take
 // turns, so that one whose answer is lost cannot take another's request for its own.
 func (c *Client) submit(ctx context.Context, w write) (job, error) {
-	w.marker = markerPrefix + rand.Text()
+	w.Marker = markerPrefix + rand.Text()
 	var id, made string
 	var first time.Time
 	send := func(ctx context.Context) error {
@@ -66,30 +67,31 @@ func (c *Client) submit(ctx context.Context, w write) (job, error) {
 			first = time.Now()
 		}
 		var echo Entity
-		header, err := c.call(ctx, w.request, &echo)
-		id, made = cmp.Or(lastSegment(strings.TrimSuffix(apiPath(header.Get("Location")), "/status")), noRequest), echo.ID
+		header, err := c.conn.Call(ctx, w.Request, &echo)
+		request := strings.TrimSuffix(apiPath(header.Get("Location")), "/status")
+		id, made = cmp.Or(lastSegment(request), noRequest), echo.ID
 		return err
 	}
 	look := func(ctx context.Context) (found bool, err error) {
 		id, made, err = c.lookFor(ctx, w, first)
 		return id != "", err
 	}
-	err := c.api.Hold(ctx, func(ctx context.Context) error {
-		err := c.api.Write(ctx, converge.Write{Send: send, Look: look, Patient: w.aim == createsIt})
+	err := c.runtime.Hold(ctx, func(ctx context.Context) error {
+		err := c.runtime.Write(ctx, converge.Write{Send: send, Look: look, Patient: w.aim == createsIt})
 		if err == nil {
 			c.claims.Take(id)
 			c.claims.Take(made)
 			c.accepted.Store(id, first)
 		}
 		return err
-	}, fmt.Sprintf("~ %s %s %s", w.method, w.path, fingerprint(w.body)))
-	j := job{id, w.method, w.subject, w.aim}
+	}, fmt.Sprintf("~ %s %s %s", w.Method, w.Path, fingerprint(w.Body)))
+	j := job{id, w.Method, w.subject, w.aim}
 	switch {
 	case err != nil:
 		return j, err
 	case w.aim == createsIt && made == "":
 		return j, fmt.Errorf("%s %s was accepted, but the answer names no object: check the provider's endpoint",
-			w.method, w.path)
+			w.Method, w.Path)
 	case w.aim == createsIt:
 		j.path = Join(w.subject, made)
 		c.born.Store(j.path, id)
@@ -108,7 +110,7 @@ func (c *Client) lookFor(ctx context.Context, w write, sent time.Time) (id, made
 			id = noRequest
 		}
 		return id, made, err
-	case w.method == http.MethodPatch || w.method == http.MethodPut: // Sending it twice does no harm.
+	case w.Method == http.MethodPatch || w.Method == http.MethodPut: // Sending it twice does no harm.
 		return "", "", nil
 	}
 	return "", "", err
@@ -118,7 +120,7 @@ func (c *Client) lookFor(ctx context.Context, w write, sent time.Time) (id, made
 func (c *Client) madeSince(ctx context.Context, collection string, p Props, sent time.Time) (id string, err error) {
 	all, err := c.List(ctx, Ref{Path: collection}, nil)
 	for _, e := range all {
-		if c.claims.Taken(e.ID) || !c.api.DatedSince(e.Metadata.CreatedDate, sent) || !p.heldBy(e) {
+		if c.claims.Taken(e.ID) || !c.runtime.DatedSince(e.Metadata.CreatedDate, sent) || !p.heldBy(e) {
 			continue
 		}
 		if id != "" {
@@ -136,7 +138,7 @@ func (c *Client) madeSince(ctx context.Context, collection string, p Props, sent
 // is proof. Where the log keeps no user agent, so is being the only request since
 // then with this method, URL and body that no other write of ours has claimed.
 func (c *Client) recognise(ctx context.Context, w write, sent time.Time) (id, made string, err error) {
-	entries, err := c.log(ctx, sent, url.Values{"filter.method": {w.method}, "filter.url": {w.path}})
+	entries, err := c.log(ctx, sent, url.Values{"filter.method": {w.Method}, "filter.url": {w.Path}})
 	if err != nil {
 		return "", "", err
 	}
@@ -146,10 +148,11 @@ func (c *Client) recognise(ctx context.Context, w write, sent time.Time) (id, ma
 		var body any
 		_ = json.Unmarshal([]byte(entry.Properties.Body), &body) // No body is null.
 		switch {
-		case entry.path() != w.path || c.claims.Taken(entry.ID):
-		case strings.Contains(agent, w.marker):
+		case entry.path() != w.Path || c.claims.Taken(entry.ID):
+		case strings.Contains(agent, w.Marker):
 			return entry.ID, entry.made(w), nil
-		case !kept && fingerprint(body) == fingerprint(w.body) && c.api.DatedSince(entry.Metadata.CreatedDate, sent):
+		case !kept && fingerprint(body) == fingerprint(w.Body) &&
+			c.runtime.DatedSince(entry.Metadata.CreatedDate, sent):
 			alike = append(alike, entry)
 		}
 	}
@@ -159,8 +162,9 @@ func (c *Client) recognise(ctx context.Context, w write, sent time.Time) (id, ma
 	case len(alike) > 1 && w.aim == createsIt:
 		ids := lists.Each(alike, func(l logged) string { return l.made(w) })
 		return "", "", &converge.Unmanaged{
-			ImportID:    ImportID(Join(w.subject, ids[0])),
-			Description: "several equal requests made " + strings.Join(ids, " and ") + ", and nothing proves which was this run's",
+			ImportID: ImportID(Join(w.subject, ids[0])),
+			Description: "several equal requests made " + strings.Join(ids, " and ") +
+				", and nothing proves which was this run's",
 		}
 	}
 	return "", "", nil
@@ -189,7 +193,7 @@ func ImportID(path string) string {
 
 // send runs a write that makes no object.
 func (c *Client) send(ctx context.Context, method, path string, body any, subject string) error {
-	_, err := c.run(ctx, write{request: request{method: method, path: path, body: body}, subject: subject})
+	_, err := c.run(ctx, write{Request: api.Request{Method: method, Path: path, Body: body}, subject: subject})
 	return err
 }
 

@@ -31,7 +31,12 @@ func TestTheConfigFileGivesCredentialsAndEndpoints(t *testing.T) {
 		t.Fatal(err)
 	}
 	testbed.Run(t, name, kernel.Options{}, func(b *testbed.Bed) {
-		b.Env = map[string]string{"IONOS_TOKEN": "", "IONOS_API_URL": "", "IONOS_CONFIG_FILE": path, "IONOS_CURRENT_PROFILE": " Mine "}
+		b.Env = map[string]string{
+			"IONOS_TOKEN":           "",
+			"IONOS_API_URL":         "",
+			"IONOS_CONFIG_FILE":     path,
+			"IONOS_CURRENT_PROFILE": " Mine ",
+		}
 		b.Converge(datacenter + declare("lan.lan", inDC+`location = "de/fra"`))
 		if project := b.Sim.Projects()[0].ID; project != kernel.ProjectID(testbed.Token) {
 			t.Errorf("the objects are in project %s", project)

@@ -13,7 +13,8 @@ import (
 // twoSites has a server in each of two data centers, whose queues do not wait for each other.
 var twoSites = func() string {
 	site := network + declare("server.web", small)
-	return site + strings.NewReplacer(`"dc"`, `"far"`, ".dc.", ".far.", `"lan"`, `"far"`, `"web"`, `"far"`).Replace(site) +
+	return site + strings.NewReplacer(`"dc"`, `"far"`, ".dc.", ".far.", `"lan"`, `"far"`, `"web"`, `"far"`).
+		Replace(site) +
 		declare("ipblock.b", `location = "de/fra"; size = 3`)
 }()
 
@@ -38,7 +39,9 @@ func TestADeleteWaitsForAUserWhoseRemovalIsQueued(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(twoSites + farNIC("b", 0))
 		stall(b, "far")
-		b.Call("DELETE", b.Value(`"/cloudapi/v6/datacenters/${ionoscloud_datacenter.far.id}/servers/${ionoscloud_server.far.id}"`), "")
+		b.Call("DELETE",
+			b.Value(`"/cloudapi/v6/datacenters/${ionoscloud_datacenter.far.id}/servers/${ionoscloud_server.far.id}"`),
+			"")
 		b.Forget("ionoscloud_nic.b", "ionoscloud_server.far")
 		time.AfterFunc(10*time.Minute, func() { stall(b) })
 		b.Destroy()
@@ -47,11 +50,13 @@ func TestADeleteWaitsForAUserWhoseRemovalIsQueued(t *testing.T) {
 
 func TestADeleteWaitsForANodePoolThatIsGoing(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
-		b.Converge(cluster + declare("ipblock.b", `location = "de/fra"; size = 2`) + declare("k8s_node_pool.p", pool+"node_count = 1; public_ips = @ipblock.b.ips"))
+		b.Converge(cluster + declare("ipblock.b", `location = "de/fra"; size = 2`) + declare("k8s_node_pool.p",
+			pool+"node_count = 1; public_ips = @ipblock.b.ips"))
 		if err := b.Sim.SetFaults(kernel.Faults{Stall: 1}); err != nil {
 			b.T.Fatal(err)
 		}
-		b.Call("DELETE", b.Value(`"/cloudapi/v6/k8s/${ionoscloud_k8s_cluster.k.id}/nodepools/${ionoscloud_k8s_node_pool.p.id}"`), "")
+		b.Call("DELETE",
+			b.Value(`"/cloudapi/v6/k8s/${ionoscloud_k8s_cluster.k.id}/nodepools/${ionoscloud_k8s_node_pool.p.id}"`), "")
 		b.Forget("ionoscloud_k8s_node_pool.p")
 		b.Destroy()
 	})
@@ -61,7 +66,11 @@ func TestAChainOfAddressesMovesThoughEveryRequestStalls(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		b.Converge(twoSites + nearNIC("a", 0) + farNIC("b", 1))
 		for seed := range testbed.Seeds(4) {
-			b.Fork(kernel.Options{Seed: seed, Strict: b.Sim.Options().Strict, Faults: kernel.Faults{Stall: 1}}).Converge(twoSites + nearNIC("a", 1) + farNIC("b", 2))
+			b.Fork(kernel.Options{
+				Seed:   seed,
+				Strict: b.Sim.Options().Strict,
+				Faults: kernel.Faults{Stall: 1},
+			}).Converge(twoSites + nearNIC("a", 1) + farNIC("b", 2))
 		}
 	})
 }

@@ -32,8 +32,9 @@ func TestANICMovesOffWhatTheSameApplyDeletes(t *testing.T) {
 			const front, ip = "lan = @lan.lan.id; ", "[for ip in NIC.ips : ip][0] == ionoscloud_ipblock."
 			for where, config := range map[string]string{
 				"NIC.lan == 0 + ionoscloud_lan.other.id": datacenter + other + with("lan = @lan.other.id"),
-				ip + "spare.ips[1]":                      network + block("spare") + with(front+"ips = [@ipblock.spare.ips[1]]"),
-				ip + "new.ips[1]":                        network + block("new") + with(front+"ips = [@ipblock.new.ips[1]]"),
+
+				ip + "spare.ips[1]": network + block("spare") + with(front+"ips = [@ipblock.spare.ips[1]]"),
+				ip + "new.ips[1]":   network + block("new") + with(front+"ips = [@ipblock.new.ips[1]]"),
 			} {
 				b, began := start.Fork(start.Sim.Options()), time.Now()
 				if warnings := b.Converge(config).Warnings; len(warnings) > 0 || time.Since(began) > 2*time.Minute {
@@ -100,7 +101,8 @@ func TestATakenAddressNamesItsHolder(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		base := network + block("b") + declare("lan.private", inDC) +
 			nicForms["ionoscloud_nic.n"]("lan = @lan.lan.id; ips = [@ipblock.b.ips[0]]") +
-			declare("natgateway.out", inDC+`name = "out"; public_ips = [@ipblock.b.ips[1]]; lans { id = @lan.private.id }`)
+			declare("natgateway.out",
+				inDC+`name = "out"; public_ips = [@ipblock.b.ips[1]]; lans { id = @lan.private.id }`)
 		b.Converge(base)
 		for i, holder := range []string{`\[server web\]`, `\[NAT gateway out\]`} {
 			late := declare("server.late", strings.Replace(small, "web", "late", 1)+

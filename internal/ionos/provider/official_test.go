@@ -36,7 +36,8 @@ func TestOnlyTheLookupOfOneServerHasItsToken(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		config := datacenter + declare("server.web", small)
 		b.Converge(config)
-		b.Apply(config+lookup("servers.all", inDC)+lookup("server.one", inDC+`name = "web"`)).Succeeds().Sends(1, "/token$")
+		b.Apply(config+lookup("servers.all", inDC)+lookup("server.one", inDC+`name = "web"`)).Succeeds().
+			Sends(1, "/token$")
 		b.Expect("data.ionoscloud_servers.all.servers[0].token", "null")
 		b.Expect(`data.ionoscloud_server.one.token != ""`, "true")
 	})
@@ -118,7 +119,8 @@ func TestRemovingAutoScalingSendsAnEmptyObject(t *testing.T) {
 				_ = json.Unmarshal(content, &sent) // The comparison below fails then.
 			}
 		}
-		b.Converge(cluster+declare("k8s_node_pool.p", pool+"node_count = 2")).Does("ionoscloud_k8s_node_pool.p", "update")
+		b.Converge(cluster+declare("k8s_node_pool.p", pool+"node_count = 2")).
+			Does("ionoscloud_k8s_node_pool.p", "update")
 		if got := string(sent.Properties.AutoScaling); got != "{}" {
 			t.Errorf("autoScaling was sent as %q", got)
 		}
@@ -128,7 +130,8 @@ func TestRemovingAutoScalingSendsAnEmptyObject(t *testing.T) {
 func TestPlanRulesDoNotStandInTheWayOfADestroy(t *testing.T) {
 	testbed.Run(t, name, kernel.Options{}, func(b *testbed.Bed) {
 		b.Converge(network + declare("server.web", small+fromImage+disk))
-		wrong := network + declare("server.web", small+fromImage+strings.NewReplacer("5", "4", "HDD", "SSD").Replace(disk)) +
+		wrong := network + declare("server.web",
+			small+fromImage+strings.NewReplacer("5", "4", "HDD", "SSD").Replace(disk)) +
 			declare("datacenter.new", `name = "new"; location = "de/ber"`)
 		b.Plan(wrong).Fails("immutable").Fails("Unknown location")
 		b.EngineArgs = []string{"destroy"}

@@ -40,6 +40,7 @@ resource "ionoscloud_firewall" "f" {
   nic_id        = ionoscloud_nic.n.id
   protocol      = "TCP"
   source_ip     = ionoscloud_ipblock.b.ips[0]
-  name          = "${sort(ionoscloud_nic.n.ips)[0]}:22 [${sort(ionoscloud_nic.n.ipv6_ips)[0]}]:22 of-${ionoscloud_server.s.id}"
+  name          = "${sort(ionoscloud_nic.n.ips)[0]}:22 [${sort(ionoscloud_nic.n.ipv6_ips)[0]}]:22 of-${
+    ionoscloud_server.s.id}"
 }`)
 }

@@ -1,8 +1,5 @@
-// Package provider is the ionoscloud provider: schemas, plan rules and the mapping
-// to and from the API's objects. All waiting and retrying happens in package cloud.
-//
-// Most resources are one [kind]: a path and a table of [fields], from which the
-// resource and its data source follow.
+// Package provider is the ionoscloud provider: its arguments and the list of all that it serves.
+// The packages below it declare the resources, by subject. All waiting and retrying happens in package cloud.
 package provider
 
 import (
@@ -10,64 +7,82 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/ionos/provider/access"
+	"github.com/settle/settle/internal/ionos/provider/balancers"
+	"github.com/settle/settle/internal/ionos/provider/datacenters"
+	"github.com/settle/settle/internal/ionos/provider/firewalls"
+	"github.com/settle/settle/internal/ionos/provider/kubernetes"
+	"github.com/settle/settle/internal/ionos/provider/networks"
+	"github.com/settle/settle/internal/ionos/provider/servers"
+	"github.com/settle/settle/internal/ionos/provider/users"
+	"github.com/settle/settle/internal/ionos/provider/volumes"
 	"github.com/settle/settle/internal/tfkit"
 )
 
-type (
-	resource   = tfkit.Resource[*Account]
-	dataSource = tfkit.DataSource[*Account]
-	object     = tfkit.Object
-)
-
 // New returns the provider.
-func New(environment tfkit.Environment) tfkit.Provider[*Account] {
-	unused := tfkit.String("Has no effect: Settle does not manage object storage.").Optional()
-	p := tfkit.Provider[*Account]{
-		Name: "ionoscloud",
-		Doc:  "Manages an IONOS Cloud contract through the Cloud API v6.",
-		Schema: tfkit.Schema{
-			"token":           tfkit.String("An API token, which wins over the username. Default: `IONOS_TOKEN`.").Optional(),
-			"username":        tfkit.String("Default: `IONOS_USERNAME`.").Optional(),
-			"password":        tfkit.String("Default: `IONOS_PASSWORD`.").Optional(),
-			"endpoint":        tfkit.String("The API's URL. Default: `IONOS_API_URL`, the config file's, or the real one.").Optional(),
-			"contract_number": tfkit.String("Which contract to use, for users of several. Default: `IONOS_CONTRACT_NUMBER`.").Optional(),
-			"insecure":        tfkit.Bool("Skips the check of the endpoint's certificate. Default: `IONOS_ALLOW_INSECURE`.").Optional(),
-			"retries":         tfkit.Int("Has no effect.").Optional().Deprecated("Remove it: the timeouts block bounds retries."),
-			"s3_access_key":   unused, "s3_secret_key": unused, "s3_region": unused,
-		},
-		Configure: func(config object, report tfkit.Report) (*Account, error) {
-			return configure(environment, config, report)
+func New(environment tfkit.Environment) tfkit.Provider[*access.Account] {
+	return tfkit.Provider[*access.Account]{
+		Name:   "ionoscloud",
+		Doc:    "Manages an IONOS Cloud contract through the Cloud API v6.",
+		Schema: providerSchema,
+		Configure: func(config tfkit.Object, report tfkit.Report) (*access.Account, error) {
+			return access.Configure(environment, config, report)
 		},
 		Timeout: time.Hour,
 		Resume:  resume,
-		Resources: []resource{
-			ipFailoverResource(), bootDeviceResource(), defaultGroupResource(),
-		},
-		DataSources: []dataSource{
-			imageSource(), locationSource(), templateSource(), resourceSource(), contractsSource(), ipFailoverSource(),
-			serversSource(), gpuKind().dataSource(), gpusSource(), clustersSource(), nodesSource(),
-		},
+		Resources: append(servers.Resources(),
+			servers.BootDeviceResource(),
+			balancers.ClassicResource(), balancers.NetworkResource(), balancers.NetworkRuleResource(),
+			balancers.ApplicationResource(), balancers.ApplicationRuleResource(), balancers.TargetGroupResource(),
+			datacenters.Resource(),
+			firewalls.RuleResource(), firewalls.GroupResource(),
+			firewalls.GroupRuleResource(), firewalls.DefaultGroupResource(),
+			kubernetes.ClusterResource(), kubernetes.NodePoolResource(),
+			networks.LANResource(), networks.NICResource(), networks.IPBlockResource(), networks.IPFailoverResource(),
+			networks.CrossConnectResource(), networks.NATGatewayResource(), networks.NATRuleResource(),
+			users.Resource(), users.GroupResource(), users.ShareResource(),
+			users.S3KeyResource(), users.BackupUnitResource(),
+			volumes.Resource(), volumes.SnapshotResource(),
+		),
+		DataSources: append(servers.Sources(),
+			servers.ListSource(), servers.TemplateSource(), servers.GPUSource(), servers.GPUsSource(),
+			balancers.NetworkSource(), balancers.NetworkRuleSource(),
+			balancers.ApplicationSource(), balancers.ApplicationRuleSource(), balancers.TargetGroupSource(),
+			datacenters.Source(), datacenters.LocationSource(), datacenters.ContractsSource(),
+			firewalls.RuleSource(), firewalls.GroupSource(),
+			kubernetes.ClusterSource(), kubernetes.ClustersSource(),
+			kubernetes.NodePoolSource(), kubernetes.NodesSource(),
+			networks.LANSource(), networks.NICSource(), networks.IPBlockSource(), networks.IPFailoverSource(),
+			networks.CrossConnectSource(), networks.NATGatewaySource(), networks.NATRuleSource(),
+			users.Source(), users.GroupSource(), users.ShareSource(), users.ShareableSource(),
+			users.S3KeySource(), users.BackupUnitSource(),
+			volumes.Source(), volumes.SnapshotSource(), volumes.ImageSource(),
+		),
 	}
-	for _, k := range []kind{
-		datacenterKind(), lanKind(), crossConnectKind(), ipBlockKind(), nicKind(), volumeKind(), snapshotKind(),
-		firewallKind(), securityGroupKind(), securityGroupRuleKind(), natGatewayKind(), natRuleKind(),
-		classicBalancerKind(), networkBalancerKind(), networkRuleKind(), applicationBalancerKind(), applicationRuleKind(), targetGroupKind(),
-		clusterKind(), nodePoolKind(), userKind(), groupKind(), shareKind(), s3KeyKind(), backupUnitKind(),
-	} {
-		p.Resources = append(p.Resources, k.resource())
-		if k.search.by != nil {
-			p.DataSources = append(p.DataSources, k.dataSource())
-		}
-	}
-	for _, f := range serverFlavours() {
-		p.Resources, p.DataSources = append(p.Resources, f.resource()), append(p.DataSources, f.dataSource())
-	}
-	return p
 }
 
-func resume(ctx context.Context, account *Account, pending []string) error {
+var providerSchema = tfkit.Schema{
+	"token":    tfkit.String("An API token, which wins over the username. Default: `IONOS_TOKEN`.").Optional(),
+	"username": tfkit.String("Default: `IONOS_USERNAME`.").Optional(),
+	"password": tfkit.String("Default: `IONOS_PASSWORD`.").Optional(),
+	"endpoint": tfkit.String("The API's URL. Default: `IONOS_API_URL`, the config file's, or the real one.").
+		Optional(),
+	"contract_number": tfkit.String("Which contract to use, for users of several. Default: `IONOS_CONTRACT_NUMBER`.").
+		Optional(),
+	"insecure": tfkit.Bool("Skips the check of the endpoint's certificate. Default: `IONOS_ALLOW_INSECURE`.").
+		Optional(),
+	"retries": tfkit.Int("Has no effect.").Optional().
+		Deprecated("Remove it: the timeouts block bounds retries."),
+	"s3_access_key": unused,
+	"s3_secret_key": unused,
+	"s3_region":     unused,
+}
+
+var unused = tfkit.String("Has no effect: Settle does not manage object storage.").Optional()
+
+func resume(ctx context.Context, account *access.Account, pending []string) error {
 	for _, note := range pending {
-		c, err := account.in(cloud.EndpointOf(note))
+		c, err := account.In(cloud.EndpointOf(note))
 		if err == nil {
 			err = c.Resume(ctx, note)
 		}

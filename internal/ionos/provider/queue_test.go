@@ -16,13 +16,16 @@ import (
 func seat(n int) string {
 	in := fmt.Sprintf("datacenter_id = @datacenter.s%d.id;", n)
 	at := func(kind, label string) string { return fmt.Sprintf("%s.s%d%s", kind, n, label) }
-	config := declare(at("datacenter", ""), fmt.Sprintf(`name = "seat-%d"; location = "de/fra"`, n)) + declare(at("ipblock", ""), `location = "de/fra"; size = 3`)
+	config := declare(at("datacenter", ""), fmt.Sprintf(`name = "seat-%d"; location = "de/fra"`,
+		n)) + declare(at("ipblock", ""), `location = "de/fra"; size = 3`)
 	for _, label := range []string{"a", "b", "c", "d", "e"} {
 		config += declare(at("lan", label), in)
 	}
 	for _, label := range []string{"a", "b", "c", "d"} {
-		config += declare(at("cube_server", label), strings.NewReplacer(inDC, in, "lan.lan", at("lan", label)).Replace(cube)+`volume { disk_type = "DAS" }`)
-		config += declare(at("nic", label), in+"server_id = @"+at("cube_server", label)+".id; lan = @"+at("lan", "e")+".id")
+		config += declare(at("cube_server", label),
+			strings.NewReplacer(inDC, in, "lan.lan", at("lan", label)).Replace(cube)+`volume { disk_type = "DAS" }`)
+		config += declare(at("nic", label),
+			in+"server_id = @"+at("cube_server", label)+".id; lan = @"+at("lan", "e")+".id")
 	}
 	return config
 }
@@ -58,7 +61,8 @@ func TestThirtyStudentsMeetNoRateLimit_707(t *testing.T) {
 }
 
 func stalledConfig() string {
-	return datacenter + declare("datacenter.other", `name = "other"; location = "de/fra"`) + declare("lan.other", "datacenter_id = @datacenter.other.id") +
+	return datacenter + declare("datacenter.other", `name = "other"; location = "de/fra"`) + declare("lan.other",
+		"datacenter_id = @datacenter.other.id") +
 		declare("server.web", small+fromImage+disk+`timeouts { create = "10m" }`)
 }
 
@@ -67,7 +71,8 @@ func TestAStalledQueueIsExplainedAndHoldsUpNoOther_707(t *testing.T) {
 		b.Converge(datacenter)
 		stall(b, "dc")
 		byHand(b, "POST", dcPath+"/lans", "{}")
-		b.Apply(stalledConfig()).Fails(`timed out after (9m\d+s|10m0s) waiting for request [0-9a-f-]{36} \(POST /datacenters/\S+/servers/\S+\), which is still QUEUED. ` +
+		b.Apply(stalledConfig()).Fails(`timed out after (9m\d+s|10m0s) waiting for request ` +
+			`[0-9a-f-]{36} \(POST /datacenters/\S+/servers/\S+\), which is still QUEUED. ` +
 			`Ahead of it in the queue of \S+: 1, starting with \S+ \(POST /lans, QUEUED\)`)
 		b.Expect("ionoscloud_lan.other.id", "1")
 		b.Expect("ionoscloud_server.web.id", wantObjects(b, "server", 1)[0].ID)
@@ -91,7 +96,8 @@ func TestTheNextRunResumesARequestAndSendsNoSecond_707(t *testing.T) {
 		b.Expect("ionoscloud_server.web.inline_volume_ids[0]", wantObjects(b, "volume", 1)[0].ID)
 
 		stall(b, "dc")
-		renamed := datacenter + declare("server.web", strings.Replace(small, "web", "renamed", 1)+fromImage+disk+`timeouts { update = "5m" }`)
+		renamed := datacenter + declare("server.web",
+			strings.Replace(small, "web", "renamed", 1)+fromImage+disk+`timeouts { update = "5m" }`)
 		b.Apply(renamed).Fails("PATCH.*still QUEUED. Nothing is ahead of it")
 		stall(b)
 		b.Converge(renamed).Sends(0, testbed.Writes)
@@ -104,7 +110,8 @@ func TestOnlyTheUsersTimeoutEndsAWait_449(t *testing.T) {
 		b.Converge(network)
 		stall(b, "dc")
 		time.AfterFunc(3*time.Hour, func() { stall(b) })
-		b.Converge(network+declare("cube_server.c", cube+`volume { disk_type = "DAS" }; timeouts { create = "4h" }`)).Sends(1, testbed.Writes)
+		b.Converge(network+declare("cube_server.c", cube+`volume { disk_type = "DAS" }; timeouts { create = "4h" }`)).
+			Sends(1, testbed.Writes)
 	})
 }
 
@@ -117,7 +124,8 @@ func TestAFailedRequestIsTriedAgainAFewTimes_702_532(t *testing.T) {
 		wantObjects(passing, "server", 1)
 
 		lasting := faulted(b, "/servers", kernel.Fail, 100)
-		lasting.Apply(config).Fails(`request [0-9a-f-]{36} .* is FAILED: \[VDC-5-0\].*attempt 4 of 4`).Sends(4, testbed.Writes)
+		lasting.Apply(config).Fails(`request [0-9a-f-]{36} .* is FAILED: \[VDC-5-0\].*attempt 4 of 4`).
+			Sends(4, testbed.Writes)
 		if held, _ := lasting.Holds("ionoscloud_vcpu_server.web"); held {
 			b.T.Error("a server that was never made is in the state")
 		}
@@ -128,12 +136,13 @@ func TestAFailedRequestIsTriedAgainAFewTimes_702_532(t *testing.T) {
 func TestEqualCreatesWithLostAnswersEachGetTheirOwnObject(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		const block = `location = "de/fra"; size = 1`
-		stranger := byHand(b, "POST", "/ipblocks", `{"properties":{"location":"de/fra","size":1}}`)["id"]
+		unmanaged := byHand(b, "POST", "/ipblocks", `{"properties":{"location":"de/fra","size":1}}`)["id"]
 		b = faulted(b, "/ipblocks", kernel.LoseAnswer, 2)
-		b.Converge(declare("ipblock.a", block)+declare("ipblock.b", block)+declare("ipblock.c", block)).Sends(3, testbed.Writes)
+		b.Converge(declare("ipblock.a", block)+declare("ipblock.b", block)+declare("ipblock.c", block)).
+			Sends(3, testbed.Writes)
 		b.Apply("").Succeeds()
-		if left := wantObjects(b, "ipblock", 1)[0].ID; left != stranger {
-			b.T.Errorf("the block that is left is %s, not the stranger's", left)
+		if left := wantObjects(b, "ipblock", 1)[0].ID; left != unmanaged {
+			b.T.Errorf("the block that is left is %s, not the unmanaged one", left)
 		}
 	})
 }

@@ -43,7 +43,8 @@ func TestAMembershipMovesFromTheUserToTheGroup(t *testing.T) {
 		b.Converge(team + declare("user.u", person+"group_ids = [@group.team.id]"))
 		// With a literal id, nothing orders the two updates.
 		byGroup := declare("group.team", `name = "team"; user_ids = ["`+b.Value("ionoscloud_user.u.id")+`"]`)
-		b.Converge(byGroup+declare("user.u", person+"group_ids = []")).Does("ionoscloud_user.u", "update").Sends(0, "^DELETE")
+		b.Converge(byGroup+declare("user.u", person+"group_ids = []")).Does("ionoscloud_user.u", "update").
+			Sends(0, "^DELETE")
 	})
 }
 

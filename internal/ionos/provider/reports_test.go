@@ -13,7 +13,8 @@ import (
 
 func TestALANInUseNamesItsUsers_301(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
-		b.Converge(cluster + declare("lan.lan", inDC) + declare("k8s_node_pool.p", pool+"node_count = 1; lans { id = @lan.lan.id }"))
+		b.Converge(cluster + declare("lan.lan", inDC) + declare("k8s_node_pool.p",
+			pool+"node_count = 1; lans { id = @lan.lan.id }"))
 		b.Apply(cluster+declare("k8s_node_pool.p", pool+"node_count = 1")).
 			Fails(`after 1m\d+s by NIC "pool-1".* of a node pool.*create_before_destroy`).Sends(0, "^DELETE")
 	})
@@ -24,8 +25,10 @@ func TestFailoverGroupsOfOneLANAllStay_432(t *testing.T) {
 		config := network + declare("ipblock.b", `location = "de/fra"; size = 3`) + declare("server.web", small)
 		for i := range 3 {
 			ips := fmt.Sprintf("lan = @lan.lan.id; ips = [@ipblock.b.ips[%d]]", i)
-			config += declare(fmt.Sprint("nic.n", i), onWeb+ips) + declare(fmt.Sprint("nic.standby", i), onWeb+ips+fmt.Sprintf("; depends_on = [@ipfailover.f%d]", i)) +
-				declare(fmt.Sprint("ipfailover.f", i), inDC+fmt.Sprintf("lan_id = @lan.lan.id; nicuuid = @nic.n%d.id; ip = @ipblock.b.ips[%[1]d]", i))
+			config += declare(fmt.Sprint("nic.n", i), onWeb+ips) + declare(fmt.Sprint("nic.standby", i),
+				onWeb+ips+fmt.Sprintf("; depends_on = [@ipfailover.f%d]", i)) +
+				declare(fmt.Sprint("ipfailover.f", i),
+					inDC+fmt.Sprintf("lan_id = @lan.lan.id; nicuuid = @nic.n%d.id; ip = @ipblock.b.ips[%[1]d]", i))
 		}
 		b.Converge(config)
 		if groups := strings.Count(b.Objects("lan")[0].Settings["ipFailover"], "nicUuid"); groups != 3 {
@@ -45,13 +48,17 @@ func TestABackupUnitThatNeverLooksReady_641(t *testing.T) {
 func TestReorderedListsAreNoChange_903_204_1004(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		const target = `targets { ip = "10.0.0.%d"; port = 80; weight = 1 };`
-		config := network + declare("lan.inner", inDC) + declare("server.web", small+`nic { lan = @lan.inner.id; ips = ["10.0.0.9", "10.0.0.3", "10.0.0.5"] }`) +
+		config := network + declare("lan.inner", inDC) + declare("server.web",
+			small+`nic { lan = @lan.inner.id; ips = ["10.0.0.9", "10.0.0.3", "10.0.0.5"] }`) +
 			declare("nic.second", onWeb+"lan = @lan.inner.id") +
-			declare("networkloadbalancer.n", inDC+`name = "n"; listener_lan = @lan.lan.id; target_lan = @lan.inner.id`) +
-			declare("networkloadbalancer_forwardingrule.r", inDC+`networkloadbalancer_id = @networkloadbalancer.n.id; name = "r"; algorithm = "RANDOM";
-				protocol = "TCP"; listener_ip = "10.0.0.1"; listener_port = 80;`+fmt.Sprintf(target+target+target, 9, 3, 5))
+			declare("networkloadbalancer.n",
+				inDC+`name = "n"; listener_lan = @lan.lan.id; target_lan = @lan.inner.id`) +
+			declare("networkloadbalancer_forwardingrule.r", inDC+`
+				networkloadbalancer_id = @networkloadbalancer.n.id; name = "r"; algorithm = "RANDOM"; protocol = "TCP";
+				listener_ip = "10.0.0.1"; listener_port = 80;`+fmt.Sprintf(target+target+target, 9, 3, 5))
 		b.Converge(config)
-		const stable = "[ionoscloud_server.web.primary_ip, ionoscloud_server.web.primary_nic, ionoscloud_nic.second.pci_slot]"
+		const stable = "[ionoscloud_server.web.primary_ip, ionoscloud_server.web.primary_nic, " +
+			"ionoscloud_nic.second.pci_slot]"
 		first := b.Value(stable)
 		for range 5 {
 			b.Converge(config).Sends(0, testbed.Writes)
@@ -73,8 +80,10 @@ func TestChangingAPrivilegeKeepsTheMembers_748(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		const person = `first_name = "a"; last_name = "b"; password = "Sample12345";`
 		config := func(privileges string) string {
-			return declare("group.g", `name = "g"; user_ids = [@user.a.id];`+privileges) + declare("user.a", person+`email = "a@example.com"`) +
-				declare("user.b", person+`email = "b@example.com"; group_ids = [@group.g.id]`) + declare("s3_key.k", "user_id = @user.b.id")
+			return declare("group.g", `name = "g"; user_ids = [@user.a.id];`+privileges) + declare("user.a",
+				person+`email = "a@example.com"`) +
+				declare("user.b", person+`email = "b@example.com"; group_ids = [@group.g.id]`) + declare("s3_key.k",
+				"user_id = @user.b.id")
 		}
 		b.Converge(config("s3_privilege = true"))
 		b.Converge(config("s3_privilege = true; reserve_ip = true")).Sends(1, testbed.Writes)
@@ -94,7 +103,8 @@ func TestAnAllowListClearedByHandComesBack_735(t *testing.T) {
 func TestTheAutoscalersCountIsKeptWithinNewBounds_523(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		config := func(least int) string {
-			return cluster + declare("k8s_node_pool.p", pool+fmt.Sprintf("node_count = 1; auto_scaling { min_node_count = %d; max_node_count = 9 }", least))
+			return cluster + declare("k8s_node_pool.p",
+				pool+fmt.Sprintf("node_count = 1; auto_scaling { min_node_count = %d; max_node_count = 9 }", least))
 		}
 		b.Converge(config(1))
 		byHand(b, "PUT", "/k8s/$(k8s_cluster.k.id)/nodepools/$(k8s_node_pool.p.id)", `{"properties":{"nodeCount":4}}`)
@@ -110,7 +120,8 @@ func TestTheAutoscalersCountIsKeptWithinNewBounds_523(t *testing.T) {
 
 func TestAnyAddressIsNotStoredAsOne_926(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
-		b.Converge(network + declare("server.web", small+`nic { lan = @lan.lan.id; firewall { protocol = "TCP"; source_ip = "0.0.0.0/0" } }`))
+		b.Converge(network + declare("server.web",
+			small+`nic { lan = @lan.lan.id; firewall { protocol = "TCP"; source_ip = "0.0.0.0/0" } }`))
 		if source, set := b.Objects("firewall_rule")[0].Settings["sourceIp"]; set {
 			b.T.Errorf("the rule's source is %s", source)
 		}
@@ -135,20 +146,26 @@ func TestWhatIsCertainlyWrongFailsThePlan(t *testing.T) {
 		const nic = "nic { lan = @lan.lan.id; firewall { %s } }"
 		b.Converge(network + declare("server.web", small+fromImage+disk))
 		for body, message := range map[string]string{
-			small + fromImage + disk + fmt.Sprintf(nic, `protocol = "ANY"; port_range_start = 1; port_range_end = 2`): "TCP or UDP",
-			small + fromImage + disk + fmt.Sprintf(nic, `protocol = "TCP"; port_range_start = 2`):                     "port range",
-			small + fromImage + disk + `ssh_keys = [""]`:                                                              "must not be empty",
-			small + fromImage + disk + `vm_state = "SUSPENDED"`:                                                       "Use SHUTOFF",
-			small + fromImage + strings.Replace(disk, "5", "4", 1):                                                    "cannot shrink",
-			small + fromImage + strings.Replace(disk, "HDD", "SSD", 1):                                                "disk_type.*allow_replace",
-			strings.Replace(small, "1024", "1000", 1) + fromImage + disk:                                              "multiple of 256",
+			small + fromImage + disk + fmt.Sprintf(nic,
+				`protocol = "ANY"; port_range_start = 1; port_range_end = 2`): "TCP or UDP",
+			small + fromImage + disk + fmt.Sprintf(nic,
+				`protocol = "TCP"; port_range_start = 2`): "port range",
+			small + fromImage + disk + `ssh_keys = [""]`:        "must not be empty",
+			small + fromImage + disk + `vm_state = "SUSPENDED"`: "Use SHUTOFF",
+			small + fromImage + strings.Replace(disk, "5", "4",
+				1): "cannot shrink",
+			small + fromImage + strings.Replace(disk, "HDD", "SSD",
+				1): "disk_type.*allow_replace",
+			strings.Replace(small, "1024", "1000",
+				1) + fromImage + disk: "multiple of 256",
 		} {
 			b.Plan(network + declare("server.web", body)).Fails(message)
 		}
 		b.Plan(network + declare("server.new", small+disk+`image_name = "ubuntu:99"`)).Fails("Unknown image alias")
 		b.Plan(network + declare("server.new", small+disk+`image_name = "ubuntu:latest"`)).Fails("image_password")
 		b.Plan(declare("datacenter.new", `name = "new"; location = "de/ber"`)).Fails("de/txl")
-		b.Plan(network + declare("server.web", small+fromImage+disk+`vm_state = "SHUTOFF"`)).Succeeds().Warns("powered off")
+		b.Plan(network + declare("server.web", small+fromImage+disk+`vm_state = "SHUTOFF"`)).Succeeds().
+			Warns("powered off")
 		b.Import("ionoscloud_nic.n", "only/two").Fails("datacenter_id/server_id/id")
 	})
 }

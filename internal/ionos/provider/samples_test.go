@@ -12,7 +12,10 @@ import (
 const name = "ionoscloud"
 
 // twins run the same code as another resource.
-var twins = []string{"ionoscloud_vcpu_server.it", "ionoscloud_gpu_server.it", "ionoscloud_nsg_firewallrule.it", "ionoscloud_application_loadbalancer.it"}
+var twins = []string{
+	"ionoscloud_vcpu_server.it", "ionoscloud_gpu_server.it", "ionoscloud_nsg_firewallrule.it",
+	"ionoscloud_application_loadbalancer.it",
+}
 
 func samples(t *testing.T) *testbed.Samples { return testbed.Load(t, name, "testdata/samples") }
 
@@ -51,8 +54,10 @@ func TestEachRequestFaultedInTurn(t *testing.T) {
 
 func TestAllSamplesAtOnceUnderFaults(t *testing.T) { samples(t).TestTogether(t) }
 
-func TestNoResourceAdoptsAStranger(t *testing.T) {
+func TestNoResourceAdoptsAnUnmanagedObject(t *testing.T) {
 	// A gateway's name need not be unique, so only its address is in the way.
 	samples(t).TestUnmanaged(t, map[string]string{"ionoscloud_natgateway": "already in use by the natgateway"},
 		"ionoscloud_datacenter_nsg_selection", "ionoscloud_server_boot_device_selection")
 }
+
+func TestLists(t *testing.T) { samples(t).Managed(t).TestLists(t) }

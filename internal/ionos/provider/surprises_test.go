@@ -1,6 +1,8 @@
 package provider_test
 
 import (
+	"fmt"
+	"os"
 	"testing"
 
 	"github.com/settle/settle/internal/sim/kernel"
@@ -21,8 +23,26 @@ func TestOnlyANeededRouteFailsARun(t *testing.T) {
 		api + `/datacenters/\*/servers/\*/labels\?depth`, // Nothing else shows labels.
 		api + `/(images|templates)\?depth`,               // The samples look these up by name.
 	}
-	s := samples(t).Managed(t)
-	testbed.TestBrokenRoutes(t, name, kernel.Options{Seed: 5}, needed, s.Whole(false), s.Whole(true))
+	configs := []string{oneOfEachSort("first"), oneOfEachSort("second")}
+	if os.Getenv("SETTLE_TEST_FULL") != "" {
+		s := samples(t).Managed(t)
+		configs = []string{s.Whole(false), s.Whole(true)}
+	}
+	testbed.TestBrokenRoutes(t, name, kernel.Options{Seed: 5}, needed, configs...)
+}
+
+// oneOfEachSort has a resource for each way of waiting and each catalogue. It stands in for
+// all samples, since every broken route costs an apply of the whole configuration.
+func oneOfEachSort(label string) string {
+	named := fmt.Sprintf("name = %q;", label)
+	return network +
+		declare("ipblock.b", named+`location = "de/fra"; size = 1`) +
+		declare("server.web", small+fromImage+disk+"nic {"+named+"lan = @lan.lan.id; ips = [@ipblock.b.ips[0]] }") +
+		declare("k8s_cluster.k", named) +
+		declare("k8s_node_pool.p", pool+"node_count = 1") +
+		declare("backup_unit.b", backupUnit+`email = "b@example.com"`) +
+		declare("group.g", named) +
+		declare("share.s", "group_id = @group.g.id; resource_id = @datacenter.dc.id")
 }
 
 func TestASlightlyDifferentAPI(t *testing.T) { samples(t).TestQuirks(t) }

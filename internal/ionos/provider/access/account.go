@@ -1,0 +1,33 @@
+// Package access turns the provider's arguments, the environment and the IONOS config file into clients:
+// one login for all of IONOS's APIs, and for each API a client by location. It knows no resource.
+package access
+
+import (
+	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/tfkit"
+)
+
+// Account is one contract, with the clients of each API that the provider uses.
+type Account struct {
+	cloud       endpoints[cloud.Client]
+	Environment tfkit.Environment
+}
+
+// In returns the Cloud API's client for a location.
+func (a *Account) In(location string) (*cloud.Client, error) { return a.cloud.forLocation(location) }
+
+// Of returns the Cloud API's client for a resource or data source.
+func (a *Account) Of(o tfkit.Object) (*cloud.Client, error) {
+	location, _ := o["location"].(string)
+	return a.In(location)
+}
+
+// Configure reads the provider's arguments, the environment and the config file. It sends no request.
+func Configure(environment tfkit.Environment, config tfkit.Object, report tfkit.Report) (*Account, error) {
+	settings, file, err := logIn(environment, config, report, cloud.Product.ConfigName)
+	if err != nil {
+		return nil, err
+	}
+	clients, err := connect(environment, report, settings, file, cloud.Product, cloud.New)
+	return &Account{cloud: clients, Environment: environment}, err
+}

@@ -9,9 +9,6 @@ import (
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
-
-	"github.com/settle/settle/internal/engine"
-	"github.com/settle/settle/internal/lists"
 )
 
 const (
@@ -19,20 +16,6 @@ const (
 	maxDifferences = 6
 	maxValueText   = 160
 )
-
-// summarise counts the changes of an apply.
-func summarise(changes []engine.Change) string {
-	var parts []string
-	for _, action := range []string{"create", "update", "replace", "delete", "import"} {
-		if n := len(lists.Where(changes, func(c engine.Change) bool { return c.Action == action })); n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %sed", n, strings.TrimSuffix(action, "e")))
-		}
-	}
-	if len(parts) == 0 {
-		return "no change"
-	}
-	return strings.Join(parts, ", ")
-}
 
 // describe says what a change does, and to which attributes.
 func describe(change *tfjson.Change) string {

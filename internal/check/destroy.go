@@ -25,7 +25,7 @@ func (l *life) dismantle(ctx context.Context) error {
 		if len(guards) > 0 {
 			found.skipped = reasons(guards)
 		} else if !found.failedWith(result.Errors) {
-			found.note = summarise(result.Changes)
+			found.note = engine.Summarise(result.Changes)
 		}
 		return nil
 	})

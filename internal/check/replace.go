@@ -75,7 +75,7 @@ func (l *life) replace(ctx context.Context, instances []engine.Instance, found *
 			if found.failedWith(result.Errors) {
 				return nil
 			}
-			found.note = strings.Join(append([]string{summarise(result.Changes)}, spared...), "; ")
+			found.note = strings.Join(append([]string{engine.Summarise(result.Changes)}, spared...), "; ")
 			return l.expectOutputs(ctx, result, found)
 		}
 		spared = append(spared, reasons(guards))

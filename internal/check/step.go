@@ -57,15 +57,15 @@ func (l *life) applyVersion(ctx context.Context, expect expectation, found *verd
 		found.note = "failed, as expected"
 	case unfilled != nil:
 		return false, unfilled
-	case wanted != nil && isSetupError(result):
+	case wanted != nil && result.IsSetupError():
 		return false, fmt.Errorf("%s expects an error that matches %q, but the engine cannot use the configuration:\n%w", expectFile, wanted.text, result.Errors)
-	case isSetupError(result):
+	case result.IsSetupError():
 		return false, result.Errors
 	case wanted != nil:
 		found.find("", "the %s failed, but with no error that matches %q", command, wanted.text)
 		found.failedWith(result.Errors)
 	case !found.failedWith(result.Errors):
-		found.note = summarise(result.Changes)
+		found.note = engine.Summarise(result.Changes)
 		return true, l.expectOutputs(ctx, result, found)
 	}
 	return result.Began, nil

@@ -44,7 +44,7 @@ func (l *life) applyExisting(ctx context.Context) error {
 		err := l.phase("existing "+dir, func(found *verdict) error {
 			box, result, err := sandbox.ApplyExisting(ctx, dir, l.sandboxOptions(version{}))
 			if err == nil {
-				l.existing, found.note = append(l.existing, box), summarise(result.Changes)
+				l.existing, found.note = append(l.existing, box), engine.Summarise(result.Changes)
 			}
 			return err
 		})

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -94,9 +93,7 @@ func (f *checkFlags) run(cmd *cobra.Command, dirs []string) error {
 func (f *checkFlags) conclude(report *check.Report, printer *printer) error {
 	printer.summary(report)
 	if f.json {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(report); err != nil {
+		if err := printJSON(report); err != nil {
 			return err
 		}
 	}

@@ -60,6 +60,7 @@ func newRoot() *cobra.Command {
 	})
 	root.AddCommand(
 		newCheckCommand(),
+		newRehearseCommand(),
 		newRunCommand(),
 		newSimCommand(),
 		newOrphansCommand(),

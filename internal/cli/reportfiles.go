@@ -2,6 +2,8 @@ package cli
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/settle/settle/internal/check"
+	"github.com/settle/settle/internal/lists"
 )
 
 // reportFiles are the files that check writes for CI.
@@ -30,20 +33,25 @@ func (f *reportFiles) register(cmd *cobra.Command) {
 	}
 }
 
-// probe refuses, before the work, a path that could not be written after it.
 func (f reportFiles) probe() error {
-	for _, file := range f {
-		if file.path == "" {
-			continue
-		}
-		if info, err := os.Stat(file.path); err == nil && info.IsDir() {
-			return fmt.Errorf("--%s %s is a directory: give a file", file.flag, file.path)
-		}
-		if err := os.MkdirAll(filepath.Dir(file.path), 0o755); err != nil {
-			return fmt.Errorf("--%s: %w", file.flag, err)
-		}
+	return errors.Join(lists.Each(f, func(file *reportFile) error { return probeFile(file.flag, file.path) })...)
+}
+
+// probeFile refuses, before the work, a path that could not be written after it.
+func probeFile(flag, path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("--%s %s is a directory: give a file", flag, path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return fmt.Errorf("--%s: %w", flag, err)
 	}
 	return nil
+}
+
+func printJSON(report any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
 }
 
 func (f reportFiles) write(report *check.Report) error {

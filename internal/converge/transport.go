@@ -56,6 +56,9 @@ func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	if req.Method != http.MethodGet && ctx.Value(readOnlyKey{}) != nil {
+		return nil, Permanent(fmt.Errorf("%s was not sent: this command only reads", name))
+	}
 	if isWrite(req) {
 		a.wrote.Store(true)
 	}

@@ -124,3 +124,17 @@ func (r *Result) end(code int, stderr string) {
 		r.Errors = append(r.Errors, Diagnostic{Severity: "error", Summary: fmt.Sprintf("The engine ended with exit code %d", code), Detail: text})
 	}
 }
+
+// Summarise counts the changes of an apply.
+func Summarise(changes []Change) string {
+	var parts []string
+	for _, action := range []string{"create", "update", "replace", "delete", "import"} {
+		if n := len(lists.Where(changes, func(c Change) bool { return c.Action == action })); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %sed", n, strings.TrimSuffix(action, "e")))
+		}
+	}
+	if len(parts) == 0 {
+		return "no change"
+	}
+	return strings.Join(parts, ", ")
+}

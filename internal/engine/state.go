@@ -24,6 +24,8 @@ type State struct {
 	// Instances are the managed resources, and Data the data sources.
 	Instances, Data []Instance
 	Outputs         map[string]any
+	// SensitiveOutputs are the values of those that are marked so.
+	SensitiveOutputs []any
 
 	file      map[string]any
 	resources []map[string]any
@@ -37,6 +39,8 @@ type Instance struct {
 	SchemaVersion uint64
 	// Values holds numbers as [json.Number].
 	Values map[string]any
+	// Sensitive are the values within it that the engine knows to be secret.
+	Sensitive []any
 	// Unsound is set for a tainted or deposed object.
 	Unsound bool
 }
@@ -73,7 +77,9 @@ func ParseState(content []byte) (*State, error) {
 		return nil, fmt.Errorf("the state has format %v, and Settle reads only format 4", state.file["version"])
 	}
 	for name, output := range object(state.file["outputs"]) {
-		state.Outputs[name] = object(output)["value"]
+		if state.Outputs[name] = object(output)["value"]; object(output)["sensitive"] == true {
+			state.SensitiveOutputs = append(state.SensitiveOutputs, state.Outputs[name])
+		}
 	}
 	state.resources = objects(state.file["resources"])
 	for _, resource := range state.resources {
@@ -157,8 +163,30 @@ func instanceOf(resource, entry map[string]any) Instance {
 	return Instance{
 		Source: SourceAt(provider), SchemaVersion: version,
 		Address: address, Type: kind, Values: object(entry["attributes"]),
-		Unsound: entry["status"] == "tainted" || entry["deposed"] != nil,
+		Sensitive: sensitiveValues(entry),
+		Unsound:   entry["status"] == "tainted" || entry["deposed"] != nil,
 	}
+}
+
+// sensitiveValues follows the paths that the engine has marked.
+func sensitiveValues(entry map[string]any) []any {
+	paths, _ := entry["sensitive_attributes"].([]any)
+	return lists.Each(paths, func(path any) any {
+		value := entry["attributes"]
+		for _, step := range objects(path) {
+			key := step["value"]
+			if step["type"] == "index" {
+				key = object(key)["value"]
+			}
+			items, isList := value.([]any)
+			if i, err := strconv.Atoi(fmt.Sprint(key)); isList && err == nil && i < len(items) {
+				value = items[i]
+			} else if !isList {
+				value = object(value)[fmt.Sprint(key)]
+			}
+		}
+		return value
+	})
 }
 
 func object(value any) map[string]any {

@@ -49,6 +49,8 @@ type Options struct {
 	InitArgs []string
 
 	OwnAddress bool
+	// Twin is set where the state in Home is a copy of a real one.
+	Twin *Twin
 	StandIns
 }
 
@@ -59,8 +61,11 @@ type Box struct {
 	// Cast is what stands in for other providers.
 	Cast *standin.Cast
 
+	calls []*config.Call
 	// standIns are those that the sandbox itself provides.
 	standIns []standin.StandIn
+	// madeUpCredentials are the NAME=value pairs that fill the variables of provider blocks.
+	madeUpCredentials []string
 	// sources are the providers of all that was secured.
 	sources []string
 
@@ -80,6 +85,18 @@ func Environment() []string {
 
 // Open makes the copy, refuses what is not safe, and initialises the engine there.
 func Open(ctx context.Context, options Options) (*Box, error) {
+	b, err := prepare(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.enterTwin(); err != nil {
+		return nil, err
+	}
+	return b, b.initialise(ctx)
+}
+
+// prepare makes the copy, with its modules and stand-ins.
+func prepare(ctx context.Context, options Options) (*Box, error) {
 	b, err := newBox(options)
 	if err != nil {
 		return nil, err
@@ -101,15 +118,12 @@ func Open(ctx context.Context, options Options) (*Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	calls := config.Calls(modules)
-	if err := b.secure(lists.Without(modulesOf(calls), b.Root)...); err != nil {
+	b.calls = config.Calls(modules)
+	if err := b.secure(lists.Without(modulesOf(b.calls), b.Root)...); err != nil {
 		return nil, err
 	}
-	b.fillSpareVariables(calls)
-	if err := b.standIn(ctx, calls); err != nil {
-		return nil, err
-	}
-	return b, b.initialise(ctx)
+	b.fillSpareVariables(b.calls)
+	return b, b.standIn(ctx, b.calls)
 }
 
 func newBox(options Options) (*Box, error) {
@@ -136,6 +150,9 @@ func newBox(options Options) (*Box, error) {
 	b.Session = &engine.Session{
 		Engine: options.Engine, Wiring: options.Wiring, Dir: dir,
 		Env: slices.Concat(Environment(), options.Simulator, []string{"TF_DATA_DIR=" + b.dataDir}),
+	}
+	if options.Twin != nil {
+		b.Session.Env = options.Twin.environment(b.Session.Env)
 	}
 	if !options.AllowSideEffects {
 		// Each start of a provider makes two key pairs for its local socket. No real secret crosses it here.

@@ -86,7 +86,7 @@ func (b *Box) standIn(ctx context.Context, calls []*config.Call) error {
 func (b *Box) script(calls []*config.Call) (standin.Script, error) {
 	o := b.options
 	script := standin.Script{
-		Calls: calls, Sources: b.sources, Given: o.Given, Real: o.AllowSideEffects,
+		Calls: calls, Sources: b.sources, Given: o.Given, Real: o.AllowSideEffects, KeepsState: o.Twin != nil,
 		Speed: o.Speed, Session: *b.Session, Installer: o.Installer, PluginDirs: b.pluginDirs(),
 	}
 	if script.Installer == nil {

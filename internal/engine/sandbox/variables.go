@@ -88,6 +88,7 @@ func (b *Box) fillSpareVariables(calls []*config.Call) {
 		for _, name := range credentialVariables(call) {
 			if variable := b.Root.Variable(name); variable != nil && (typeOf(variable) == cty.String || typeOf(variable) == cty.DynamicPseudoType) {
 				values[name] = engine.Getenv(b.Session.Env, "HCLOUD_TOKEN")
+				b.madeUpCredentials = append(b.madeUpCredentials, "TF_VAR_"+name+"="+values[name])
 			}
 		}
 	}
@@ -106,21 +107,35 @@ func optionText(value cty.Value) string {
 	return string(hclwrite.TokensForValue(value).Bytes())
 }
 
-// lostAllUses reports whether the user's files mention a variable, and their copies only in its own block.
-func (b *Box) lostAllUses(name string) (lost bool) {
-	mention := regexp.MustCompile(`\bvar\.` + regexp.QuoteMeta(name) + `($|[^\w-])`)
-	for _, file := range b.Root.Files {
-		validations := 0
-		if block := b.Root.Variable(name); block.DefRange.Filename == file.Body.MissingItemRange().Filename {
-			validations = len(mention.FindAll(config.Native(block.Body).SrcRange.SliceBytes(file.Content), -1))
-		}
+// lostAllUses reports whether the user's files use a variable, and their copies no longer do.
+func (b *Box) lostAllUses(name string) bool {
+	asWritten := mentions(b.Root, name, func(file config.File) []byte { return file.Content })
+	return asWritten > 0 && mentionsInCopy(b.Root, name) == 0
+}
+
+func mentionsInCopy(module *config.Module, name string) int {
+	return mentions(module, name, func(file config.File) []byte {
 		copied, err := os.ReadFile(file.Path)
-		if err != nil || len(mention.FindAll(copied, -1)) > validations {
-			return false
+		if err != nil {
+			return file.Content
 		}
-		lost = lost || len(mention.FindAll(file.Content, -1)) > validations
+		return copied
+	})
+}
+
+// mentions counts those of a variable outside comments and its own validations.
+func mentions(module *config.Module, name string, contentOf func(config.File) []byte) (count int) {
+	mention := regexp.MustCompile(`\bvar\.` + regexp.QuoteMeta(name) + `($|[^\w-])`)
+	countIn := func(text []byte) int { return len(mention.FindAll(commentLine.ReplaceAll(text, nil), -1)) }
+	for _, file := range module.Files {
+		count += countIn(contentOf(file))
+		for _, block := range config.Blocks(file.Body, "variable", "name") {
+			if block.Labels[0] == name {
+				count -= countIn(config.Native(block.Body).SrcRange.SliceBytes(file.Content))
+			}
+		}
 	}
-	return lost
+	return count
 }
 
 // credentialVariables are the root's variables that the clouds' provider blocks in a call read their credentials from.

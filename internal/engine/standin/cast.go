@@ -40,8 +40,10 @@ type Script struct {
 	// Existing are the configurations whose outputs a remote state may read.
 	Existing []Existing
 	// Real leaves all that is not overridden to the real providers.
-	Real  bool
-	Speed float64
+	Real bool
+	// KeepsState is for a state that real providers wrote, whose values then count for more than made-up ones.
+	KeepsState bool
+	Speed      float64
 
 	// Session runs the engine as the user has set it up, for the Installer.
 	Session   engine.Session
@@ -63,6 +65,8 @@ type Cast struct {
 	sites    []*usage.Site
 	findings *usage.Findings
 	real     map[string]*installed
+	// stored holds the instances in the states, by the address of their block.
+	stored map[string][]engine.Instance
 }
 
 // IsPure reports whether a provider only computes.
@@ -84,6 +88,7 @@ func NewCast(ctx context.Context, script Script) (*Cast, error) {
 		site.MadeUp = c.playsWhole(sourceOf(site)) || !script.Real && needsRedirect(site) || len(c.overridesOf(site)) > 0
 	}
 	c.findings = usage.Trace(script.Calls, c.sites)
+	c.indexStored()
 	c.castProviders(ctx)
 	for _, site := range c.sites {
 		if err := c.castSite(site); err != nil {
@@ -116,6 +121,7 @@ func (c *Cast) playedBy(site *usage.Site) string {
 func (c *Cast) specOf(source string) *Spec {
 	if c.Specs[source] == nil {
 		c.Specs[source] = &Spec{Source: source, Schema: newProviderSchema(), Shapes: map[string]*usage.Shape{}}
+		c.Specs[source].KeepsState = c.script.KeepsState
 	}
 	return c.Specs[source]
 }
@@ -222,6 +228,9 @@ func (c *Cast) castSite(site *usage.Site) error {
 	if isReal {
 		detail = "made up, with its provider's schema"
 	}
+	if c.script.KeepsState && c.keepStored(site, spec) {
+		detail = "values from the state"
+	}
 	if existing := c.existingFor(site); existing != nil {
 		allow(schema.Block, "outputs")
 		outputs := cty.ObjectVal(map[string]cty.Value{"outputs": existing.outputsFor(site)})
@@ -260,28 +269,6 @@ func (c *Cast) listSkipped(site *usage.Site) {
 	}
 	if len(provisioners) > 0 {
 		c.list(site, Provisioner, strings.Join(slices.Compact(slices.Sorted(slices.Values(provisioners))), ", ")+" skipped")
-	}
-}
-
-// castStored keeps the objects of earlier commands readable, also where the configuration has dropped their type.
-func (c *Cast) castStored() {
-	for _, state := range c.script.Stored {
-		for mode, instances := range map[string][]engine.Instance{"resource": state.Instances, "data": state.Data} {
-			for _, instance := range instances {
-				spec := c.Specs[instance.Source]
-				if spec == nil || spec.Schema == nil {
-					continue
-				}
-				isNew := schemasOf(spec.Schema, mode)[instance.Type] == nil
-				schema, isReal := c.schemaOf(instance.Source, mode, instance.Type)
-				schema.Version = max(schema.Version, instance.SchemaVersion)
-				if isNew && !isReal {
-					for name := range instance.Values {
-						allow(schema.Block, name)
-					}
-				}
-			}
-		}
 	}
 }
 

@@ -32,7 +32,7 @@ func known(ctx context.Context, typeName string, config cty.Value) map[string]gi
 	}
 	values := map[string]givenValue{}
 	for name, text := range texts {
-		values[name] = givenValue{cty.StringVal(text), true}
+		values[name] = givenValue{Value: cty.StringVal(text), whole: true}
 	}
 	return values
 }

@@ -36,7 +36,11 @@ func (s *Spec) provider(functions *functionRunner) plugin.Provider {
 			change.Private = []byte(cmp.Or(string(change.Private), string(address)))
 			wish := s.wishFor(address, name)
 			wish.Seed = string(change.Private)
-			change.Value = complete(schema.Block, change.Value, wish, s.givenFor(address))
+			values := s.givenFor(address)
+			if s.KeepsState {
+				values = withStored(change.Prior, values)
+			}
+			change.Value = complete(schema.Block, change.Value, wish, values)
 			return change, nil
 		}}
 	}
@@ -84,6 +88,8 @@ func (s *Spec) wishFor(address given.Target, typeName string) madeup.Wish {
 type givenValue struct {
 	cty.Value
 	whole bool
+	// stored is set for a value from the state.
+	stored bool
 }
 
 // givenFor collects the values for an instance. [Cast] has put the narrower targets last.
@@ -92,11 +98,31 @@ func (s *Spec) givenFor(address given.Target) map[string]givenValue {
 	for _, entry := range s.Given {
 		if entry.Target.Covers(address) {
 			for name, value := range entry.Object.AsValueMap() {
-				values[name] = givenValue{value, entry.Whole}
+				values[name] = givenValue{Value: value, whole: entry.Whole}
 			}
 		}
 	}
 	return values
+}
+
+// withStored puts an object from the state beneath the given values.
+func withStored(prior cty.Value, given map[string]givenValue) map[string]givenValue {
+	values := map[string]givenValue{}
+	if !prior.IsNull() && prior.Type().IsObjectType() {
+		for name, value := range prior.AsValueMap() {
+			if !value.IsNull() {
+				values[name] = givenValue{Value: value, whole: true, stored: true}
+			}
+		}
+	}
+	maps.Copy(values, given)
+	return values
+}
+
+// meansTheSame reports whether an argument differs from a stored value only in its type.
+func meansTheSame(argument, stored cty.Value) bool {
+	converted, err := convert.Convert(stored, argument.Type())
+	return err == nil && converted.RawEquals(argument)
 }
 
 // complete keeps a block's arguments, and fills in the rest of what is computed or read.
@@ -111,9 +137,13 @@ func complete(block *tfjson.SchemaBlock, config cty.Value, wish madeup.Wish, giv
 		switch {
 		case attribute.WriteOnly:
 			values[name] = cty.NullVal(t)
+		case value.stored && !values[name].IsNull() && meansTheSame(values[name], value.Value):
+			values[name] = value.Value
 		case !values[name].IsNull() || !attribute.Computed:
 		case isGiven && value.whole:
-			values[name] = value.Value
+			if converted, err := convert.Convert(value.Value, t); err == nil {
+				values[name] = converted
+			}
 		case isGiven:
 			values[name], _ = overlay(field.Value(t), value.Value, t) // Cast has checked that it fits.
 		case field.Shape != nil || !attribute.Optional || name == "id":
@@ -121,21 +151,25 @@ func complete(block *tfjson.SchemaBlock, config cty.Value, wish madeup.Wish, giv
 		}
 	}
 	for name, nested := range block.NestedBlocks {
-		values[name] = completeNested(nested, values[name], wish.Field(name))
+		values[name] = completeNested(nested, values[name], wish.Field(name), given[name].Value)
 	}
 	return cty.ObjectVal(values)
 }
 
-func completeNested(nested *tfjson.SchemaBlockType, blocks cty.Value, wish madeup.Wish) cty.Value {
+func completeNested(nested *tfjson.SchemaBlockType, blocks cty.Value, wish madeup.Wish, stored cty.Value) cty.Value {
 	switch {
 	case nested.NestingMode == tfjson.SchemaNestingModeSingle:
-		return complete(nested.Block, blocks, wish, nil)
+		return complete(nested.Block, blocks, wish, withStored(stored, nil))
 	case nested.NestingMode != tfjson.SchemaNestingModeList || !blocks.IsKnown() || blocks.IsNull() || blocks.LengthInt() == 0:
 		return blocks
 	}
 	items := blocks.AsValueSlice()
 	for i, item := range items {
-		items[i] = complete(nested.Block, item, wish.Element(strconv.Itoa(i)), nil)
+		var earlier map[string]givenValue
+		if !stored.IsNull() && (stored.Type().IsTupleType() || stored.Type().IsListType()) && i < stored.LengthInt() {
+			earlier = withStored(stored.Index(cty.NumberIntVal(int64(i))), nil)
+		}
+		items[i] = complete(nested.Block, item, wish.Element(strconv.Itoa(i)), earlier)
 	}
 	if blocks.Type().IsListType() {
 		return cty.ListVal(items)

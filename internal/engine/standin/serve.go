@@ -30,6 +30,8 @@ func Serve(program string, own func() tfprotov6.ProviderServer) error {
 	}
 	address := engine.Hosts[0] + "/" + spec.Source
 	switch {
+	case spec.Source == ProbeSource:
+		return tfkit.Serve(address, probe().Server())
 	case spec.Desk != "" && spec.Program != "":
 		return relay(spec)
 	case spec.Desk != "":

@@ -35,6 +35,8 @@ type Spec struct {
 	Shapes    map[string]*usage.Shape
 	Functions map[string]*usage.Shape
 	Given     []Values
+	// KeepsState makes an object keep the values that it has in the state.
+	KeepsState bool
 
 	// Desk is set for a cloud's provider: the URL at which to announce each request.
 	Desk string

@@ -33,12 +33,6 @@ func (idle) ValidateProviderConfig(
 	return &proto.ValidateProviderConfigResponse{}, nil
 }
 
-func (idle) ConfigureProvider(
-	context.Context, *proto.ConfigureProviderRequest,
-) (*proto.ConfigureProviderResponse, error) {
-	return &proto.ConfigureProviderResponse{}, nil
-}
-
 func (idle) ValidateResourceConfig(
 	context.Context, *proto.ValidateResourceConfigRequest,
 ) (*proto.ValidateResourceConfigResponse, error) {

@@ -9,8 +9,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Provider is all that a stand-in serves. It takes no settings.
+// Provider is all that a stand-in serves.
 type Provider struct {
+	// Settings is the schema of its block, if that takes any, and Configured words a warning about them.
+	Settings   *tfjson.Schema
+	Configured func(settings cty.Value) (summary, detail string)
+
 	Resources map[string]Resource
 	// DataSources and Ephemerals differ only in how the engine treats them.
 	DataSources, Ephemerals map[string]Source

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -53,7 +54,7 @@ func (s *server) GetProviderSchema(
 	ofSource := func(source Source) *proto.Schema { return wireSchema(source.Schema) }
 	return &proto.GetProviderSchemaResponse{
 		ServerCapabilities:       &proto.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true},
-		Provider:                 &proto.Schema{Block: &proto.SchemaBlock{}},
+		Provider:                 wireSchema(cmp.Or(s.Settings, &tfjson.Schema{Block: &tfjson.SchemaBlock{}})),
 		ResourceSchemas:          eachValue(s.Resources, func(r Resource) *proto.Schema { return wireSchema(r.Schema) }),
 		DataSourceSchemas:        eachValue(s.DataSources, ofSource),
 		EphemeralResourceSchemas: eachValue(s.Ephemerals, ofSource),
@@ -71,6 +72,21 @@ func eachValue[T, U any](items map[string]T, change func(T) U) map[string]U {
 		changed[key] = change(item)
 	}
 	return changed
+}
+
+func (s *server) ConfigureProvider(
+	_ context.Context, req *proto.ConfigureProviderRequest,
+) (*proto.ConfigureProviderResponse, error) {
+	if s.Settings == nil {
+		return &proto.ConfigureProviderResponse{}, nil
+	}
+	settings, err := decode(s.Settings, req.Config)
+	if err != nil {
+		return &proto.ConfigureProviderResponse{Diagnostics: failure(err)}, nil
+	}
+	warning := &proto.Diagnostic{Severity: proto.DiagnosticSeverityWarning}
+	warning.Summary, warning.Detail = s.Configured(settings)
+	return &proto.ConfigureProviderResponse{Diagnostics: []*proto.Diagnostic{warning}}, nil
 }
 
 func (s *server) StopProvider(context.Context, *proto.StopProviderRequest) (*proto.StopProviderResponse, error) {
@@ -108,7 +124,7 @@ func (s *server) readState(typeName string, stored []byte) (*proto.DynamicValue,
 	err := json.Unmarshal(stored, &attributes)
 	values := map[string]cty.Value{}
 	for name, t := range TypeOf(schema.Block).AttributeTypes() {
-		values[name] = readStored(attributes[name], t)
+		values[name] = ReadStored(attributes[name], t)
 	}
 	for name, nested := range schema.Block.NestedBlocks {
 		if values[name].IsNull() {
@@ -118,7 +134,8 @@ func (s *server) readState(typeName string, stored []byte) (*proto.DynamicValue,
 	return encode(schema, cty.ObjectVal(values), err)
 }
 
-func readStored(stored json.RawMessage, t cty.Type) cty.Value {
+// ReadStored is an attribute from a state as a value of a type, or null if it is none.
+func ReadStored(stored json.RawMessage, t cty.Type) cty.Value {
 	if value, err := ctyjson.Unmarshal(stored, t); err == nil {
 		return value
 	}

@@ -1,18 +1,16 @@
-package check
+package engine
 
 import (
 	"regexp"
 	"slices"
-
-	"github.com/settle/settle/internal/engine"
 )
 
 // aboutTheRun matches errors that name no resource and yet say how the run went.
 var aboutTheRun = regexp.MustCompile(`(?i)provider produced|plugin|condition failed|engine ended|cannot be destroyed`)
 
-// isSetupError tells a configuration that the engine cannot use from one that fails.
-func isSetupError(result *engine.Result) bool {
-	return len(result.Errors) > 0 && !result.Began && !slices.ContainsFunc(result.Errors, func(d engine.Diagnostic) bool {
+// IsSetupError tells a configuration that the engine cannot use from one that fails.
+func (r *Result) IsSetupError() bool {
+	return len(r.Errors) > 0 && !r.Began && !slices.ContainsFunc(r.Errors, func(d Diagnostic) bool {
 		return d.Address != "" && !aboutTheText.MatchString(d.Summary) || aboutTheRun.MatchString(d.Summary)
 	})
 }

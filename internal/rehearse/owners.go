@@ -1,0 +1,159 @@
+package rehearse
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// Moment is the cloud and the state, before or after an apply.
+type Moment struct {
+	Projects []kernel.Project
+	State    *engine.State
+}
+
+// inventory ties the objects of a moment to the resources that manage them.
+type inventory struct {
+	objects map[kernel.Ref]kernel.Object
+	// byID holds the instances by their id, and byAddress by their address.
+	byID      map[string][]engine.Instance
+	byAddress map[string]engine.Instance
+	// holders are the objects that link to one, such as the server of a disk.
+	holders map[kernel.Ref][]kernel.Ref
+	// managed is the object of each resource that has one of its own.
+	managed map[string]kernel.Ref
+}
+
+func (m Moment) inventory() *inventory {
+	in := &inventory{
+		objects: map[kernel.Ref]kernel.Object{}, byID: map[string][]engine.Instance{}, byAddress: map[string]engine.Instance{},
+		holders: map[kernel.Ref][]kernel.Ref{}, managed: map[string]kernel.Ref{},
+	}
+	for _, instance := range m.State.Served() {
+		in.byAddress[instance.Address] = instance
+		// Some ids count only within a data center.
+		for _, id := range []string{instance.Text("id"), instance.Text("datacenter_id") + "/" + instance.Text("id")} {
+			in.byID[id] = append(in.byID[id], instance)
+		}
+	}
+	for _, object := range kernel.Objects(m.Projects) {
+		in.objects[object.Ref()] = object
+		for _, link := range object.Links {
+			in.holders[link] = append(in.holders[link], object.Ref())
+		}
+		if address := in.manager(object.Ref()); address != "" {
+			in.managed[address] = object.Ref()
+		}
+	}
+	return in
+}
+
+// manager is the resource whose own object this is, or "". Hetzner's ids are unique only within a kind,
+// and an attachment has the id of what it attaches, so a type that is named after the kind comes first.
+func (in *inventory) manager(object kernel.Ref) string {
+	candidates := in.byID[object.ID]
+	for _, instance := range candidates {
+		if strings.HasSuffix(instance.Type, "_"+object.Kind) {
+			return instance.Address
+		}
+	}
+	for _, instance := range candidates {
+		if name := in.objects[object].Name; name == instance.Text("name") || name == instance.Text("description") {
+			return instance.Address
+		}
+	}
+	return ""
+}
+
+// madeWithServer are the kinds that a server may bring along, with no resource of their own.
+var madeWithServer = []string{"primary_ip", "volume", "image"}
+
+// owner is the resource that answers for an object: its manager, or that of what it is a part of. It is "" for an unmanaged one.
+func (in *inventory) owner(ref kernel.Ref) string {
+	if address := in.manager(ref); address != "" {
+		return address
+	}
+	object := in.objects[ref]
+	if slices.Contains(madeWithServer, ref.Kind) {
+		for _, holder := range slices.Concat(object.Links, in.holders[ref]) {
+			if address := in.manager(holder); address != "" && mentions(in.byAddress[address], ref.ID, object.Addresses) {
+				return address
+			}
+		}
+	}
+	// Whoever has a data center or a zone does not thereby have all that others put in it.
+	if parent := object.Parent; parent != nil && parent.Kind != "datacenter" {
+		return in.owner(*parent)
+	}
+	return ""
+}
+
+// mentions reports whether any of an instance's values is an id or one of some addresses.
+func mentions(instance engine.Instance, id string, addresses []string) (found bool) {
+	eachLeaf(instance.Values, func(leaf string) {
+		found = found || leaf == id || slices.Contains(addresses, leaf)
+	})
+	return found
+}
+
+// eachLeaf visits the texts and numbers in a value from a state.
+func eachLeaf(value any, visit func(string)) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, field := range value {
+			eachLeaf(field, visit)
+		}
+	case []any:
+		for _, item := range value {
+			eachLeaf(item, visit)
+		}
+	case nil, bool:
+	default:
+		visit(fmt.Sprint(value))
+	}
+}
+
+// blame finds the resource whose work sent a write.
+type blame struct {
+	before, after *inventory
+	work          *Work
+	// naming holds, by an id, the resources at work that name it.
+	naming map[string]map[string]bool
+}
+
+func newBlame(before, after *inventory, work *Work) *blame {
+	b := &blame{before, after, work, map[string]map[string]bool{}}
+	for address := range work.operations {
+		for _, in := range []*inventory{before, after} {
+			eachLeaf(in.byAddress[address].Values, func(leaf string) {
+				if b.naming[leaf] == nil {
+					b.naming[leaf] = map[string]bool{}
+				}
+				b.naming[leaf][address] = true
+			})
+		}
+	}
+	return b
+}
+
+// of picks, among the resources that have to do with the write's target, the one that was at work when it was sent.
+func (b *blame) of(event kernel.Event) string {
+	target := event.Cause.Target
+	owner := cmp.Or(b.before.owner(target), b.after.owner(target))
+	candidates := slices.Concat([]string{owner}, slices.Sorted(maps.Keys(b.naming[target.ID])))
+	return slices.MinFunc(candidates, func(x, y string) int {
+		return cmp.Compare(b.work.distance(x, event.Cause.Time), b.work.distance(y, event.Cause.Time))
+	})
+}
+
+func titleOf(kind, name, id string) string {
+	if name == "" {
+		return strings.ReplaceAll(kind, "_", " ") + " " + id
+	}
+	return fmt.Sprintf("%s %q", strings.ReplaceAll(kind, "_", " "), name)
+}

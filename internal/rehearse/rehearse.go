@@ -1,0 +1,193 @@
+// Package rehearse applies a configuration to a twin of production in the simulator, and reports what happened there.
+package rehearse
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/settle/settle/internal/assume"
+	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/engine/sandbox"
+	"github.com/settle/settle/internal/engine/standin"
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/web"
+)
+
+// Options say what to rehearse, and on which twin.
+type Options struct {
+	Engine   engine.Engine
+	Binaries engine.Binaries
+	Sim      kernel.Options
+	Dir      string
+	// Variables are the engine's -var and -var-file options, with absolute paths.
+	Variables []string
+	StandIns  sandbox.StandIns
+	Existing  []string
+
+	// From is a saved twin, and Base an earlier version of the configuration. With neither, the twin is the live project's.
+	From, Base string
+	// State is a file to use in place of the twin's state, and Save one to write the twin to.
+	State, Save string
+
+	Destroy         bool
+	Replace, Target []string
+
+	Version string
+	// Progress is told of each step.
+	Progress func(step string)
+}
+
+// lateEffects is ample time, at speed 1, for whatever a cloud still does by itself.
+const lateEffects = 30 * time.Minute
+
+// rehearsal is one in progress.
+type rehearsal struct {
+	Options
+	scratch string
+	server  *web.Server
+	// sandboxes are the options of all its sandboxes, less their own folder.
+	sandboxes sandbox.Options
+	desk      *assume.Desk
+
+	secrets     secrets
+	standIns    []standin.StandIn
+	notModelled []string
+}
+
+// Rehearse returns an error for a wrong set-up, with no secret in it. An apply that fails is in the report.
+func Rehearse(ctx context.Context, options Options) (*Report, error) {
+	r := &rehearsal{Options: options}
+	var err error
+	if r.scratch, err = os.MkdirTemp("", "settle-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(r.scratch)
+	calm := options.Sim
+	calm.Faults = kernel.Faults{}
+	if r.server, err = web.Start(web.Config{Options: calm}); err != nil {
+		return nil, err
+	}
+	defer r.server.Close()
+	if r.desk, err = assume.Open(r.server.Sim, web.Token); err != nil {
+		return nil, err
+	}
+	defer r.desk.Close()
+	report, err := r.run(ctx)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), r.secrets.hideIn(err))
+	}
+	report.hide(r.secrets.hider())
+	return report, nil
+}
+
+func (r *rehearsal) run(ctx context.Context) (*Report, error) {
+	wiring, err := engine.Wire(filepath.Join(r.scratch, "wiring"), r.Engine, r.Binaries, os.Environ())
+	if err != nil {
+		return nil, err
+	}
+	r.sandboxes = sandbox.Options{
+		Engine: r.Engine, Wiring: wiring, Dir: r.Dir, Home: filepath.Join(r.scratch, "home"), Variables: r.Variables,
+		Simulator: append(r.server.Environment(), "TMPDIR="+r.scratch), StandIns: r.StandIns,
+	}
+	r.sandboxes.Installer = &standin.Installer{Dir: filepath.Join(r.scratch, "providers")}
+	if r.Base != "" {
+		err = r.applyBase(ctx)
+	} else {
+		err = r.copyProduction(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	box, err := sandbox.Open(ctx, r.sandboxIn("change"))
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(sandbox.Unmatched(r.StandIns.Given, box), r.server.Sim.SetFaults(r.Sim.Faults)); err != nil {
+		return nil, err
+	}
+	return r.perform(ctx, box)
+}
+
+func (r *rehearsal) sandboxIn(folder string) sandbox.Options {
+	options := r.sandboxes
+	options.Scratch = filepath.Join(r.scratch, folder)
+	return options
+}
+
+func (r *rehearsal) stateFile() string {
+	return cmp.Or(r.sandboxes.Twin, &sandbox.Twin{}).StateFile(r.sandboxes.Home)
+}
+
+func (r *rehearsal) look() (moment Moment, err error) {
+	moment.Projects = r.server.Sim.Projects()
+	if moment.State, err = engine.ReadState(r.stateFile()); err == nil {
+		r.secrets.learn(moment.State)
+	}
+	return moment, err
+}
+
+// scope are the options that say what the plans cover.
+func (r *rehearsal) scope(box *sandbox.Box) []string {
+	args := slices.Concat(box.Variables(), lists.Each(r.Target, func(address string) string { return "-target=" + address }))
+	if r.Destroy {
+		args = append(args, "-destroy")
+	}
+	return args
+}
+
+// perform applies the change, watches the simulator meanwhile, and plans again.
+func (r *rehearsal) perform(ctx context.Context, box *sandbox.Box) (*Report, error) {
+	sim := r.server.Sim
+	before, err := r.look()
+	if err != nil {
+		return nil, err
+	}
+	r.Progress("Applying the change to the twin")
+	firstEvent, work := sim.EventCount(), &Work{}
+	box.Session.Watch = func(event engine.Event) { work.Note(event, sim.Now()) }
+	replace := lists.Each(r.Replace, func(address string) string { return "-replace=" + address })
+	apply, err := box.Session.Stream(ctx, "apply", slices.Concat(r.scope(box), replace, []string{"-auto-approve"})...)
+	if err != nil {
+		return nil, err
+	}
+	if unfilled := box.Unfilled(apply.Errors); unfilled != nil || apply.IsSetupError() {
+		return nil, cmp.Or(unfilled, error(box.Shown(apply.Errors)))
+	}
+	box.Session.Watch = nil
+	if err := sim.Advance(r.Sim.Speed.Scale(lateEffects)); err != nil {
+		return nil, err
+	}
+	after, err := r.look()
+	if err != nil {
+		return nil, err
+	}
+	report := r.newReport(box, apply, work)
+	report.Effects = Observe(before, after, sim.Events(firstEvent), work, r.Sim.Speed)
+	report.MonthlyCost = costOf(before, after)
+	if !report.Applies {
+		return report, nil
+	}
+	return report, r.planAgain(ctx, box, report)
+}
+
+func (r *rehearsal) planAgain(ctx context.Context, box *sandbox.Box, report *Report) error {
+	r.Progress("Planning again")
+	plan, err := box.Session.Stream(ctx, "plan", r.scope(box)...)
+	if err != nil {
+		return err
+	}
+	report.Errors = append(report.Errors, errorsOf(box.Shown(plan.Errors))...)
+	for _, change := range changesOf(plan) {
+		report.Errors = append(report.Errors, Error{
+			Address: change.Address, Message: fmt.Sprintf("the next plan is not empty: it would %s it", change.Action),
+		})
+	}
+	report.Converges = len(report.Errors) == 0
+	return nil
+}

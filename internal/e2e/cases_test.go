@@ -56,6 +56,9 @@ func TestCases(t *testing.T) {
 func TestExamples(t *testing.T) {
 	t.Parallel()
 	for _, dir := range directories(t, "examples/*") {
+		if filepath.Base(dir) == "rehearsal" {
+			dir = filepath.Join(dir, "after")
+		}
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			newUser(t).check("--seed", "1", dir).exits(0, `ok +apply +[\d.]+s +[1-9]\d* requests`, `ok +empty plan`, `ok +destroy`, `ok +nothing left`)
 		})

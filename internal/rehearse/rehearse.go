@@ -183,7 +183,7 @@ func (r *rehearsal) planAgain(ctx context.Context, box *sandbox.Box, report *Rep
 		return err
 	}
 	report.Errors = append(report.Errors, errorsOf(box.Shown(plan.Errors))...)
-	for _, change := range changesOf(plan) {
+	for _, change := range ChangesOf(plan) {
 		report.Errors = append(report.Errors, Error{
 			Address: change.Address, Message: fmt.Sprintf("the next plan is not empty: it would %s it", change.Action),
 		})

@@ -51,8 +51,8 @@ func errorsOf(diagnostics engine.Diagnostics) []Error {
 	return lists.Each(diagnostics, func(d engine.Diagnostic) Error { return Error{d.Address, d.Message(), d.Place()} })
 }
 
-// changesOf leaves out reads and moves, which change nothing.
-func changesOf(result *engine.Result) []Change {
+// ChangesOf lists what a plan or an apply meant to do. It leaves out reads and moves, which change nothing.
+func ChangesOf(result *engine.Result) []Change {
 	changes := []Change{}
 	for _, change := range result.Changes {
 		if slices.Contains([]string{"create", "update", "replace", "delete"}, change.Action) {
@@ -66,7 +66,7 @@ func changesOf(result *engine.Result) []Change {
 func (r *rehearsal) newReport(box *sandbox.Box, apply *engine.Result, work *Work) *Report {
 	report := &Report{
 		Format: reportFormat, Applies: len(apply.Errors) == 0, Errors: errorsOf(box.Shown(apply.Errors)),
-		Seconds: realSeconds(work.duration(), r.Sim.Speed), Changes: changesOf(apply), summary: engine.Summarise(apply.Changes),
+		Seconds: realSeconds(work.duration(), r.Sim.Speed), Changes: ChangesOf(apply), summary: engine.Summarise(apply.Changes),
 		StandIns:    standin.Sorted(slices.Concat(r.standIns, box.StandIns(), r.desk.StandIns())),
 		NotModelled: append([]string{}, r.notModelled...),
 	}

@@ -1,0 +1,52 @@
+package testbed
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/settle/settle/internal/sim"
+	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/twin"
+)
+
+// TestTwins holds that a twin of all samples plans as its source does, and then takes their changes and a destroy.
+func (s *Samples) TestTwins(t *testing.T) {
+	Run(t, s.provider, kernel.Options{Seed: 1}, func(source *Bed) {
+		source.Apply(s.Whole(false)).Succeeds()
+		copied := source.twin(s.provider)
+		for _, config := range []string{s.Whole(false), s.Whole(true)} {
+			want, got := source.Plan(config), copied.Plan(config)
+			if diff := cmp.Diff(want.Changes, got.Changes) + cmp.Diff(want.Errors, got.Errors); diff != "" {
+				t.Fatalf("the plan differs (-source +twin):\n%s%s", diff, source.describe(got))
+			}
+		}
+		copied.Converge(s.Whole(true))
+		copied.Destroy()
+	})
+}
+
+// twin returns a bed whose simulator knows the cloud only from the API's answers.
+func (b *Bed) twin(provider string) *Bed {
+	survey, base := sim.SurveyHetzner, sim.HcloudPath
+	if provider == "ionoscloud" {
+		survey, base = sim.SurveyIonos, sim.IonosPath
+	}
+	get := func(ctx context.Context, path string) ([]byte, int, error) {
+		request := must(http.NewRequestWithContext(ctx, http.MethodGet, origin+base+path, nil))
+		request.Header.Set("Authorization", "Bearer "+Token)
+		response := must(b.Sim.RoundTrip(request))
+		defer response.Body.Close()
+		return must(io.ReadAll(response.Body)), response.StatusCode, nil
+	}
+	capture := must(survey(b.T.Context(), twin.Source{Get: get, Knows: func(string) bool { return true }}))
+	copied := b.OtherUser()
+	copied.Sim = must(sim.New(kernel.Options{Seed: 2}))
+	if notModelled := must(copied.Sim.Load(kernel.ProjectID(Token), capture.Cloud, capture)); len(notModelled) > 0 {
+		b.T.Errorf("the twin lacks: %q", notModelled)
+	}
+	return copied
+}

@@ -60,7 +60,7 @@ func (b *bench) measure(ctx context.Context, s *side) error {
 	if err != nil {
 		return err
 	}
-	box, err := sandbox.Open(ctx, sandbox.Options{
+	opened, err := sandbox.Open(ctx, sandbox.Options{
 		Engine: b.engine, Wiring: wiring, Dir: b.workload, Scratch: scratch, Home: scratch,
 		Simulator: append(server.Environment(), meterVariable+"="+meterDir), Variables: b.variables,
 	})
@@ -70,7 +70,7 @@ func (b *bench) measure(ctx context.Context, s *side) error {
 	for _, phase := range phases {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", s.name, phase.command)
 		start, first := time.Now(), server.Sim.Requests()
-		result, err := box.Session.Stream(ctx, phase.command, append(slices.Clone(b.variables), phase.option)...)
+		result, err := opened.Session.Stream(ctx, phase.command, append(slices.Clone(b.variables), phase.option)...)
 		if err != nil {
 			return err
 		}

@@ -94,11 +94,11 @@ func (c *checker) jobs(ctx context.Context, subject Subject, index int) []job {
 			clean = c.newBaseline(ctx, subject, seed)
 			jobs = append(jobs, job{clean.run, func() { clean.first() }})
 		}
-		life := c.newLife(subject, seed, c.Sim.Faults)
-		if life.baseline = clean; c.Seeds > 1 || clean != nil {
-			life.run.Title += fmt.Sprintf(", seed %d", seed)
+		seeded := c.newLifecycle(subject, seed, c.Sim.Faults)
+		if seeded.baseline = clean; c.Seeds > 1 || clean != nil {
+			seeded.run.Title += fmt.Sprintf(", seed %d", seed)
 		}
-		jobs = append(jobs, job{life.run, func() { life.live(ctx) }})
+		jobs = append(jobs, job{seeded.run, func() { seeded.perform(ctx) }})
 	}
 	return jobs
 }
@@ -111,11 +111,11 @@ type baseline struct {
 }
 
 func (c *checker) newBaseline(ctx context.Context, subject Subject, seed uint64) *baseline {
-	first, second := c.newLife(subject, seed, kernel.Faults{}), c.newLife(subject, seed+1, kernel.Faults{})
+	first, second := c.newLifecycle(subject, seed, kernel.Faults{}), c.newLifecycle(subject, seed+1, kernel.Faults{})
 	first.run.Baseline, first.run.Title = true, subject.Dir+", no faults"
 	second.observer, second.options.OtherPicks = silent{}, true
-	once := func(l *life) func() *Run {
-		return sync.OnceValue(func() *Run { l.live(ctx); return l.run })
+	once := func(l *lifecycle) func() *Run {
+		return sync.OnceValue(func() *Run { l.perform(ctx); return l.run })
 	}
 	return &baseline{run: first.run, first: once(first), second: once(second)}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // compareWithBaseline keeps the final cloud and, under faults, holds it against a clean run's.
-func (l *life) compareWithBaseline(ctx context.Context) error {
+func (l *lifecycle) compareWithBaseline(ctx context.Context) error {
 	if l.run.Cloud = page.Take(l.server.Sim); l.baseline == nil {
 		return nil
 	}

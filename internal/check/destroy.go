@@ -6,15 +6,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
 // lateEffects is ample time, at speed 1, for whatever a cloud still does by itself.
 const lateEffects = 30 * time.Minute
 
-func (l *life) dismantle(ctx context.Context) error {
+func (l *lifecycle) dismantle(ctx context.Context) error {
 	err := l.phase("destroy", func(found *verdict) error {
-		if l.box == nil {
+		if l.sandbox == nil {
 			found.note = "nothing was applied"
 			return nil
 		}

@@ -22,7 +22,7 @@ const importsFile = "settle-imports.tf"
 
 // importAll forgets every cloud resource and imports it again. The state keeps only
 // what cannot be imported, and is put back afterwards.
-func (l *life) importAll(ctx context.Context) error {
+func (l *lifecycle) importAll(ctx context.Context) error {
 	stateFile := sandbox.StateFile(l.home)
 	original, err := os.ReadFile(stateFile)
 	if err != nil {
@@ -54,13 +54,13 @@ func (l *life) importAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(l.box.Write(importsFile, ""), os.WriteFile(stateFile, original, 0o600))
+	return errors.Join(l.sandbox.Write(importsFile, ""), os.WriteFile(stateFile, original, 0o600))
 }
 
 // importable returns import ids by address, and the reasons to leave out a type or an address.
-func (l *life) importable(state *engine.State) (ids, reasons map[string]string) {
+func (l *lifecycle) importable(state *engine.State) (ids, reasons map[string]string) {
 	var targets []string
-	for _, block := range l.box.Root.Blocks("import") {
+	for _, block := range l.sandbox.Root.Blocks("import") {
 		if to := config.Attribute(block.Body, "to"); to != nil && len(config.References(to.Expr)) > 0 {
 			targets = append(targets, config.Path(config.References(to.Expr)[0]))
 		}
@@ -80,7 +80,7 @@ func (l *life) importable(state *engine.State) (ids, reasons map[string]string) 
 	return ids, reasons
 }
 
-func (l *life) importAndApply(ctx context.Context, ids map[string]string, found *verdict) error {
+func (l *lifecycle) importAndApply(ctx context.Context, ids map[string]string, found *verdict) error {
 	firstRequest := l.server.Sim.Requests()
 	if err := l.declareImports(ctx, ids, found); err != nil || len(found.findings) > 0 {
 		return err
@@ -101,7 +101,7 @@ func (l *life) importAndApply(ctx context.Context, ids map[string]string, found 
 	if len(found.findings) > 0 {
 		return nil
 	}
-	if result, err = l.box.Session.Stream(ctx, "apply", l.planFile()); err != nil || found.failedWith(result.Errors) {
+	if result, err = l.sandbox.Session.Stream(ctx, "apply", l.planFile()); err != nil || found.failedWith(result.Errors) {
 		return err
 	}
 	for _, request := range l.server.Sim.Trace(firstRequest) {
@@ -114,21 +114,21 @@ func (l *life) importAndApply(ctx context.Context, ids map[string]string, found 
 }
 
 // declareImports writes import blocks or, for an engine that has none, runs `import` for each.
-func (l *life) declareImports(ctx context.Context, ids map[string]string, found *verdict) error {
+func (l *lifecycle) declareImports(ctx context.Context, ids map[string]string, found *verdict) error {
 	addresses := slices.Sorted(maps.Keys(ids))
 	if l.Engine.AtLeast("1.5") {
 		var blocks strings.Builder
 		for _, address := range addresses {
 			blocks.WriteString(hcltext.ImportBlock(address, ids[address]))
 		}
-		return l.box.Write(importsFile, blocks.String())
+		return l.sandbox.Write(importsFile, blocks.String())
 	}
 	// One may need another to be there first, so go round for as long as that helps.
 	for {
 		found.findings = nil
 		var failed []string
 		for _, address := range addresses {
-			_, err := l.box.Session.Output(ctx, slices.Concat([]string{"import", "-no-color"}, l.variables, []string{address, ids[address]})...)
+			_, err := l.sandbox.Session.Output(ctx, slices.Concat([]string{"import", "-no-color"}, l.variables, []string{address, ids[address]})...)
 			if failure, isFailure := errors.AsType[*engine.Failure](err); isFailure {
 				failed = append(failed, address)
 				found.find(address, "%s", failure.Output)

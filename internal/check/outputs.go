@@ -12,7 +12,7 @@ import (
 // expectOutputs judges the ok_ outputs after an apply. No configuration can make a data
 // source wait for the deletion of what it no longer declares, so one that the engine
 // read too early for that is read again.
-func (l *life) expectOutputs(ctx context.Context, apply *engine.Result, found *verdict) error {
+func (l *lifecycle) expectOutputs(ctx context.Context, apply *engine.Result, found *verdict) error {
 	var first verdict
 	if err := l.judgeOutputs(&first); err != nil || len(first.findings) == 0 || !apply.ReadBeforeDelete {
 		found.findings = append(found.findings, first.findings...)
@@ -26,7 +26,7 @@ func (l *life) expectOutputs(ctx context.Context, apply *engine.Result, found *v
 	if slices.ContainsFunc(plan.Changes, func(c engine.Change) bool { return c.Action != "read" }) {
 		return l.judgeOutputs(found) // A second apply must not mend what the first left undone.
 	}
-	refresh, err := l.box.Session.Stream(ctx, "apply", l.planFile())
+	refresh, err := l.sandbox.Session.Stream(ctx, "apply", l.planFile())
 	if err != nil || found.failedWith(refresh.Errors) {
 		return err
 	}
@@ -35,13 +35,13 @@ func (l *life) expectOutputs(ctx context.Context, apply *engine.Result, found *v
 }
 
 // judgeOutputs goes by the configuration, since the state leaves out an output that is null.
-func (l *life) judgeOutputs(found *verdict) error {
+func (l *lifecycle) judgeOutputs(found *verdict) error {
 	state, err := l.state()
 	if err != nil {
 		return err
 	}
 	names := map[string]bool{}
-	for _, output := range l.box.Root.Blocks("output", "name") {
+	for _, output := range l.sandbox.Root.Blocks("output", "name") {
 		if name := output.Labels[0]; strings.HasPrefix(name, "ok_") {
 			names[name] = true
 		}

@@ -10,10 +10,10 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-func (l *life) planFile() string { return filepath.Join(l.home, "plan") }
+func (l *lifecycle) planFile() string { return filepath.Join(l.home, "plan") }
 
 // emptyPlan finds whatever the engine would still change.
-func (l *life) emptyPlan(ctx context.Context, found *verdict) error {
+func (l *lifecycle) emptyPlan(ctx context.Context, found *verdict) error {
 	result, err := l.stream(ctx, "plan", "-detailed-exitcode", "-out="+l.planFile())
 	if err != nil || found.failedWith(result.Errors) || !result.Differs {
 		return err
@@ -40,7 +40,7 @@ func (l *life) emptyPlan(ctx context.Context, found *verdict) error {
 	onlyChecks := false
 	for _, resource := range plan.ResourceChanges {
 		// The engines read a check block's data source in every apply, and that changes nothing.
-		if l.box.Cast.IsInCheck(resource.Address) {
+		if l.sandbox.Cast.IsInCheck(resource.Address) {
 			onlyChecks = true
 		} else if resource.Change.Actions.Read() {
 			found.find(resource.Address, "the next plan is not empty: it can be read only during an apply")
@@ -52,8 +52,8 @@ func (l *life) emptyPlan(ctx context.Context, found *verdict) error {
 	return nil
 }
 
-func (l *life) savedPlan(ctx context.Context) (*tfjson.Plan, error) {
-	output, err := l.box.Session.Output(ctx, "show", "-json", l.planFile())
+func (l *lifecycle) savedPlan(ctx context.Context) (*tfjson.Plan, error) {
+	output, err := l.sandbox.Session.Output(ctx, "show", "-json", l.planFile())
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ func reasons(guards []guard) string {
 }
 
 // unlessProtected applies, or returns what rules that out.
-func (l *life) unlessProtected(ctx context.Context, args []string) (*engine.Result, []guard, error) {
+func (l *lifecycle) unlessProtected(ctx context.Context, args []string) (*engine.Result, []guard, error) {
 	state, err := l.state()
 	if err != nil {
 		return nil, nil, err

@@ -16,7 +16,7 @@ func isServer(instance engine.Instance) bool {
 }
 
 // exercise runs the phases between the last apply and the destroy.
-func (l *life) exercise(ctx context.Context) error {
+func (l *lifecycle) exercise(ctx context.Context) error {
 	if !l.subject.isCase {
 		if err := l.replaceServers(ctx); err != nil {
 			return err
@@ -43,7 +43,7 @@ func (l *life) exercise(ctx context.Context) error {
 	return l.importAll(ctx)
 }
 
-func (l *life) replaceServers(ctx context.Context) error {
+func (l *lifecycle) replaceServers(ctx context.Context) error {
 	err := l.phase("replace servers", func(found *verdict) error {
 		state, err := l.state()
 		if err != nil {
@@ -63,7 +63,7 @@ func (l *life) replaceServers(ctx context.Context) error {
 }
 
 // replace replaces those of the instances that nothing protects.
-func (l *life) replace(ctx context.Context, instances []engine.Instance, found *verdict) error {
+func (l *lifecycle) replace(ctx context.Context, instances []engine.Instance, found *verdict) error {
 	var spared []string
 	for len(instances) > 0 {
 		args := lists.Each(instances, func(i engine.Instance) string { return "-replace=" + i.Address })

@@ -27,7 +27,7 @@ type Report struct {
 	Runs   []*Run `json:"runs"`
 }
 
-// Run is the life of one directory on one simulator.
+// Run is the lifecycle of one directory on one simulator.
 type Run struct {
 	Dir  string `json:"dir"`
 	Seed uint64 `json:"seed"`

@@ -13,7 +13,7 @@ import (
 var catalogueName = regexp.MustCompile(`(?i)\b(?:type|image) "?([a-z][a-z-]*[0-9](?:\.?[0-9])*)\b`)
 
 // withRetirement adds the way out to a finding about a retired server type or image, of which the API tells little.
-func (l *life) withRetirement(finding Finding) Finding {
+func (l *lifecycle) withRetirement(finding Finding) Finding {
 	for _, match := range catalogueName.FindAllStringSubmatch(finding.Message, -1) {
 		retirement, retired := hetzner.Retired(strings.ToLower(match[1]))
 		if date := l.options.APIDate; !retired || !date.IsZero() && !date.After(retirement.LastDay) {

@@ -11,7 +11,7 @@ import (
 )
 
 // step applies one version, and reports whether the engine could plan it.
-func (l *life) step(ctx context.Context, v version) (planned bool, err error) {
+func (l *lifecycle) step(ctx context.Context, v version) (planned bool, err error) {
 	before, err := l.state()
 	if err != nil {
 		return false, err
@@ -40,7 +40,7 @@ func (l *life) step(ctx context.Context, v version) (planned bool, err error) {
 	})
 }
 
-func (l *life) applyVersion(ctx context.Context, expect expectation, found *verdict) (planned bool, err error) {
+func (l *lifecycle) applyVersion(ctx context.Context, expect expectation, found *verdict) (planned bool, err error) {
 	command, wanted := "apply", expect.applyError
 	if expect.planError != nil {
 		command, wanted = "plan", expect.planError
@@ -49,8 +49,8 @@ func (l *life) applyVersion(ctx context.Context, expect expectation, found *verd
 	if err != nil {
 		return false, err
 	}
-	unfilled := l.box.Unfilled(result.Errors)
-	switch result.Errors = l.box.Shown(result.Errors); {
+	unfilled := l.sandbox.Unfilled(result.Errors)
+	switch result.Errors = l.sandbox.Shown(result.Errors); {
 	case wanted != nil && len(result.Errors) == 0:
 		found.find("", "the %s succeeded, but %s expects an error that matches %q", command, expectFile, wanted.text)
 	case wanted != nil && wanted.matches(result.Errors.Error()):
@@ -71,11 +71,11 @@ func (l *life) applyVersion(ctx context.Context, expect expectation, found *verd
 	return result.Began, nil
 }
 
-func (l *life) expectWarning(ctx context.Context, wanted *pattern, found *verdict) error {
+func (l *lifecycle) expectWarning(ctx context.Context, wanted *pattern, found *verdict) error {
 	if wanted == nil {
 		return nil
 	}
-	output, err := l.box.Session.Output(ctx, append([]string{"plan", "-no-color"}, l.variables...)...)
+	output, err := l.sandbox.Session.Output(ctx, append([]string{"plan", "-no-color"}, l.variables...)...)
 	text := string(output)
 	// A plan that fails is judged by the command that follows.
 	if failure, failed := errors.AsType[*engine.Failure](err); failed {
@@ -89,7 +89,7 @@ func (l *life) expectWarning(ctx context.Context, wanted *pattern, found *verdic
 	return nil
 }
 
-func (l *life) expectNoRequest(banned *pattern, after uint64, found *verdict) {
+func (l *lifecycle) expectNoRequest(banned *pattern, after uint64, found *verdict) {
 	if banned == nil {
 		return
 	}
@@ -100,7 +100,7 @@ func (l *life) expectNoRequest(banned *pattern, after uint64, found *verdict) {
 	}
 }
 
-func (l *life) expectKept(v version, before *engine.State, found *verdict) error {
+func (l *lifecycle) expectKept(v version, before *engine.State, found *verdict) error {
 	after, err := l.state()
 	if err != nil {
 		return err

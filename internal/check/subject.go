@@ -1,4 +1,4 @@
-// Package check takes configurations through their whole life on the simulator, and
+// Package check takes configurations through their whole lifecycle on the simulator, and
 // reports what did not hold.
 package check
 

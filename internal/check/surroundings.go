@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/assume"
+	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/sandbox"
 	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/internal/engine/standin/given"
@@ -17,7 +18,7 @@ import (
 type surroundings struct {
 	desk *assume.Desk
 	// existing are the sandboxes of the other configurations, and opened those of the versions so far.
-	existing, opened []*sandbox.Box
+	existing, opened []*sandbox.Sandbox
 	// variables are the options for the version being worked on.
 	variables []string
 	// foreign holds the objects that the other configurations made.
@@ -27,7 +28,7 @@ type surroundings struct {
 	applied      int
 }
 
-func (l *life) sandboxOptions(v version) sandbox.Options {
+func (l *lifecycle) sandboxOptions(v version) sandbox.Options {
 	return sandbox.Options{
 		Engine: l.Engine, Wiring: l.wiring, Dir: v.dir, Scratch: filepath.Join(l.home, "v"+v.label), Home: l.home,
 		// A killed provider leaves its socket behind.
@@ -39,12 +40,12 @@ func (l *life) sandboxOptions(v version) sandbox.Options {
 	}
 }
 
-func (l *life) applyExisting(ctx context.Context) error {
+func (l *lifecycle) applyExisting(ctx context.Context) error {
 	for _, dir := range l.Existing {
 		err := l.phase("existing "+dir, func(found *verdict) error {
-			box, result, err := sandbox.ApplyExisting(ctx, dir, l.sandboxOptions(version{}))
+			opened, result, err := sandbox.ApplyExisting(ctx, dir, l.sandboxOptions(version{}))
 			if err == nil {
-				l.existing, found.note = append(l.existing, box), engine.Summarise(result.Changes)
+				l.existing, found.note = append(l.existing, opened), engine.Summarise(result.Changes)
 			}
 			return err
 		})
@@ -60,21 +61,21 @@ func (l *life) applyExisting(ctx context.Context) error {
 }
 
 // open makes a version's sandbox the one to work in.
-func (l *life) open(ctx context.Context, v version) (err error) {
+func (l *lifecycle) open(ctx context.Context, v version) (err error) {
 	l.observer.Working(l.run, v.phase("init"), 0, 0)
 	options := l.sandboxOptions(v)
 	// The error that it expects may be that something is not found.
 	if v.expect.planError != nil || v.expect.applyError != nil {
 		options.Desk = ""
 	}
-	if l.box, err = sandbox.Open(ctx, options); err != nil {
+	if l.sandbox, err = sandbox.Open(ctx, options); err != nil {
 		return err
 	}
-	l.opened = append(l.opened, l.box)
+	l.opened = append(l.opened, l.sandbox)
 	// A variable that no configuration declares is left for the engine to refuse.
 	l.variables = lists.Where(l.Variables, func(option string) bool {
-		takes := func(b *sandbox.Box) bool { return len(b.Accepted([]string{option})) > 0 }
-		return takes(l.box) || !slices.ContainsFunc(l.existing, takes)
+		takes := func(b *sandbox.Sandbox) bool { return len(b.Accepted([]string{option})) > 0 }
+		return takes(l.sandbox) || !slices.ContainsFunc(l.existing, takes)
 	})
 	// A file that serves several versions need match only one, which is known by the last of them.
 	later := l.subject.versions[len(l.opened):]
@@ -85,7 +86,7 @@ func (l *life) open(ctx context.Context, v version) (err error) {
 }
 
 // noteInstances remembers the blocks in the state, after a version has been applied.
-func (l *life) noteInstances() error {
+func (l *lifecycle) noteInstances() error {
 	state, err := l.state()
 	if err != nil {
 		return err
@@ -100,13 +101,13 @@ func (l *life) noteInstances() error {
 }
 
 // standIns leaves out those for blocks that turned out to have no instance.
-func (l *life) standIns() []standin.StandIn {
+func (l *lifecycle) standIns() []standin.StandIn {
 	all := l.desk.StandIns()
-	for _, box := range l.existing {
-		all = append(all, box.StandIns()...)
+	for _, opened := range l.existing {
+		all = append(all, opened.StandIns()...)
 	}
-	for i, box := range l.opened {
-		all = append(all, lists.Where(box.StandIns(), func(s standin.StandIn) bool {
+	for i, opened := range l.opened {
+		all = append(all, lists.Where(opened.StandIns(), func(s standin.StandIn) bool {
 			return s.Block == "" || i >= l.applied || l.instantiated[s.Block]
 		})...)
 	}
@@ -114,7 +115,7 @@ func (l *life) standIns() []standin.StandIn {
 }
 
 // leftOver are the objects in the cloud that the configuration answers for.
-func (l *life) leftOver() []kernel.Object {
+func (l *lifecycle) leftOver() []kernel.Object {
 	return lists.Where(kernel.Objects(l.server.Sim.Projects()), func(object kernel.Object) bool {
 		return !object.Assumed && !l.foreign[object.Ref()]
 	})

@@ -153,11 +153,11 @@ func (f *workplaceFlags) enter(ctx context.Context, cmd *cobra.Command, w *workp
 		}
 		standIns = append(standIns, existing.StandIns()...)
 	}
-	box, err := sandbox.Open(ctx, options)
+	opened, err := sandbox.Open(ctx, options)
 	if err != nil {
 		return err
 	}
-	w.Session, w.args = box.Session, w.command.Args
-	cmd.PrintErr(printable(listStandIns(append(standIns, box.StandIns()...))))
-	return sandbox.Unmatched(options.Given, box)
+	w.Session, w.args = opened.Session, w.command.Args
+	cmd.PrintErr(printable(listStandIns(append(standIns, opened.StandIns()...))))
+	return sandbox.Unmatched(options.Given, opened)
 }

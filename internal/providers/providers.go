@@ -21,6 +21,8 @@ type Provider struct {
 	Server       func(tfkit.Environment) tfprotov6.ProviderServer
 	// Lister configures the provider with a provider block's arguments, to list live objects.
 	Lister func(tfkit.Environment, tfkit.Object) (tfkit.Lister, error)
+	// Fetcher does so to read the API's own answers.
+	Fetcher func(tfkit.Environment, tfkit.Object) (tfkit.Fetcher, error)
 	// Resources are the declarations of its resources, and DataSources the types of its data sources.
 	Resources   func() []tfkit.Declaration
 	DataSources func() []string
@@ -39,6 +41,9 @@ func describe[C any](name, source string, build func(tfkit.Environment) tfkit.Pr
 		Server: func(e tfkit.Environment) tfprotov6.ProviderServer { return build(e).Server(e) },
 		Lister: func(e tfkit.Environment, config tfkit.Object) (tfkit.Lister, error) {
 			return build(e).Lister(config)
+		},
+		Fetcher: func(e tfkit.Environment, config tfkit.Object) (tfkit.Fetcher, error) {
+			return build(e).Fetcher(config)
 		},
 		Resources:   sync.OnceValue(func() []tfkit.Declaration { return build(tfkit.Environment{}).Declarations() }),
 		DataSources: sync.OnceValue(func() []string { return build(tfkit.Environment{}).DataSourceTypes() }),

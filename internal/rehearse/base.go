@@ -24,11 +24,11 @@ func (r *rehearsal) applyBase(ctx context.Context) error {
 	r.sandboxes.Desk, r.sandboxes.EmptyCloud = r.desk.URL, len(r.Existing) == 0
 	for _, other := range r.Existing {
 		r.Progress("Applying " + other)
-		box, _, err := sandbox.ApplyExisting(ctx, other, r.sandboxIn("existing"))
+		opened, _, err := sandbox.ApplyExisting(ctx, other, r.sandboxIn("existing"))
 		if err != nil {
 			return err
 		}
-		r.standIns = append(r.standIns, box.StandIns()...)
+		r.standIns = append(r.standIns, opened.StandIns()...)
 	}
 	if dir == "" {
 		r.notModelled = append(r.notModelled, r.Base+" has no such configuration, so all of it is new")
@@ -37,15 +37,15 @@ func (r *rehearsal) applyBase(ctx context.Context) error {
 	r.Progress("Applying " + r.Base)
 	options := r.sandboxIn("base")
 	options.Dir = dir
-	box, err := sandbox.Open(ctx, options)
+	opened, err := sandbox.Open(ctx, options)
 	if err != nil {
 		return fmt.Errorf("--base %s: %w", r.Base, err)
 	}
-	result, err := box.Session.Stream(ctx, "apply", append(box.Accepted(r.Variables), "-auto-approve")...)
+	result, err := opened.Session.Stream(ctx, "apply", append(opened.Accepted(r.Variables), "-auto-approve")...)
 	if err == nil && len(result.Errors) > 0 {
 		_, _ = r.look() // It learns the secrets that the errors might show.
 		return fmt.Errorf("--base %s cannot be applied, so there is no twin:\n%w",
-			r.Base, cmp.Or(box.Unfilled(result.Errors), error(box.Shown(result.Errors))))
+			r.Base, cmp.Or(opened.Unfilled(result.Errors), error(opened.Shown(result.Errors))))
 	}
 	return cmp.Or(err, r.server.Sim.Advance(r.Sim.Speed.Scale(lateEffects)))
 }

@@ -104,14 +104,14 @@ func (r *rehearsal) run(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	box, err := sandbox.Open(ctx, r.sandboxIn("change"))
+	opened, err := sandbox.Open(ctx, r.sandboxIn("change"))
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(sandbox.Unmatched(r.StandIns.Given, box), r.server.Sim.SetFaults(r.Sim.Faults)); err != nil {
+	if err := cmp.Or(sandbox.Unmatched(r.StandIns.Given, opened), r.server.Sim.SetFaults(r.Sim.Faults)); err != nil {
 		return nil, err
 	}
-	return r.perform(ctx, box)
+	return r.perform(ctx, opened)
 }
 
 func (r *rehearsal) sandboxIn(folder string) sandbox.Options {
@@ -133,8 +133,8 @@ func (r *rehearsal) look() (moment Moment, err error) {
 }
 
 // scope are the options that say what the plans cover.
-func (r *rehearsal) scope(box *sandbox.Box) []string {
-	args := slices.Concat(box.Variables(), lists.Each(r.Target, func(address string) string { return "-target=" + address }))
+func (r *rehearsal) scope(opened *sandbox.Sandbox) []string {
+	args := slices.Concat(opened.Variables(), lists.Each(r.Target, func(address string) string { return "-target=" + address }))
 	if r.Destroy {
 		args = append(args, "-destroy")
 	}
@@ -142,7 +142,7 @@ func (r *rehearsal) scope(box *sandbox.Box) []string {
 }
 
 // perform applies the change, watches the simulator meanwhile, and plans again.
-func (r *rehearsal) perform(ctx context.Context, box *sandbox.Box) (*Report, error) {
+func (r *rehearsal) perform(ctx context.Context, opened *sandbox.Sandbox) (*Report, error) {
 	sim := r.server.Sim
 	before, err := r.look()
 	if err != nil {
@@ -150,16 +150,16 @@ func (r *rehearsal) perform(ctx context.Context, box *sandbox.Box) (*Report, err
 	}
 	r.Progress("Applying the change to the twin")
 	firstEvent, work := sim.EventCount(), &Work{}
-	box.Session.Watch = func(event engine.Event) { work.Note(event, sim.Now()) }
+	opened.Session.Watch = func(event engine.Event) { work.Note(event, sim.Now()) }
 	replace := lists.Each(r.Replace, func(address string) string { return "-replace=" + address })
-	apply, err := box.Session.Stream(ctx, "apply", slices.Concat(r.scope(box), replace, []string{"-auto-approve"})...)
+	apply, err := opened.Session.Stream(ctx, "apply", slices.Concat(r.scope(opened), replace, []string{"-auto-approve"})...)
 	if err != nil {
 		return nil, err
 	}
-	if unfilled := box.Unfilled(apply.Errors); unfilled != nil || apply.IsSetupError() {
-		return nil, cmp.Or(unfilled, error(box.Shown(apply.Errors)))
+	if unfilled := opened.Unfilled(apply.Errors); unfilled != nil || apply.IsSetupError() {
+		return nil, cmp.Or(unfilled, error(opened.Shown(apply.Errors)))
 	}
-	box.Session.Watch = nil
+	opened.Session.Watch = nil
 	if err := sim.Advance(r.Sim.Speed.Scale(lateEffects)); err != nil {
 		return nil, err
 	}
@@ -167,22 +167,22 @@ func (r *rehearsal) perform(ctx context.Context, box *sandbox.Box) (*Report, err
 	if err != nil {
 		return nil, err
 	}
-	report := r.newReport(box, apply, work)
+	report := r.newReport(opened, apply, work)
 	report.Effects = Observe(before, after, sim.Events(firstEvent), work, r.Sim.Speed)
 	report.MonthlyCost = costOf(before, after)
 	if !report.Applies {
 		return report, nil
 	}
-	return report, r.planAgain(ctx, box, report)
+	return report, r.planAgain(ctx, opened, report)
 }
 
-func (r *rehearsal) planAgain(ctx context.Context, box *sandbox.Box, report *Report) error {
+func (r *rehearsal) planAgain(ctx context.Context, opened *sandbox.Sandbox, report *Report) error {
 	r.Progress("Planning again")
-	plan, err := box.Session.Stream(ctx, "plan", r.scope(box)...)
+	plan, err := opened.Session.Stream(ctx, "plan", r.scope(opened)...)
 	if err != nil {
 		return err
 	}
-	report.Errors = append(report.Errors, errorsOf(box.Shown(plan.Errors))...)
+	report.Errors = append(report.Errors, errorsOf(opened.Shown(plan.Errors))...)
 	for _, change := range ChangesOf(plan) {
 		report.Errors = append(report.Errors, Error{
 			Address: change.Address, Message: fmt.Sprintf("the next plan is not empty: it would %s it", change.Action),

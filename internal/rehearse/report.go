@@ -63,18 +63,18 @@ func ChangesOf(result *engine.Result) []Change {
 	return changes
 }
 
-func (r *rehearsal) newReport(box *sandbox.Box, apply *engine.Result, work *Work) *Report {
+func (r *rehearsal) newReport(opened *sandbox.Sandbox, apply *engine.Result, work *Work) *Report {
 	report := &Report{
-		Format: reportFormat, Applies: len(apply.Errors) == 0, Errors: errorsOf(box.Shown(apply.Errors)),
+		Format: reportFormat, Applies: len(apply.Errors) == 0, Errors: errorsOf(opened.Shown(apply.Errors)),
 		Seconds: realSeconds(work.duration(), r.Sim.Speed), Changes: ChangesOf(apply), summary: engine.Summarise(apply.Changes),
-		StandIns:    standin.Sorted(slices.Concat(r.standIns, box.StandIns(), r.desk.StandIns())),
+		StandIns:    standin.Sorted(slices.Concat(r.standIns, opened.StandIns(), r.desk.StandIns())),
 		NotModelled: append([]string{}, r.notModelled...),
 	}
 	for i, change := range report.Changes {
 		report.Changes[i].Outcome = work.outcome(change)
 	}
 	if twin := r.sandboxes.Twin; twin != nil && len(twin.Credentials) > 0 {
-		for _, name := range box.CredentialsInUse() {
+		for _, name := range opened.CredentialsInUse() {
 			report.NotModelled = append(report.NotModelled, fmt.Sprintf(
 				"var.%s kept its real value on the twin, since more than a provider block uses it", name))
 		}

@@ -56,6 +56,8 @@ type Provider[C any] struct {
 	// Resume waits for work that an earlier run recorded with [converge.Began].
 	// Work that failed or that the API has forgotten is no error: a read follows.
 	Resume func(ctx context.Context, client C, pending []string) error
+	// Fetch is the client's method behind a [Fetcher].
+	Fetch func(client C, ctx context.Context, path string) (body []byte, status int, err error)
 
 	Resources   []Resource[C]
 	DataSources []DataSource[C]

@@ -22,7 +22,7 @@ var (
 
 // disarm takes those settings out of the files, which must be in a directory of the
 // sandbox's own. The providers then fall back on the environment.
-func (b *Box) disarm(module *config.Module) error {
+func (b *Sandbox) disarm(module *config.Module) error {
 	for _, file := range module.Files {
 		var edits []edit
 		for _, terraform := range config.Blocks(file.Body, "terraform") {
@@ -48,7 +48,7 @@ func (b *Box) disarm(module *config.Module) error {
 	return nil
 }
 
-func (b *Box) disarmProvider(module *config.Module, file config.File, provider *hcl.Block) []edit {
+func (b *Sandbox) disarmProvider(module *config.Module, file config.File, provider *hcl.Block) []edit {
 	names := slices.Concat(credentials, destinations)
 	if module != b.Root {
 		return removals(provider.Body, names)

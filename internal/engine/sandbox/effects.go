@@ -52,7 +52,7 @@ func sideEffects(module *config.Module) []string {
 }
 
 // admit refuses modules that the simulator cannot stand in for.
-func (b *Box) admit(modules []*config.Module) error {
+func (b *Sandbox) admit(modules []*config.Module) error {
 	if err := config.BeyondCloudAPI(modules, engine.Ionoscloud.Sources(b.options.OwnAddress)); err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (b *Box) admit(modules []*config.Module) error {
 		strings.Join(effects, "\n  "))
 }
 
-func (b *Box) wired(source, user string) error {
+func (b *Sandbox) wired(source, user string) error {
 	for _, provider := range engine.Providers {
 		if source == "hashicorp/"+provider.Type {
 			return fmt.Errorf("%s has no provider source: add %s = { source = %q } to the required_providers of its module",

@@ -24,7 +24,7 @@ const (
 
 // ApplyExisting applies another configuration to the cloud that the options lead to, in a state of its own
 // within their Home. Sandboxes that are opened with that Home can then read its outputs as a remote state.
-func ApplyExisting(ctx context.Context, dir string, options Options) (*Box, *engine.Result, error) {
+func ApplyExisting(ctx context.Context, dir string, options Options) (*Sandbox, *engine.Result, error) {
 	original, err := realPath(dir)
 	if err != nil {
 		return nil, nil, err
@@ -76,7 +76,7 @@ func existingIn(home string) (all []standin.Existing, err error) {
 }
 
 // Accepted leaves out the -var options for variables that the configuration does not declare.
-func (b *Box) Accepted(variables []string) []string {
+func (b *Sandbox) Accepted(variables []string) []string {
 	return lists.Where(variables, func(option string) bool {
 		assignment, isVar := strings.CutPrefix(option, "-var=")
 		name, _, _ := strings.Cut(assignment, "=")

@@ -43,7 +43,7 @@ func (p *providerBlock) address() string {
 }
 
 // providerBlocks lists those of each module once.
-func (b *Box) providerBlocks() (blocks []*providerBlock) {
+func (b *Sandbox) providerBlocks() (blocks []*providerBlock) {
 	seen := map[*config.Module]bool{}
 	for _, call := range b.calls {
 		for _, file := range call.Files {
@@ -103,12 +103,12 @@ func Logins(ctx context.Context, options Options) ([]Login, error) {
 }
 
 // needs reports whether the configuration or its state has anything of a provider.
-func (b *Box) needs(source string) bool {
+func (b *Sandbox) needs(source string) bool {
 	return slices.Contains(b.sources, source) || b.Cast.IsStored(source)
 }
 
 // probe hands each block's settings to the probe, and plans nothing else.
-func (b *Box) probe(ctx context.Context, blocks []*providerBlock) (map[string]map[string]any, error) {
+func (b *Sandbox) probe(ctx context.Context, blocks []*providerBlock) (map[string]map[string]any, error) {
 	files, args := map[string]string{}, slices.Concat(b.options.Variables, []string{"-refresh=false", "-lock=false"})
 	for i, block := range blocks {
 		if len(block.settings) == 0 {
@@ -148,7 +148,7 @@ data %[1]q "p%[2]d" {
 }
 `
 
-func (b *Box) installProbe(ctx context.Context, files map[string]string) error {
+func (b *Sandbox) installProbe(ctx context.Context, files map[string]string) error {
 	for dir, content := range files {
 		if err := replaceFile(filepath.Join(dir, "settle-probe.tf"), []byte(content), 0o600); err != nil {
 			return err
@@ -166,7 +166,7 @@ func (b *Box) installProbe(ctx context.Context, files map[string]string) error {
 	return b.initialise(ctx)
 }
 
-func (b *Box) readProbes(result *engine.Result) (map[string]map[string]any, error) {
+func (b *Sandbox) readProbes(result *engine.Result) (map[string]map[string]any, error) {
 	settings := map[string]map[string]any{}
 	for _, warning := range result.Warnings {
 		var probed standin.Probed

@@ -18,7 +18,7 @@ import (
 // loadModules has the engine fetch the modules, and brings each into the sandbox. The
 // engine's own record says which there are, and is then made to point at the images.
 // The result is by the engine's keys, such as "a.b", and has the root under "".
-func (b *Box) loadModules(ctx context.Context) (map[string]*config.Module, error) {
+func (b *Sandbox) loadModules(ctx context.Context) (map[string]*config.Module, error) {
 	onlyRoot, callsNone := map[string]*config.Module{"": b.Root}, len(b.Root.Blocks("module", "name")) == 0
 	if callsNone && b.options.Tests == "" {
 		return onlyRoot, nil
@@ -54,7 +54,7 @@ func (b *Box) loadModules(ctx context.Context) (map[string]*config.Module, error
 }
 
 // unpinLocalModules sets their required_version aside, which OpenTofu would enforce while it fetches modules.
-func (b *Box) unpinLocalModules() error {
+func (b *Sandbox) unpinLocalModules() error {
 	for _, local := range config.LoadTree(b.options.Dir, b.Session.Engine.Name) {
 		dir, err := realPath(local.Dir)
 		if err != nil {
@@ -78,7 +78,7 @@ func (b *Box) unpinLocalModules() error {
 
 // adopt loads the recorded modules. It drops the records of those that are no longer
 // called, so the engine cannot run one that was not looked at.
-func (b *Box) adopt(records []map[string]any) (modules map[string]*config.Module, called []map[string]any, err error) {
+func (b *Sandbox) adopt(records []map[string]any) (modules map[string]*config.Module, called []map[string]any, err error) {
 	keyOf := func(record map[string]any) string { return fmt.Sprint(record["Key"]) }
 	slices.SortFunc(records, func(x, y map[string]any) int { return strings.Compare(keyOf(x), keyOf(y)) })
 	byImage, wanted := map[string]*config.Module{b.Session.Dir: b.Root}, map[string]bool{"": true}
@@ -122,7 +122,7 @@ func modulesOf(calls []*config.Call) (modules []*config.Module) {
 
 // imageOf returns a directory that the sandbox owns and that has the contents of dir,
 // and the name by which the user knows it.
-func (b *Box) imageOf(dir string) (image, shown string, err error) {
+func (b *Sandbox) imageOf(dir string) (image, shown string, err error) {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(b.Session.Dir, dir)
 	}
@@ -140,7 +140,7 @@ func (b *Box) imageOf(dir string) (image, shown string, err error) {
 }
 
 // Shown names the files of downloaded modules as the user knows them, and not by their way through the copy.
-func (b *Box) Shown(errs engine.Diagnostics) engine.Diagnostics {
+func (b *Sandbox) Shown(errs engine.Diagnostics) engine.Diagnostics {
 	return lists.Each(errs, func(d engine.Diagnostic) engine.Diagnostic {
 		original := b.mirror.original(filepath.Join(b.Session.Dir, d.Range.Filename))
 		if rest, downloaded := within(b.dataDir, original); downloaded {

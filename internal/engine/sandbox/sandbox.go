@@ -54,8 +54,8 @@ type Options struct {
 	StandIns
 }
 
-// Box is a configuration that is safe to run.
-type Box struct {
+// Sandbox is a configuration that is safe to run.
+type Sandbox struct {
 	Session *engine.Session
 	Root    *config.Module
 	// Cast is what stands in for other providers.
@@ -84,7 +84,7 @@ func Environment() []string {
 }
 
 // Open makes the copy, refuses what is not safe, and initialises the engine there.
-func Open(ctx context.Context, options Options) (*Box, error) {
+func Open(ctx context.Context, options Options) (*Sandbox, error) {
 	b, err := prepare(ctx, options)
 	if err != nil {
 		return nil, err
@@ -96,8 +96,8 @@ func Open(ctx context.Context, options Options) (*Box, error) {
 }
 
 // prepare makes the copy, with its modules and stand-ins.
-func prepare(ctx context.Context, options Options) (*Box, error) {
-	b, err := newBox(options)
+func prepare(ctx context.Context, options Options) (*Sandbox, error) {
+	b, err := newSandbox(options)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func prepare(ctx context.Context, options Options) (*Box, error) {
 	return b, b.standIn(ctx, b.calls)
 }
 
-func newBox(options Options) (*Box, error) {
+func newSandbox(options Options) (*Sandbox, error) {
 	original, err := realPath(options.Dir)
 	if err != nil {
 		return nil, err
@@ -139,7 +139,7 @@ func newBox(options Options) (*Box, error) {
 			return nil, err
 		}
 	}
-	b := &Box{options: options, mirror: mirror{filepath.Join(options.Scratch, "copy")}, dataDir: filepath.Join(options.Scratch, "engine")}
+	b := &Sandbox{options: options, mirror: mirror{filepath.Join(options.Scratch, "copy")}, dataDir: filepath.Join(options.Scratch, "engine")}
 	if options.Lasting {
 		b.dataDir = filepath.Join(options.Home, "engine")
 	}
@@ -164,7 +164,7 @@ func newBox(options Options) (*Box, error) {
 	return b, os.WriteFile(noProfiles, []byte("version: 1.0\n"), 0o600)
 }
 
-func (b *Box) secure(modules ...*config.Module) error {
+func (b *Sandbox) secure(modules ...*config.Module) error {
 	if err := b.admit(modules); err != nil {
 		return err
 	}
@@ -177,7 +177,7 @@ func (b *Box) secure(modules ...*config.Module) error {
 	return nil
 }
 
-func (b *Box) setupArgs(command string, more ...string) []string {
+func (b *Sandbox) setupArgs(command string, more ...string) []string {
 	args := append([]string{command, "-no-color"}, more...)
 	if b.options.Tests != "" {
 		args = append(args, "-test-directory="+b.options.Tests)
@@ -185,7 +185,7 @@ func (b *Box) setupArgs(command string, more ...string) []string {
 	return append(args, b.options.Engine.EarlyVariables(b.options.Variables)...)
 }
 
-func (b *Box) initialise(ctx context.Context) error {
+func (b *Sandbox) initialise(ctx context.Context) error {
 	backend := fmt.Sprintf("terraform {\n  backend \"local\" {\n    path          = %s\n    workspace_dir = %s\n  }\n}\n",
 		hcltext.Quote(StateFile(b.options.Home)), hcltext.Quote(filepath.Join(b.options.Home, "workspaces")))
 	if err := b.Write(backendFile, backend); err != nil {
@@ -205,7 +205,7 @@ func (b *Box) initialise(ctx context.Context) error {
 
 // installProviders initialises with the real providers. The user's lock file counts. Without one,
 // the choices of earlier commands do.
-func (b *Box) installProviders(ctx context.Context) error {
+func (b *Sandbox) installProviders(ctx context.Context) error {
 	lock, kept := filepath.Join(b.Session.Dir, lockFile), filepath.Join(b.options.Home, lockFile)
 	if _, err := os.Stat(lock); err != nil && b.options.Lasting {
 		_ = copyFile(kept, lock, 0o600) // The first command finds none.
@@ -221,6 +221,6 @@ func (b *Box) installProviders(ctx context.Context) error {
 }
 
 // Write adds a file to the copy.
-func (b *Box) Write(name, content string) error {
+func (b *Sandbox) Write(name, content string) error {
 	return replaceFile(filepath.Join(b.Session.Dir, name), []byte(content), 0o600)
 }

@@ -21,7 +21,7 @@ import (
 var provisioning = []string{"provisioner", "connection"}
 
 // silence takes out of a file what the engine itself would run or read, and the settings of other providers.
-func (b *Box) silence(module *config.Module, file config.File) (edits []edit) {
+func (b *Sandbox) silence(module *config.Module, file config.File) (edits []edit) {
 	for _, use := range module.UsesIn(file) {
 		if use.Type == "resource" {
 			edits = append(edits, withoutProvisioners(use, module == b.Root)...)
@@ -64,7 +64,7 @@ func namesIn(body hcl.Body) []string {
 }
 
 // withoutEnginePin sets aside a required_version that the engine does not meet.
-func (b *Box) withoutEnginePin(file config.File) (edits []edit) {
+func (b *Sandbox) withoutEnginePin(file config.File) (edits []edit) {
 	for _, terraform := range config.Blocks(file.Body, "terraform") {
 		pin := config.Attribute(terraform.Body, "required_version")
 		if pin == nil || !b.options.areOn() {

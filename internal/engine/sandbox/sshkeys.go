@@ -23,7 +23,7 @@ var (
 )
 
 // provideKeys gives the engine an image of the home directory with a throwaway key for each that is missing.
-func (b *Box) provideKeys(wording string) error {
+func (b *Sandbox) provideKeys(wording string) error {
 	variable := map[bool]string{true: "USERPROFILE", false: "HOME"}[runtime.GOOS == "windows"]
 	home, err := realPath(engine.Getenv(b.Session.Env, variable))
 	missing := slices.DeleteFunc(keysIn(wording), func(name string) bool {

@@ -40,10 +40,10 @@ type StandIns struct {
 func (s StandIns) areOn() bool { return !s.AllowSideEffects && !s.NoStandIns }
 
 // StandIns lists what the sandbox leaves out or makes up.
-func (b *Box) StandIns() []standin.StandIn { return slices.Concat(b.standIns, b.Cast.List) }
+func (b *Sandbox) StandIns() []standin.StandIn { return slices.Concat(b.standIns, b.Cast.List) }
 
 // Unfilled says what to add to settle.hcl, if the errors come from missing variables or from made-up values.
-func (b *Box) Unfilled(errs engine.Diagnostics) error {
+func (b *Sandbox) Unfilled(errs engine.Diagnostics) error {
 	file := cmp.Or(b.options.Given.Path, filepath.Join(b.options.Dir, given.FileName))
 	if block := b.variablesToFill(errs); block != "" {
 		return fmt.Errorf("variables have no value. Give them with --var NAME=VALUE or --var-file FILE, "+
@@ -56,12 +56,12 @@ func (b *Box) Unfilled(errs engine.Diagnostics) error {
 	return nil
 }
 
-func (b *Box) note(kind standin.Kind, subject, detail string, at hcl.Range) {
+func (b *Sandbox) note(kind standin.Kind, subject, detail string, at hcl.Range) {
 	b.standIns = append(b.standIns, standin.StandIn{Kind: kind, Subject: subject, Detail: detail, Place: config.Place(at)})
 }
 
 // standIn casts the stand-ins, and wires them in.
-func (b *Box) standIn(ctx context.Context, calls []*config.Call) error {
+func (b *Sandbox) standIn(ctx context.Context, calls []*config.Call) error {
 	script, err := b.script(calls)
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (b *Box) standIn(ctx context.Context, calls []*config.Call) error {
 	return b.provideKeys(wording)
 }
 
-func (b *Box) script(calls []*config.Call) (standin.Script, error) {
+func (b *Sandbox) script(calls []*config.Call) (standin.Script, error) {
 	o := b.options
 	script := standin.Script{
 		Calls: calls, Sources: b.sources, Given: o.Given, Real: o.AllowSideEffects, KeepsState: o.Twin != nil,
@@ -113,7 +113,7 @@ func (b *Box) script(calls []*config.Call) (standin.Script, error) {
 }
 
 // pluginDirs are the folders that the user names, or in which the configuration has providers already.
-func (b *Box) pluginDirs() (dirs []string) {
+func (b *Sandbox) pluginDirs() (dirs []string) {
 	candidates := []string{filepath.Join(".terraform", "providers"), filepath.Join("terraform.d", "plugins")}
 	for _, arg := range b.options.InitArgs {
 		if dir, named := strings.CutPrefix(arg, "-plugin-dir="); named {
@@ -130,7 +130,7 @@ func (b *Box) pluginDirs() (dirs []string) {
 }
 
 // wire has the engine start the stand-ins, and the clouds' providers behind the desk.
-func (b *Box) wire(wording string) (err error) {
+func (b *Sandbox) wire(wording string) (err error) {
 	specs := slices.Collect(maps.Values(b.Cast.Specs))
 	if b.options.Desk != "" && b.options.areOn() {
 		self, _ := os.Executable() // Installing a spec reports that error.

@@ -12,7 +12,7 @@ import (
 
 // secureTests disarms the test files, which have provider blocks of their own. Where no
 // test is to run it leaves them out, with the modules and providers that they would need.
-func (b *Box) secureTests() error {
+func (b *Sandbox) secureTests() error {
 	for _, dir := range slices.Compact([]string{".", "tests", filepath.Clean(b.options.Tests)}) {
 		if info, err := os.Stat(filepath.Join(b.Session.Dir, dir)); err != nil || !info.IsDir() {
 			continue
@@ -32,7 +32,7 @@ func (b *Box) secureTests() error {
 }
 
 // leadTo makes sure that dir leads to its image even where the user made it a link.
-func (b *Box) leadTo(dir, image string) error {
+func (b *Sandbox) leadTo(dir, image string) error {
 	path := filepath.Join(b.Session.Dir, dir)
 	if reached, err := filepath.EvalSymlinks(path); err != nil || reached == image {
 		return err
@@ -46,7 +46,7 @@ func (b *Box) leadTo(dir, image string) error {
 	return os.Symlink(image, path)
 }
 
-func (b *Box) secureTestsIn(dir, shown string) error {
+func (b *Sandbox) secureTestsIn(dir, shown string) error {
 	isTest := func(name string) bool { return config.IsTest(name, b.options.Engine.Name) }
 	if b.options.Tests == "" {
 		entries, err := os.ReadDir(dir)

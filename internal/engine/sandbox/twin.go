@@ -44,10 +44,10 @@ func (t *Twin) environment(env []string) []string {
 }
 
 // Variables are the -var and -var-file options for the engine in this sandbox.
-func (b *Box) Variables() []string { return b.options.Variables }
+func (b *Sandbox) Variables() []string { return b.options.Variables }
 
 // enterTwin points each provider block at its project, and takes the real credentials out.
-func (b *Box) enterTwin() error {
+func (b *Sandbox) enterTwin() error {
 	if b.options.Twin == nil {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (b *Box) enterTwin() error {
 
 // CredentialsInUse names the variables that hold a credential and also feed something other than a provider block,
 // such as user data. They keep their value, or the twin would see a change where there is none.
-func (b *Box) CredentialsInUse() (names []string) {
+func (b *Sandbox) CredentialsInUse() (names []string) {
 	for _, call := range b.calls {
 		for _, name := range credentialVariables(call) {
 			if b.feedsObjects(b.calls[0], name) && !slices.Contains(names, name) {
@@ -86,7 +86,7 @@ func (b *Box) CredentialsInUse() (names []string) {
 }
 
 // feedsObjects reports whether a variable is used, in the copy, for more than to be handed on to modules that do not use it.
-func (b *Box) feedsObjects(call *config.Call, name string) bool {
+func (b *Sandbox) feedsObjects(call *config.Call, name string) bool {
 	uses := mentionsInCopy(call.Module, name)
 	for _, block := range call.Blocks("module", "name") {
 		for argument, attribute := range config.Native(block.Body).Attributes {
@@ -102,7 +102,7 @@ func (b *Box) feedsObjects(call *config.Call, name string) bool {
 var holdsValues = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$`)
 
 // conceal puts a stand-in for each credential wherever the engine would read it.
-func (b *Box) conceal() error {
+func (b *Sandbox) conceal() error {
 	var pairs []string
 	for _, credential := range b.options.Twin.Credentials {
 		// It has the same length, for the sake of validations.

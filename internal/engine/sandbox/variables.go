@@ -25,7 +25,7 @@ import (
 const givenVariablesFile = "zzz-settle.auto.tfvars"
 
 // giveVariables passes on the given variables that the root declares.
-func (b *Box) giveVariables() error {
+func (b *Sandbox) giveVariables() error {
 	file := hclwrite.NewEmptyFile()
 	for _, variable := range b.options.Given.Variables {
 		if declared := b.Root.Variable(variable.Name); declared != nil {
@@ -59,16 +59,16 @@ func typeOf(variable *hcl.Block) cty.Type {
 }
 
 // Unmatched reports what was given and is in none of the sandboxes' configurations.
-func Unmatched(file given.File, boxes ...*Box) error {
+func Unmatched(file given.File, sandboxes ...*Sandbox) error {
 	var errs []error
 	for _, variable := range file.Variables {
-		if !slices.ContainsFunc(boxes, func(b *Box) bool { return b.Root.Variable(variable.Name) != nil }) {
+		if !slices.ContainsFunc(sandboxes, func(b *Sandbox) bool { return b.Root.Variable(variable.Name) != nil }) {
 			errs = append(errs, given.Errorf(variable.At, "the configuration declares no variable %s", variable.Name))
 		}
 	}
 	for _, override := range file.Overrides {
-		if !slices.ContainsFunc(boxes, func(b *Box) bool { return slices.Contains(b.Cast.Matched, override.Target) }) {
-			hint := boxes[0].Cast.Resembling(override.Target)
+		if !slices.ContainsFunc(sandboxes, func(b *Sandbox) bool { return slices.Contains(b.Cast.Matched, override.Target) }) {
+			hint := sandboxes[0].Cast.Resembling(override.Target)
 			errs = append(errs, given.Errorf(override.At, "the target %s matches nothing%s", override.Target, hint))
 		}
 	}
@@ -77,7 +77,7 @@ func Unmatched(file given.File, boxes ...*Box) error {
 
 // fillSpareVariables gives a value to each variable that a cloud's credential is read from, or
 // that only fed what was taken out, so that nobody needs an account to fill it. Any value from the user comes first.
-func (b *Box) fillSpareVariables(calls []*config.Call) {
+func (b *Sandbox) fillSpareVariables(calls []*config.Call) {
 	values := map[string]string{}
 	for _, variable := range b.Root.Blocks("variable", "name") {
 		if name := variable.Labels[0]; b.lostAllUses(name) {
@@ -108,7 +108,7 @@ func optionText(value cty.Value) string {
 }
 
 // lostAllUses reports whether the user's files use a variable, and their copies no longer do.
-func (b *Box) lostAllUses(name string) bool {
+func (b *Sandbox) lostAllUses(name string) bool {
 	asWritten := mentions(b.Root, name, func(file config.File) []byte { return file.Content })
 	return asWritten > 0 && mentionsInCopy(b.Root, name) == 0
 }
@@ -173,7 +173,7 @@ func rootVariables(call *config.Call, argument *hcl.Attribute) (names []string) 
 }
 
 // variablesToFill is the block that gives the variables which the errors miss, with a value of each one's type.
-func (b *Box) variablesToFill(errs engine.Diagnostics) string {
+func (b *Sandbox) variablesToFill(errs engine.Diagnostics) string {
 	var block strings.Builder
 	for _, variable := range b.Root.Blocks("variable", "name") {
 		name := variable.Labels[0]

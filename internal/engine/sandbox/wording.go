@@ -15,7 +15,7 @@ var commentLine = regexp.MustCompile(`(?m)^\s*(#|//).*$`)
 
 // wording is all the text in which a value can be written. The variables' values come
 // first, then the root and then the other modules, since that is the order in which they count.
-func (b *Box) wording(calls []*config.Call) string {
+func (b *Sandbox) wording(calls []*config.Call) string {
 	texts := slices.Concat(b.options.Variables, engine.Only(b.Session.Env, "TF_VAR_"))
 	files, _ := filepath.Glob(filepath.Join(b.Session.Dir, "*.tfvars")) // At worst none is found.
 	inJSON, _ := filepath.Glob(filepath.Join(b.Session.Dir, "*.tfvars.json"))

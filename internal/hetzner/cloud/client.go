@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
@@ -140,10 +139,7 @@ func (c *Client) call(ctx context.Context, method, path string, body any) (answe
 		}
 		content = bytes.NewReader(encoded)
 	}
-	sdk := c.cloud
-	if strings.HasPrefix(path, storagePaths) {
-		sdk = c.storage
-	}
+	sdk := c.sdkFor(path)
 	request, err := sdk.NewRequest(ctx, method, path, content)
 	if err != nil {
 		return nil, err

@@ -36,6 +36,7 @@ func New(environment tfkit.Environment) tfkit.Provider[*cloud.Client] {
 		},
 		Timeout: 20 * time.Minute,
 		Resume:  func(ctx context.Context, c *cloud.Client, pending []string) error { return c.Resume(ctx, pending) },
+		Fetch:   (*cloud.Client).Fetch,
 		Resources: []kit.Resource{
 			addresses.PrimaryIPResource(), addresses.FloatingIPResource(),
 			addresses.AssignmentResource(), addresses.RDNSResource(),

@@ -18,8 +18,8 @@ import (
 	"github.com/settle/settle/internal/sim/web/page"
 )
 
-// life is one run in progress.
-type life struct {
+// lifecycle is one run in progress.
+type lifecycle struct {
 	*checker
 	subject  Subject
 	options  kernel.Options
@@ -30,8 +30,8 @@ type life struct {
 	home   string
 	server *web.Server
 	surroundings
-	// box is the version being worked on.
-	box *sandbox.Box
+	// sandbox is the version being worked on.
+	sandbox *sandbox.Sandbox
 	// current is the name of the phase under way.
 	current string
 }
@@ -39,8 +39,8 @@ type life struct {
 // errFinding ends a run whose last phase failed: what follows would only fail from it.
 var errFinding = errors.New("a phase failed")
 
-func (c *checker) newLife(subject Subject, seed uint64, faults kernel.Faults) *life {
-	l := &life{checker: c, subject: subject, options: c.Sim, observer: c.Observer}
+func (c *checker) newLifecycle(subject Subject, seed uint64, faults kernel.Faults) *lifecycle {
+	l := &lifecycle{checker: c, subject: subject, options: c.Sim, observer: c.Observer}
 	l.options.Seed, l.options.Faults = seed, faults
 	l.run = &Run{
 		Dir: subject.Dir, Title: subject.Dir, Seed: seed, Phases: []Phase{}, StandIns: []standin.StandIn{},
@@ -49,7 +49,7 @@ func (c *checker) newLife(subject Subject, seed uint64, faults kernel.Faults) *l
 	return l
 }
 
-func (l *life) live(ctx context.Context) {
+func (l *lifecycle) perform(ctx context.Context) {
 	start := time.Now()
 	err := ctx.Err()
 	if err == nil {
@@ -64,7 +64,7 @@ func (l *life) live(ctx context.Context) {
 	}
 }
 
-func (l *life) onSimulator(ctx context.Context) (err error) {
+func (l *lifecycle) onSimulator(ctx context.Context) (err error) {
 	if l.home, err = os.MkdirTemp(l.scratch, ""); err != nil {
 		return err
 	}
@@ -88,9 +88,9 @@ func (l *life) onSimulator(ctx context.Context) (err error) {
 	return err
 }
 
-func (l *life) phases(ctx context.Context) error {
+func (l *lifecycle) phases(ctx context.Context) error {
 	// standing is the last version that the engine could plan: the one to destroy with.
-	var standing *sandbox.Box
+	var standing *sandbox.Sandbox
 	settled := false
 	for _, v := range l.subject.versions {
 		if err := l.open(ctx, v); err != nil {
@@ -104,10 +104,10 @@ func (l *life) phases(ctx context.Context) error {
 			return err
 		}
 		if planned {
-			standing, settled = l.box, v.expect.applyError == nil
+			standing, settled = l.sandbox, v.expect.applyError == nil
 		}
 	}
-	l.box = standing
+	l.sandbox = standing
 	if settled {
 		if err := l.exercise(ctx); err != nil {
 			return err
@@ -138,7 +138,7 @@ func (v *verdict) failedWith(errs engine.Diagnostics) bool {
 }
 
 // phase runs and records one phase. It returns errFinding if that found something.
-func (l *life) phase(name string, body func(*verdict) error) error {
+func (l *lifecycle) phase(name string, body func(*verdict) error) error {
 	l.current = name
 	l.observer.Working(l.run, name, 0, 0)
 	start, requests := time.Now(), l.server.Sim.Requests()
@@ -162,16 +162,16 @@ func (l *life) phase(name string, body func(*verdict) error) error {
 }
 
 // skip records a phase that cannot be run.
-func (l *life) skip(name, reason string) error {
+func (l *lifecycle) skip(name, reason string) error {
 	return l.phase(name, func(found *verdict) error { found.skipped = reason; return nil })
 }
 
-func (l *life) lastPhaseSkipped() bool { return l.run.Phases[len(l.run.Phases)-1].Status == Skipped }
+func (l *lifecycle) lastPhaseSkipped() bool { return l.run.Phases[len(l.run.Phases)-1].Status == Skipped }
 
 // stream runs a command that takes the variables, and shows its progress.
-func (l *life) stream(ctx context.Context, command string, args ...string) (*engine.Result, error) {
+func (l *lifecycle) stream(ctx context.Context, command string, args ...string) (*engine.Result, error) {
 	done, planned := 0, 0
-	l.box.Session.Watch = func(event engine.Event) {
+	l.sandbox.Session.Watch = func(event engine.Event) {
 		switch {
 		case event.Type == "planned_change" && command != "plan":
 			planned += steps[event.Change.Action]
@@ -183,10 +183,10 @@ func (l *life) stream(ctx context.Context, command string, args ...string) (*eng
 	if command != "plan" {
 		args = append(args, "-auto-approve")
 	}
-	return l.box.Session.Stream(ctx, command, slices.Concat(l.variables, args)...)
+	return l.sandbox.Session.Stream(ctx, command, slices.Concat(l.variables, args)...)
 }
 
 // steps is how many operations each planned action takes.
 var steps = map[string]int{"create": 1, "update": 1, "delete": 1, "replace": 2}
 
-func (l *life) state() (*engine.State, error) { return engine.ReadState(sandbox.StateFile(l.home)) }
+func (l *lifecycle) state() (*engine.State, error) { return engine.ReadState(sandbox.StateFile(l.home)) }

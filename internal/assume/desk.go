@@ -79,7 +79,9 @@ func (d *Desk) StandIns() []standin.StandIn {
 type request struct {
 	step plugin.Step
 	// name is the type less its provider's prefix.
-	name     string
+	typeName, name string
+	// links are the provider's [links].
+	links    map[string]string
 	config   arguments
 	needsOne bool
 }
@@ -104,7 +106,10 @@ func (d *Desk) hear(a standin.Announcement) {
 	if !served {
 		return
 	}
-	r := request{step: a.Step, name: name, config: decode(a.Config), needsOne: a.NeedsOne}
+	r := request{
+		step: a.Step, typeName: a.Type, name: name, links: links()[provider],
+		config: decode(a.Config), needsOne: a.NeedsOne,
+	}
 	project := kernel.ProjectID(cmp.Or(decode(a.Settings).text("token"), d.defaultToken))
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -13,23 +13,10 @@ import (
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
-// hetznerLinks gives the kind of object that an argument names, in whichever resource or block.
-var hetznerLinks = map[string]string{
-	"network_id": "network", "firewall_id": "firewall", "firewall_ids": "firewall", "volume_id": "volume",
-	"server_id": "server", "server_ids": "server", "server": "server", "assignee_id": "server",
-	"floating_ip_id": "floating_ip", "primary_ip_id": "primary_ip", "ipv4": "primary_ip", "ipv6": "primary_ip",
-	"load_balancer_id": "load_balancer", "certificates": "certificate", "placement_group_id": "placement_group",
-	"storage_box_id": "storage_box", "zone": "zone", "image": "image", "ssh_keys": "ssh_key",
-}
-
 var digits = regexp.MustCompile(`^\d+$`)
 
 func hetznerMakes(r request) kernel.Want {
-	kinds := map[string]string{
-		"network_subnet": "subnet", "snapshot": "image", "zone_rrset": "rrset",
-		"managed_certificate": "certificate", "uploaded_certificate": "certificate",
-	}
-	return kernel.Want{Kind: cmp.Or(kinds[r.name], r.name), Name: r.config.text("name"), Within: r.config.text("network_id")}
+	return kernel.Want{Kind: kindOf(r.typeName), Name: r.config.text("name"), Within: r.config.text("network_id")}
 }
 
 func hetznerWants(r request) (wants []kernel.Want) {
@@ -56,7 +43,7 @@ func hetznerWants(r request) (wants []kernel.Want) {
 func hetznerLink(r request, block arguments, argument, value string) []kernel.Want {
 	traits := r.config.traits("location", "server_type", "server_id")
 	maps.Copy(traits, block.traits("ip", "ip_range"))
-	want := kernel.Want{Kind: hetznerLinks[argument], ID: value, Traits: traits}
+	want := kernel.Want{Kind: r.links[argument], ID: value, Traits: traits}
 	if argument == "subnet_id" {
 		want.Kind = "network"
 		want.ID, traits["ip_range"], _ = strings.Cut(value, "-")

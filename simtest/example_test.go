@@ -12,7 +12,11 @@ import (
 	"github.com/settle/settle/simtest"
 )
 
-var web = hcloud.ServerCreateOpts{Name: "web", ServerType: &hcloud.ServerType{Name: "cx23"}, Image: &hcloud.Image{Name: "ubuntu-24.04"}}
+var web = hcloud.ServerCreateOpts{
+	Name:       "web",
+	ServerType: &hcloud.ServerType{Name: "cx23"},
+	Image:      &hcloud.Image{Name: "ubuntu-24.04"},
+}
 
 func check(err error) {
 	if err != nil {
@@ -41,7 +45,9 @@ func Example_ionos() {
 	defer sim.Close()
 
 	client := ionoscloud.NewAPIClient(ionoscloud.NewConfiguration("", "", sim.Token, sim.IonosEndpoint))
-	body := ionoscloud.DatacenterPost{Properties: &ionoscloud.DatacenterPropertiesPost{Name: new("lab"), Location: new("de/fra")}}
+	body := ionoscloud.DatacenterPost{
+		Properties: &ionoscloud.DatacenterPropertiesPost{Name: new("lab"), Location: new("de/fra")},
+	}
 	_, _, err = client.DataCentersApi.DatacentersPost(context.Background()).Datacenter(body).Execute()
 	check(err)
 	for _, object := range sim.Objects() {
@@ -76,7 +82,8 @@ func ExampleSim_SetFaults() {
 	defer sim.Close()
 	check(sim.SetFaults(simtest.Faults{Lose: 1}))
 
-	client := hcloud.NewClient(hcloud.WithEndpoint(sim.HcloudEndpoint), hcloud.WithToken(sim.Token), hcloud.WithRetryOpts(hcloud.RetryOpts{MaxRetries: 0}))
+	client := hcloud.NewClient(hcloud.WithEndpoint(sim.HcloudEndpoint), hcloud.WithToken(sim.Token),
+		hcloud.WithRetryOpts(hcloud.RetryOpts{MaxRetries: 0}))
 	_, _, err = client.Server.Create(context.Background(), web)
 	fmt.Println("failed:", err != nil)
 	servers, err := client.Server.All(context.Background())

@@ -69,8 +69,12 @@ func Start(options ...Option) (*Sim, error) {
 		return nil, err
 	}
 	return &Sim{
-		URL: server.URL, Token: web.Token, server: server,
-		HcloudEndpoint: server.URL + sim.HcloudPath, HetznerEndpoint: server.URL + sim.HetznerPath, IonosEndpoint: server.URL + sim.IonosPath,
+		URL:             server.URL,
+		Token:           web.Token,
+		server:          server,
+		HcloudEndpoint:  server.URL + sim.HcloudPath,
+		HetznerEndpoint: server.URL + sim.HetznerPath,
+		IonosEndpoint:   server.URL + sim.IonosPath,
 	}, nil
 }
 

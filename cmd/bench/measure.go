@@ -79,7 +79,8 @@ func (b *bench) measure(ctx context.Context, s *side) error {
 		if result.Differs {
 			m.problem = "the plan is not empty"
 		} else if len(result.Errors) > 0 {
-			m.problem = fmt.Sprintf("%d errors, the first: %s", len(result.Errors), strings.Join(strings.Fields(result.Errors[0].String()), " "))
+			m.problem = fmt.Sprintf("%d errors, the first: %s", len(result.Errors),
+				strings.Join(strings.Fields(result.Errors[0].String()), " "))
 		}
 		if s.results = append(s.results, m); len(result.Errors) > 0 {
 			break

@@ -29,7 +29,8 @@ func installMeter(dir string, binaries engine.Binaries) (engine.Binaries, error)
 	for _, provider := range engine.Providers {
 		if program := binaries[provider.Official()]; program != "" {
 			metered[provider.Official()] = self
-			err = errors.Join(err, engine.LinkProgram(program, filepath.Join(dir, engine.Executable(provider.Program()))))
+			err = errors.Join(err,
+				engine.LinkProgram(program, filepath.Join(dir, engine.Executable(provider.Program()))))
 		}
 	}
 	return metered, err

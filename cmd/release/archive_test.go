@@ -32,7 +32,9 @@ func TestOthersGetAnExecutableInATarball(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if binary, _ := io.ReadAll(files); header.Name == "settle" && header.Mode == 0o755 && string(binary) == "program" {
+		if binary, _ := io.ReadAll(
+			files); header.Name == "settle" && header.Mode == 0o755 &&
+			string(binary) == "program" {
 			return
 		}
 	}

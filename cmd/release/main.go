@@ -19,7 +19,14 @@ import (
 const versionSymbol = "github.com/settle/settle/internal/cli.stampedVersion"
 
 var (
-	allTargets  = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+	allTargets = []string{
+		"linux/amd64",
+		"linux/arm64",
+		"darwin/amd64",
+		"darwin/arm64",
+		"windows/amd64",
+		"windows/arm64",
+	}
 	versionForm = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$`)
 )
 
@@ -28,7 +35,11 @@ func main() {
 	out := flag.String("out", "dist", "the `directory` for the archives")
 	targets := flag.String("targets", strings.Join(allTargets, ","), "the `list` of platforms")
 	flag.Parse()
-	if err := release(strings.TrimPrefix(strings.TrimSpace(*version), "v"), *out, strings.Split(strings.ReplaceAll(*targets, " ", ""), ",")); err != nil {
+	if err := release(
+		strings.TrimPrefix(strings.TrimSpace(*version), "v"),
+		*out,
+		strings.Split(strings.ReplaceAll(*targets, " ", ""), ","),
+	); err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
 		os.Exit(2)
 	}
@@ -78,7 +89,8 @@ func build(version, system, arch string) ([]byte, error) {
 	}
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "settle")
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X "+versionSymbol+"="+version, "-o", binary, "./cmd/settle")
+	cmd := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X "+versionSymbol+"="+version, "-o",
+		binary, "./cmd/settle")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
 	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {

@@ -55,7 +55,11 @@ func Open(sim *kernel.Sim, defaultToken string) (*Desk, error) {
 	}
 	mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) {
 		var announcement standin.Announcement
-		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, largestAnnouncement)).Decode(&announcement); err != nil {
+		if err := json.NewDecoder(
+			http.MaxBytesReader(w, r.Body, largestAnnouncement),
+		).Decode(
+			&announcement,
+		); err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
@@ -121,13 +125,23 @@ func (d *Desk) hear(a standin.Announcement) {
 		}
 	}
 	for _, want := range c.wants(r) {
-		if slices.ContainsFunc(keysOf(want), func(key string) bool { return d.managed[claim{project, want.Kind, key}] }) {
+		if slices.ContainsFunc(
+			keysOf(want),
+			func(key string) bool { return d.managed[claim{project, want.Kind, key}] },
+		) {
 			continue
 		}
 		want.LikelyLocation = a.Location
 		// If it cannot be made it stays missing, which the provider reports.
 		if made, _ := d.sim.Assume(project, c.name, want); made {
-			d.made = append(d.made, standin.StandIn{Kind: standin.Assumed, Subject: want.String(), Detail: "assumed to exist, for " + a.Type})
+			d.made = append(
+				d.made,
+				standin.StandIn{
+					Kind:    standin.Assumed,
+					Subject: want.String(),
+					Detail:  "assumed to exist, for " + a.Type,
+				},
+			)
 		}
 	}
 }

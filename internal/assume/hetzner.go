@@ -71,8 +71,12 @@ func hetznerLink(r request, block arguments, argument, value string) []kernel.Wa
 func hetznerLookups(r request) []kernel.Want {
 	kind, isList := strings.CutSuffix(r.name, "s")
 	want := kernel.Want{
-		Kind: strings.TrimPrefix(kind, "zone_"), Name: r.config.text("name"), Within: r.config.text("zone"),
-		Selector: cmp.Or(r.config.text("with_selector"), r.config.text("selector")), Traits: r.config.traits("fingerprint", "type"),
+		Kind:   strings.TrimPrefix(kind, "zone_"),
+		Name:   r.config.text("name"),
+		Within: r.config.text("zone"),
+		Selector: cmp.Or(r.config.text("with_selector"),
+			r.config.text("selector")),
+		Traits: r.config.traits("fingerprint", "type"),
 	}
 	if !isList {
 		want.ID = r.config.text("id")

@@ -58,7 +58,11 @@ func Check(ctx context.Context, subjects []Subject, options Options) (*Report, e
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	c := &checker{Options: options, scratch: scratch, installer: &standin.Installer{Dir: filepath.Join(scratch, "providers")}}
+	c := &checker{
+		Options:   options,
+		scratch:   scratch,
+		installer: &standin.Installer{Dir: filepath.Join(scratch, "providers")},
+	}
 	if c.wiring, err = engine.Wire(filepath.Join(scratch, "wiring"), c.Engine, c.Binaries, os.Environ()); err != nil {
 		return nil, err
 	}

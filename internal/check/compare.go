@@ -28,11 +28,13 @@ func (l *lifecycle) compareWithBaseline(ctx context.Context) error {
 			found.note = fmt.Sprintf("%d objects", len(got))
 			return nil
 		}
-		// A configuration may draw names at random, or work an address into what no mask sees through, such as user data.
+		// A configuration may draw names at random, or work an address into what no
+		// mask sees through, such as user data.
 		if again := l.baseline.second(); again.Status == Passed {
 			byChance := varying(want, traitsOf(again.Cloud.Projects))
 			found.findings = compareClouds(got, want, byChance)
-			found.note = fmt.Sprintf("%d objects, but for what differs between clean runs too: %s", len(got), strings.Join(byChance, ", "))
+			found.note = fmt.Sprintf("%d objects, but for what differs between clean runs too: %s", len(got),
+				strings.Join(byChance, ", "))
 		}
 		return ctx.Err()
 	})
@@ -96,7 +98,8 @@ func match(got, want []traits, ignored []string) []pair {
 	want = slices.Clone(want)
 	got = lists.Where(got, func(g traits) bool {
 		i := slices.IndexFunc(want, func(w traits) bool {
-			return w.kind == g.kind && (maps.Equal(w.values, g.values) || ignored != nil && len(g.differing(w, ignored)) == 0)
+			return w.kind == g.kind &&
+				(maps.Equal(w.values, g.values) || ignored != nil && len(g.differing(w, ignored)) == 0)
 		})
 		if i >= 0 {
 			want = slices.Delete(want, i, i+1)
@@ -107,7 +110,8 @@ func match(got, want []traits, ignored []string) []pair {
 	for _, g := range got {
 		closest := -1
 		for i, w := range want {
-			if w.kind == g.kind && (closest < 0 || len(g.differing(w, ignored)) < len(g.differing(want[closest], ignored))) {
+			if w.kind == g.kind &&
+				(closest < 0 || len(g.differing(w, ignored)) < len(g.differing(want[closest], ignored))) {
 				closest = i
 			}
 		}
@@ -144,7 +148,8 @@ func compareClouds(got, want []traits, ignored []string) []Finding {
 			found.find(p.want.name, "is missing from the cloud: a run without faults has it")
 		default:
 			for _, name := range p.got.differing(*p.want, ignored) {
-				found.find(p.got.name, "%s is %q, but %q in a run without faults", name, p.got.values[name], p.want.values[name])
+				found.find(p.got.name, "%s is %q, but %q in a run without faults", name, p.got.values[name],
+					p.want.values[name])
 			}
 		}
 	}

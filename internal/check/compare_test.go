@@ -11,9 +11,23 @@ import (
 
 // cloud has a server, and a firewall that names the id and the address that the server got.
 func cloud(id, address, status, label string, more ...kernel.Object) []traits {
-	return traitsOf([]kernel.Project{{Clouds: map[string]kernel.View{"c": {Objects: append(more,
-		kernel.Object{Kind: "server", ID: id, Name: "web", Status: status, Addresses: []string{address}, Labels: map[string]string{"pet": label}},
-		kernel.Object{Kind: "firewall", ID: "1", Name: "for-" + id, Settings: map[string]string{"rules": "in " + address + "/32"}, Links: []kernel.Ref{{Kind: "server", ID: id}}},
+	return traitsOf([]kernel.Project{{Clouds: map[string]kernel.View{"c": {Objects: append(
+		more,
+		kernel.Object{
+			Kind:      "server",
+			ID:        id,
+			Name:      "web",
+			Status:    status,
+			Addresses: []string{address},
+			Labels:    map[string]string{"pet": label},
+		},
+		kernel.Object{
+			Kind:     "firewall",
+			ID:       "1",
+			Name:     "for-" + id,
+			Settings: map[string]string{"rules": "in " + address + "/32"},
+			Links:    []kernel.Ref{{Kind: "server", ID: id}},
+		},
 	)}}}})
 }
 

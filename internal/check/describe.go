@@ -30,9 +30,11 @@ func describe(change *tfjson.Change) string {
 	case actions.Replace():
 		verb = "replace it"
 	}
-	lines := differences("", side{change.Before, change.BeforeSensitive}, side{change.After, change.AfterSensitive}, change.AfterUnknown)
+	lines := differences("", side{change.Before, change.BeforeSensitive},
+		side{change.After, change.AfterSensitive}, change.AfterUnknown)
 	// What is only unknown mostly follows from the rest.
-	slices.SortStableFunc(lines, func(a, b string) int { return strings.Count(a, unknownText) - strings.Count(b, unknownText) })
+	slices.SortStableFunc(lines,
+		func(a, b string) int { return strings.Count(a, unknownText) - strings.Count(b, unknownText) })
 	if len(lines) > maxDifferences {
 		lines = append(lines[:maxDifferences], fmt.Sprintf("and %d more", len(lines)-maxDifferences))
 	}

@@ -59,7 +59,8 @@ func readExpectation(path string) (expectation, error) {
 		return expectation{}, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxExpectBytes+1))
+	content, err := io.ReadAll(
+		io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxExpectBytes+1))
 	if err != nil {
 		return expectation{}, err
 	}
@@ -110,7 +111,8 @@ func parseExpectation(content []byte) (expectation, error) {
 		expect.keep[i] = norm.NFC.String(strings.TrimSpace(address))
 	}
 	if expect.planError != nil && expect.applyError != nil {
-		return expect, errors.New(`"plan_error" and "apply_error" rule each other out: a version whose plan fails is not applied`)
+		return expect, errors.New(
+			`"plan_error" and "apply_error" rule each other out: a version whose plan fails is not applied`)
 	}
 	return expect, nil
 }

@@ -12,7 +12,9 @@ func TestPatternsIgnoreCaseAndSpacing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !expect.applyError.matches("It is\n  the gateway\nof its range") || expect.applyError.matches("is the gateway") || expect.keep[0] != "a.b" {
+	if !expect.applyError.matches("It is\n  the gateway\nof its range") ||
+		expect.applyError.matches("is the gateway") ||
+		expect.keep[0] != "a.b" {
 		t.Errorf("wrong expectation: %+v", expect)
 	}
 }

@@ -94,19 +94,23 @@ func (l *lifecycle) importAndApply(ctx context.Context, ids map[string]string, f
 		return err
 	}
 	for _, resource := range plan.ResourceChanges {
-		if actions := resource.Change.Actions; engine.Serves(resource.Type) && (actions.Create() || actions.Delete() || actions.Replace()) {
+		if actions := resource.Change.Actions; engine.Serves(resource.Type) &&
+			(actions.Create() || actions.Delete() || actions.Replace()) {
 			found.find(resource.Address, "after the import, the plan would %s", describe(resource.Change))
 		}
 	}
 	if len(found.findings) > 0 {
 		return nil
 	}
-	if result, err = l.sandbox.Session.Stream(ctx, "apply", l.planFile()); err != nil || found.failedWith(result.Errors) {
+	if result, err = l.sandbox.Session.Stream(ctx, "apply",
+		l.planFile()); err != nil ||
+		found.failedWith(result.Errors) {
 		return err
 	}
 	for _, request := range l.server.Sim.Trace(firstRequest) {
 		if request.IsWrite() {
-			found.find(ownerOf(request.Path, ids), "the apply after the import sent %s %s", request.Method, request.Path)
+			found.find(ownerOf(request.Path, ids), "the apply after the import sent %s %s", request.Method,
+				request.Path)
 		}
 	}
 	found.note = fmt.Sprintf("%d imported, with no write", len(ids))
@@ -128,7 +132,9 @@ func (l *lifecycle) declareImports(ctx context.Context, ids map[string]string, f
 		found.findings = nil
 		var failed []string
 		for _, address := range addresses {
-			_, err := l.sandbox.Session.Output(ctx, slices.Concat([]string{"import", "-no-color"}, l.variables, []string{address, ids[address]})...)
+			_, err := l.sandbox.Session.Output(
+				ctx,
+				slices.Concat([]string{"import", "-no-color"}, l.variables, []string{address, ids[address]})...)
 			if failure, isFailure := errors.AsType[*engine.Failure](err); isFailure {
 				failed = append(failed, address)
 				found.find(address, "%s", failure.Output)

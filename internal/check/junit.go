@@ -80,7 +80,8 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 			suite.Cases = append(suite.Cases, test)
 		}
 		if run.Error != "" {
-			suite.Cases = append(suite.Cases, junitCase{Name: "set-up", Class: run.Title, Error: newJUnitMessage(run.Error)})
+			suite.Cases = append(suite.Cases,
+				junitCase{Name: "set-up", Class: run.Title, Error: newJUnitMessage(run.Error)})
 		}
 		for _, standIn := range run.StandIns {
 			suite.StandIns += fmt.Sprintf("stand-in (%s) %s\n", standIn.Kind, standIn)

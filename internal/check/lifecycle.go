@@ -166,7 +166,9 @@ func (l *lifecycle) skip(name, reason string) error {
 	return l.phase(name, func(found *verdict) error { found.skipped = reason; return nil })
 }
 
-func (l *lifecycle) lastPhaseSkipped() bool { return l.run.Phases[len(l.run.Phases)-1].Status == Skipped }
+func (l *lifecycle) lastPhaseSkipped() bool {
+	return l.run.Phases[len(l.run.Phases)-1].Status == Skipped
+}
 
 // stream runs a command that takes the variables, and shows its progress.
 func (l *lifecycle) stream(ctx context.Context, command string, args ...string) (*engine.Result, error) {
@@ -189,4 +191,6 @@ func (l *lifecycle) stream(ctx context.Context, command string, args ...string) 
 // steps is how many operations each planned action takes.
 var steps = map[string]int{"create": 1, "update": 1, "delete": 1, "replace": 2}
 
-func (l *lifecycle) state() (*engine.State, error) { return engine.ReadState(sandbox.StateFile(l.home)) }
+func (l *lifecycle) state() (*engine.State, error) {
+	return engine.ReadState(sandbox.StateFile(l.home))
+}

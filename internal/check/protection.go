@@ -36,7 +36,9 @@ func (l *lifecycle) unlessProtected(ctx context.Context, args []string) (*engine
 		var guards []guard
 		for _, change := range plan.Changes {
 			instance, _ := state.Find(change.Resource.Address)
-			if setting := protection(instance); setting != "" && (change.Action == "delete" || change.Action == "replace") {
+			if setting := protection(
+				instance); setting != "" &&
+				(change.Action == "delete" || change.Action == "replace") {
 				guards = append(guards, guard{instance.Address, setting})
 			}
 		}

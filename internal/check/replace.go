@@ -31,7 +31,9 @@ func (l *lifecycle) exercise(ctx context.Context) error {
 	}
 	for _, instance := range state.Served() {
 		err := l.phase("replace "+instance.Address, func(found *verdict) error {
-			if err := l.replace(ctx, []engine.Instance{instance}, found); err != nil || found.skipped != "" || len(found.findings) > 0 {
+			if err := l.replace(ctx, []engine.Instance{instance},
+				found); err != nil || found.skipped != "" ||
+				len(found.findings) > 0 {
 				return err
 			}
 			return l.emptyPlan(ctx, found)

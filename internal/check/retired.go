@@ -23,7 +23,8 @@ func (l *lifecycle) withRetirement(finding Finding) Finding {
 		if len(retirement.Locations) > 0 {
 			where = " in " + strings.Join(retirement.Locations, ", ")
 		}
-		finding.Message += fmt.Sprintf("\n%s has been retired%s since %s.", match[1], where, retirement.LastDay.AddDate(0, 0, 1).Format(time.DateOnly))
+		finding.Message += fmt.Sprintf("\n%s has been retired%s since %s.", match[1], where,
+			retirement.LastDay.AddDate(0, 0, 1).Format(time.DateOnly))
 		if retirement.Successor != "" {
 			finding.Message += " Its nearest successor is " + retirement.Successor + "."
 		}

@@ -58,7 +58,12 @@ func (l *lifecycle) applyVersion(ctx context.Context, expect expectation, found 
 	case unfilled != nil:
 		return false, unfilled
 	case wanted != nil && result.IsSetupError():
-		return false, fmt.Errorf("%s expects an error that matches %q, but the engine cannot use the configuration:\n%w", expectFile, wanted.text, result.Errors)
+		return false, fmt.Errorf(
+			"%s expects an error that matches %q, but the engine cannot use the configuration:\n%w",
+			expectFile,
+			wanted.text,
+			result.Errors,
+		)
 	case result.IsSetupError():
 		return false, result.Errors
 	case wanted != nil:
@@ -95,7 +100,8 @@ func (l *lifecycle) expectNoRequest(banned *pattern, after uint64, found *verdic
 	}
 	for _, request := range l.server.Sim.Trace(after) {
 		if banned.matches(request.Path) {
-			found.find("", "the request %s %s matches %q, which %s forbids", request.Method, request.Path, banned.text, expectFile)
+			found.find("", "the request %s %s matches %q, which %s forbids", request.Method, request.Path,
+				banned.text, expectFile)
 		}
 	}
 }
@@ -108,13 +114,19 @@ func (l *lifecycle) expectKept(v version, before *engine.State, found *verdict) 
 	for _, address := range v.expect.keep {
 		kept := lists.Where(before.Instances, func(i engine.Instance) bool { return covers(address, i.Address) })
 		if len(kept) == 0 {
-			return fmt.Errorf("%s in %s is to keep %s, but the state held no such resource before that version", expectFile, v.dir, address)
+			return fmt.Errorf(
+				"%s in %s is to keep %s, but the state held no such resource before that version",
+				expectFile,
+				v.dir,
+				address,
+			)
 		}
 		for _, was := range kept {
 			if is, there := after.Find(was.Address); !there {
 				found.find(was.Address, "was to be kept, but is gone")
 			} else if is.Text("id") != was.Text("id") {
-				found.find(was.Address, "was to be kept, but its id changed from %s to %s", was.Text("id"), is.Text("id"))
+				found.find(was.Address, "was to be kept, but its id changed from %s to %s", was.Text("id"),
+					is.Text("id"))
 			}
 		}
 	}

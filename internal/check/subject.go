@@ -63,7 +63,8 @@ func numberedVersions(dir string) ([]version, error) {
 			continue
 		}
 		if other, taken := byNumber[number]; taken {
-			return nil, fmt.Errorf("the case %s has both %s/ and %s/: give each version its own number", dir, other, entry.Name())
+			return nil, fmt.Errorf("the case %s has both %s/ and %s/: give each version its own number", dir,
+				other, entry.Name())
 		}
 		byNumber[number] = entry.Name()
 	}
@@ -74,7 +75,8 @@ func numberedVersions(dir string) ([]version, error) {
 	for number := 1; number <= len(byNumber); number++ {
 		name, found := byNumber[number]
 		if !found {
-			return nil, fmt.Errorf("the case %s has no version %d/: number the versions from 1, with no gap", dir, number)
+			return nil, fmt.Errorf("the case %s has no version %d/: number the versions from 1, with no gap",
+				dir, number)
 		}
 		v := version{dir: filepath.Join(dir, name), label: strconv.Itoa(number)}
 		if err := config.Require(v.dir); err != nil {
@@ -83,7 +85,8 @@ func numberedVersions(dir string) ([]version, error) {
 		versions = append(versions, v)
 	}
 	if _, err := os.Stat(filepath.Join(dir, expectFile)); err == nil {
-		return nil, fmt.Errorf("%s belongs in the version that it is about, such as %s", filepath.Join(dir, expectFile), versions[0].dir)
+		return nil, fmt.Errorf("%s belongs in the version that it is about, such as %s",
+			filepath.Join(dir, expectFile), versions[0].dir)
 	}
 	return versions, nil
 }

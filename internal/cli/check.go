@@ -50,7 +50,8 @@ func newCheckCommand() *cobra.Command {
 	registerProviders(cmd, &f.providers)
 	f.standIns.register(cmd)
 	flags := cmd.Flags()
-	flags.BoolVar(&f.options.Thorough, "thorough", false, "also replace each resource in turn, and import each into an empty state")
+	flags.BoolVar(&f.options.Thorough, "thorough", false,
+		"also replace each resource in turn, and import each into an empty state")
 	flags.IntVar(&f.options.Seeds, "seeds", 1, "run each directory with `N` seeds")
 	flags.IntVar(&f.options.Parallel, "parallel", max(runtime.NumCPU(), 4), "do at most `N` runs at once")
 	flags.StringVar(&f.shard, "shard", "1/1", "do only part `I/N` of the runs")
@@ -79,7 +80,8 @@ func (f *checkFlags) run(cmd *cobra.Command, dirs []string) error {
 		return err
 	}
 	sim := f.options.Sim
-	cmd.PrintErrf("Checking with %s on the simulator (seed %d, speed %s, faults %s).\n", f.options.Engine, sim.Seed, sim.Speed, sim.Faults)
+	cmd.PrintErrf("Checking with %s on the simulator (seed %d, speed %s, faults %s).\n", f.options.Engine,
+		sim.Seed, sim.Speed, sim.Faults)
 	several := len(subjects)*f.options.Seeds > 1 || sim.Faults != kernel.Faults{}
 	printer := newPrinter(f.json, several)
 	f.options.Observer = printer

@@ -23,5 +23,6 @@ func providerBinaries(dir string, ownAddress bool) (engine.Binaries, error) {
 }
 
 func registerOwnAddress(cmd *cobra.Command, own *bool) {
-	cmd.Flags().BoolVar(own, "own-address", false, "serve only settle/hcloud and settle/ionoscloud, and leave the official providers alone")
+	cmd.Flags().BoolVar(own, "own-address", false,
+		"serve only settle/hcloud and settle/ionoscloud, and leave the official providers alone")
 }

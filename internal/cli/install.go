@@ -37,7 +37,8 @@ func newInstallCommand() *cobra.Command {
 			out := cmd.OutOrStdout()
 			fmt.Fprintf(out, "Installed Settle %s in %s, as:\n", Version(), root)
 			for _, provider := range engine.Providers {
-				fmt.Fprintf(out, "  %s, versions %s\n", strings.Join(provider.Sources(options.OwnAddress), " and "), install.Range(provider))
+				fmt.Fprintf(out, "  %s, versions %s\n",
+					strings.Join(provider.Sources(options.OwnAddress), " and "), install.Range(provider))
 			}
 			fmt.Fprintln(out, lockAdvice, "`settle uninstall` takes them away again.")
 			for _, warning := range warnings {
@@ -58,13 +59,23 @@ func newInstallCommand() *cobra.Command {
 func installWarnings(root string) []string {
 	var warnings []string
 	if file := engine.InstallationSettings(os.Environ()); file != "" {
-		warnings = append(warnings, fmt.Sprintf("%s has a provider_installation block, so the engines look only where that says.\n"+
-			"Add filesystem_mirror { path = %q } to it, and exclude these providers from its other methods.", file, filepath.Join(root, "plugins")))
+		warnings = append(
+			warnings,
+			fmt.Sprintf("%s has a provider_installation block, so the engines look only where that says.\n"+
+				"Add filesystem_mirror { path = %q } to it, and exclude these providers from its other methods.", file, filepath.Join(root, "plugins")),
+		)
 	}
 	if _, err := os.Stat(root); err != nil && os.Getenv("XDG_CONFIG_HOME") != "" {
 		theirs := filepath.Join(os.Getenv("XDG_CONFIG_HOME"), "opentofu")
 		if _, err := os.Stat(theirs); err == nil {
-			warnings = append(warnings, fmt.Sprintf("now that %s exists, OpenTofu looks there for credentials, not in %s. Copy them over.", root, theirs))
+			warnings = append(
+				warnings,
+				fmt.Sprintf(
+					"now that %s exists, OpenTofu looks there for credentials, not in %s. Copy them over.",
+					root,
+					theirs,
+				),
+			)
 		}
 	}
 	return warnings

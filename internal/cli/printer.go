@@ -132,7 +132,11 @@ func (p *printer) faults(run *check.Run) {
 	}
 	p.line(2, heading+":")
 	for _, request := range shown {
-		p.line(4, fmt.Sprintf("request %-5d %-13s %s %s", request.Seq, strings.Trim(fmt.Sprint(request.Faults), "[]"), request.Method, request.Path))
+		p.line(
+			4,
+			fmt.Sprintf("request %-5d %-13s %s %s", request.Seq,
+				strings.Trim(fmt.Sprint(request.Faults), "[]"), request.Method, request.Path),
+		)
 	}
 }
 

@@ -112,7 +112,8 @@ func (f *rehearseFlags) resolve(cmd *cobra.Command) (failOn []rehearse.Kind, err
 	case len(f.standIns.existing) > 0 && o.Base == "":
 		return nil, errors.New("--existing needs --base: any other twin holds what exists already")
 	case f.standIns.allowSideEffects && o.Base == "":
-		return nil, errors.New("--allow-side-effects needs --base: with a real state, other providers would change real objects")
+		return nil, errors.New(
+			"--allow-side-effects needs --base: with a real state, other providers would change real objects")
 	}
 	if o.Variables, err = f.variables.options(); err != nil {
 		return nil, err

@@ -26,7 +26,11 @@ type reportFile struct {
 func (f *reportFiles) register(cmd *cobra.Command) {
 	*f = reportFiles{
 		{flag: "junit", usage: "write a JUnit report to this `file`", render: (*check.Report).WriteJUnit},
-		{flag: "html", usage: "write the findings, drawing and timeline to this `file`", render: (*check.Report).WriteHTML},
+		{
+			flag:   "html",
+			usage:  "write the findings, drawing and timeline to this `file`",
+			render: (*check.Report).WriteHTML,
+		},
 	}
 	for _, file := range *f {
 		cmd.Flags().StringVar(&file.path, file.flag, "", file.usage)

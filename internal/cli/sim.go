@@ -32,7 +32,8 @@ func newSimCommand() *cobra.Command {
 	}
 	flags.register(cmd, "1")
 	cmd.Flags().StringVar(&config.Listen, "listen", "127.0.0.1:4780", "`address` to listen on; port 0 picks a free one")
-	cmd.Flags().StringArrayVar(&config.Hosts, "allow-host", nil, "also answer requests for this host `name` (repeatable)")
+	cmd.Flags().StringArrayVar(&config.Hosts, "allow-host", nil,
+		"also answer requests for this host `name` (repeatable)")
 	cmd.Flags().StringVar(&dataDir, "data", "", "keep the clouds in this `directory` (default memory only)")
 	_ = cmd.MarkFlagDirname("data") // The flag exists.
 	return cmd
@@ -45,10 +46,14 @@ func startSim(cmd *cobra.Command, config web.Config) (*web.Server, error) {
 		return nil, err
 	}
 	if !server.Loopback() {
-		cmd.PrintErrf("Warning: %s is not a loopback address. Anyone who reaches it can read and change the simulated clouds.\n", config.Listen)
+		cmd.PrintErrf(
+			"Warning: %s is not a loopback address. Anyone who reaches it can read and change the simulated clouds.\n",
+			config.Listen,
+		)
 	}
 	options := config.Options
-	cmd.PrintErrf("Simulator and dashboard at %s (seed %d, speed %s, faults %s).\n", server.URL, options.Seed, options.Speed, options.Faults)
+	cmd.PrintErrf("Simulator and dashboard at %s (seed %d, speed %s, faults %s).\n", server.URL, options.Seed,
+		options.Speed, options.Faults)
 	return server, nil
 }
 
@@ -59,7 +64,11 @@ func serveSim(cmd *cobra.Command, config web.Config) error {
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintf(cmd.OutOrStdout(), "export %s\n", strings.Join(server.Environment(), "\nexport ")); err != nil {
+	if _, err := fmt.Fprintf(
+		cmd.OutOrStdout(),
+		"export %s\n",
+		strings.Join(server.Environment(), "\nexport "),
+	); err != nil {
 		return errors.Join(err, server.Close())
 	}
 	select {

@@ -29,11 +29,13 @@ func (f *simFlags) register(cmd *cobra.Command, speed string) {
 	flags.StringVar(&f.speed, "speed", speed, "divide every duration by this `factor`, or \"instant\"")
 	flags.Uint64Var(&f.seed, "seed", 0, "seed of the simulator's randomness (default random, printed)")
 	flags.BoolVar(&f.strict, "strict", false, "use the older, stricter behaviours, and shuffle lists")
-	flags.StringVar(&f.faults, "faults", "none", "`list` of refuse=R, lose=R, fail=R, lag=R, stall=R and quirk=R; \"all\" is all but quirk")
+	flags.StringVar(&f.faults, "faults", "none",
+		"`list` of refuse=R, lose=R, fail=R, lag=R, stall=R and quirk=R; \"all\" is all but quirk")
 	flags.StringVar(&f.rateLimit, "rate-limit", "", "`size` of each rate bucket, or \"off\" (default the clouds' own)")
 	flags.StringVar(&f.apiDate, "api-date", "", "behave as the APIs did on this `day`, such as 2026-08-17")
 	suggest(cmd, "speed", "1", "20", "instant")
-	suggest(cmd, "faults", "all", "none", "refuse=0.05", "lose=0.05", "fail=0.02", "lag=0.05", "stall=0.02", "quirk=0.5")
+	suggest(cmd, "faults", "all", "none", "refuse=0.05", "lose=0.05", "fail=0.02", "lag=0.05", "stall=0.02",
+		"quirk=0.5")
 	suggest(cmd, "rate-limit", "off")
 }
 

@@ -27,8 +27,10 @@ func (f *standInFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.allowSideEffects, "allow-side-effects", false, "run provisioners and other providers for real")
 	flags.BoolVar(&f.refuse, "no-stand-ins", false, "refuse what would need a stand-in")
-	flags.StringArrayVar(&f.existing, "existing", nil, "first apply the configuration in this `directory` to the same cloud (repeatable)")
-	flags.StringVar(&f.given, "given", "", "read variables and overrides from this `file` (default "+given.FileName+" beside the configuration)")
+	flags.StringArrayVar(&f.existing, "existing", nil,
+		"first apply the configuration in this `directory` to the same cloud (repeatable)")
+	flags.StringVar(&f.given, "given", "",
+		"read variables and overrides from this `file` (default "+given.FileName+" beside the configuration)")
 	cmd.MarkFlagsMutuallyExclusive("allow-side-effects", "no-stand-ins")
 	_ = cmd.MarkFlagDirname("existing") // The flag exists.
 }

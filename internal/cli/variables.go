@@ -35,7 +35,8 @@ func (f *variableFlags) options() ([]string, error) {
 		if flag.name == "var-file" {
 			info, err := os.Stat(value)
 			if err != nil || info.IsDir() {
-				return nil, fmt.Errorf("--var-file %s is not a file (the path counts from the current directory)", value)
+				return nil, fmt.Errorf(
+					"--var-file %s is not a file (the path counts from the current directory)", value)
 			}
 			if value, err = filepath.Abs(value); err != nil {
 				return nil, err

@@ -31,7 +31,8 @@ func (f *workplaceFlags) register(cmd *cobra.Command) {
 	f.sim.register(cmd, acceleratedSpeed)
 	registerOwnAddress(cmd, &f.ownAddress)
 	f.standIns.register(cmd)
-	cmd.Flags().BoolVar(&f.simulated, "sim", false, "work on a simulated cloud, kept with its state in "+sandbox.HomeDir+"/")
+	cmd.Flags().BoolVar(&f.simulated, "sim", false,
+		"work on a simulated cloud, kept with its state in "+sandbox.HomeDir+"/")
 	cmd.Flags().StringVar(&f.listen, "listen", "", "`address` of the simulator and its dashboard (default a free port)")
 }
 
@@ -65,7 +66,9 @@ func (w *workplace) close() error {
 	return errors.Join(errs...)
 }
 
-func (f *workplaceFlags) open(ctx context.Context, cmd *cobra.Command, enginePath string, args []string) (*workplace, error) {
+func (f *workplaceFlags) open(
+	ctx context.Context, cmd *cobra.Command, enginePath string, args []string,
+) (*workplace, error) {
 	// Whoever forgets --sim must not find out from a bill.
 	for _, name := range slices.Concat([]string{"listen"}, standInFlagNames, simFlagNames) {
 		if cmd.Flags().Changed(name) && !f.simulated {
@@ -117,8 +120,13 @@ func (f *workplaceFlags) simulate(ctx context.Context, cmd *cobra.Command, w *wo
 		return err
 	}
 	options := sandbox.Options{
-		Engine: w.Engine, Wiring: w.Wiring, Dir: args.Dir, Scratch: w.scratch, Home: filepath.Join(args.Dir, sandbox.HomeDir),
-		Lasting: true, OwnAddress: f.ownAddress,
+		Engine:     w.Engine,
+		Wiring:     w.Wiring,
+		Dir:        args.Dir,
+		Scratch:    w.scratch,
+		Home:       filepath.Join(args.Dir, sandbox.HomeDir),
+		Lasting:    true,
+		OwnAddress: f.ownAddress,
 	}
 	if options.StandIns, err = f.standIns.options(args.Dir, simulator.Speed); err != nil {
 		return err

@@ -8,7 +8,9 @@ import (
 type readOnlyKey struct{}
 
 // ReadOnly returns a context under which [API.RoundTrip], the way of every request, sends nothing but GET.
-func ReadOnly(ctx context.Context) context.Context { return context.WithValue(ctx, readOnlyKey{}, true) }
+func ReadOnly(ctx context.Context) context.Context {
+	return context.WithValue(ctx, readOnlyKey{}, true)
+}
 
 // Fetch sends a request under [ReadOnly], and returns the answer as it came, whatever its status.
 func (a *API) Fetch(req *http.Request) (body []byte, status int, err error) {

@@ -46,7 +46,11 @@ func TestCases(t *testing.T) {
 				t.Run(e.String()+"/"+name+"/"+mode, func(t *testing.T) {
 					u := newUser(t)
 					u.engine = e
-					u.check(append([]string{"--seed", "1", mode, dir}, caseFlags[name]...)...).exits(0, `ok +nothing left`)
+					u.check(
+						append([]string{"--seed", "1", mode, dir}, caseFlags[name]...)...).exits(
+						0,
+						`ok +nothing left`,
+					)
 				})
 			}
 		}
@@ -60,7 +64,14 @@ func TestExamples(t *testing.T) {
 			dir = filepath.Join(dir, "after")
 		}
 		t.Run(filepath.Base(dir), func(t *testing.T) {
-			newUser(t).check("--seed", "1", dir).exits(0, `ok +apply +[\d.]+s +[1-9]\d* requests`, `ok +empty plan`, `ok +destroy`, `ok +nothing left`)
+			newUser(
+				t,
+			).check(
+				"--seed",
+				"1",
+				dir,
+			).exits(0, `ok +apply +[\d.]+s +[1-9]\d* requests`, `ok +empty plan`, `ok +destroy`,
+				`ok +nothing left`)
 		})
 	}
 }
@@ -78,7 +89,16 @@ resource "hcloud_volume_attachment" "data" {
   volume_id = one(values(hcloud_volume.data)).id
   server_id = hcloud_server.web.id
 }`)
-		u.check("--thorough", ".").exits(0, `ok +replace hcloud_network.main .*1 replaced`, `ok +replace hcloud_volume.data\["a \\"b\\""\] .*2 replaced`,
-			`ok +import .*4 imported, with no write`, `ok +empty plan after import`, `ok +nothing left`)
+		u.check(
+			"--thorough",
+			".",
+		).exits(
+			0,
+			`ok +replace hcloud_network.main .*1 replaced`,
+			`ok +replace hcloud_volume.data\["a \\"b\\""\] .*2 replaced`,
+			`ok +import .*4 imported, with no write`,
+			`ok +empty plan after import`,
+			`ok +nothing left`,
+		)
 	})
 }

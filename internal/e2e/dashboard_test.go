@@ -35,8 +35,12 @@ func newBrowser(t *testing.T) browser {
 	if path == "" {
 		t.Skip("there is no chromium on PATH")
 	}
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(path),
+		chromedp.WindowSize(1400, 900),
+		chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	}
 	for flag := range strings.FieldsSeq("headless hide-scrollbars disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync disable-dev-shm-usage") {
 		options = append(options, chromedp.Flag(flag, true))
 	}
@@ -77,7 +81,10 @@ func (b browser) photograph(name string) {
 		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 		must(b.t, err)
-		b.shows(fmt.Sprintf(`(parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128) === %t`, scheme == "dark"))
+		b.shows(
+			fmt.Sprintf(`(parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128) === %t`,
+				scheme == "dark"),
+		)
 		if dir := os.Getenv("SETTLE_TEST_SCREENSHOTS"); dir != "" {
 			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 			must(b.t, err)
@@ -118,9 +125,12 @@ func TestDashboardFollowsAnApply(t *testing.T) {
 	b.photograph("apply")
 
 	b.do(chromedp.Focus(chromedp.CSS(`[data-fault="refuse"] input`)), chromedp.KeyEvent(" "))
-	b.shows(`fetch("/_settle/faults").then((r) => r.json()).then((f) => (window.seen = f)) && window.seen?.refuse === 0.05`)
+	b.shows(
+		`fetch("/_settle/faults").then((r) => r.json()).then((f) => (window.seen = f)) && window.seen?.refuse === 0.05`)
 	must(t, sim.SetFaults(simtest.Faults{Lag: 0.5}))
-	b.shows(`[...document.querySelectorAll(".switch :checked")].map((box) => box.closest(".switch").dataset.fault).join() === "lag"`)
+	b.shows(
+		`[...document.querySelectorAll(".switch :checked")].map((box) => box.closest(".switch").dataset.fault).join() === "lag"`,
+	)
 }
 
 func TestDashboardWithThreeHundredServers(t *testing.T) {
@@ -133,7 +143,17 @@ func TestDashboardWithThreeHundredServers(t *testing.T) {
 	}
 	for _, network := range sim.Objects() {
 		for i := 0; i < 100 && network.Kind == "network"; i++ {
-			post(t, sim, "/servers", fmt.Sprintf(`{"name": "%s-%d", "server_type": "cx23", "image": "ubuntu-24.04", "location": "fsn1", "networks": [%s]}`, network.Name, i, network.ID))
+			post(
+				t,
+				sim,
+				"/servers",
+				fmt.Sprintf(
+					`{"name": "%s-%d", "server_type": "cx23", "image": "ubuntu-24.04", "location": "fsn1", "networks": [%s]}`,
+					network.Name,
+					i,
+					network.ID,
+				),
+			)
 		}
 	}
 	b.do(chromedp.Navigate(sim.URL))
@@ -151,6 +171,8 @@ func TestHTMLReportInABrowser(t *testing.T) {
 	u.check("--html", "report.html", ".").exits(1)
 	b.do(chromedp.Navigate("file://" + filepath.Join(u.dir, "report.html")))
 	b.shows(fmt.Sprintf(`document.body.innerText.includes(%q) && `+noMarkupRan, markup))
-	b.shows(`document.querySelector(".finding").innerText.includes("ok_never") && document.querySelector(".timeline rect") && ` + visibleCards + `.includes("web")`)
+	b.shows(
+		`document.querySelector(".finding").innerText.includes("ok_never") && document.querySelector(".timeline rect") && ` + visibleCards + `.includes("web")`,
+	)
 	b.photograph("report")
 }

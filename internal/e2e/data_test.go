@@ -26,7 +26,12 @@ func TestDataSurvivesAKillAmidWrites(t *testing.T) {
 			writers.Go(func() {
 				for i := 0; ; i++ {
 					name := fmt.Sprintf("g-%d-%d-%d", round, writer, i)
-					if trySend("POST", url, fmt.Sprint("project-", round, writer), fmt.Sprintf(`{"name": %q, "type": "spread"}`, name)) != nil {
+					if trySend(
+						"POST",
+						url,
+						fmt.Sprint("project-", round, writer),
+						fmt.Sprintf(`{"name": %q, "type": "spread"}`, name),
+					) != nil {
 						return
 					}
 					answered.Store(name, true)

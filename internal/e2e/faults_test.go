@@ -27,12 +27,24 @@ func TestFaultsEndInTheSameCloud(t *testing.T) {
 					u := newUser(t)
 					u.take(w)
 					count := min(seedsAtOnce, seeds()-first+1)
-					checked := u.check(append(strings.Fields(mix), "--seed", strconv.Itoa(first), "--seeds", strconv.Itoa(count), ".")...).exits(0)
+					checked := u.check(
+						append(
+							strings.Fields(mix),
+							"--seed",
+							strconv.Itoa(first),
+							"--seeds",
+							strconv.Itoa(count),
+							".",
+						)...).exits(
+						0,
+					)
 					last := `ok +nothing left`
 					if strings.HasPrefix(mix, "--faults") {
 						last = `ok +same cloud as without faults`
 					}
-					if passed := len(regexp.MustCompile(last).FindAllString(checked.stdout.String(), -1)); passed != count {
+					if passed := len(
+						regexp.MustCompile(last).FindAllString(checked.stdout.String(), -1),
+					); passed != count {
 						t.Errorf("%d seeds got to %q, want %d:\n%s", passed, last, count, checked.text())
 					}
 				})
@@ -44,7 +56,8 @@ func TestFaultsEndInTheSameCloud(t *testing.T) {
 // seedsAtOnce share one run with no faults, and yet end well within the test's patience.
 const seedsAtOnce = 5
 
-// Somebody else has applied the same configuration, so every object has a twin. Then half of our writes lose their answer.
+// Somebody else has applied the same configuration, so every object has a twin. Then
+// half of our writes lose their answer.
 func TestAStrangersTwinIsNeverAdopted(t *testing.T) {
 	trials(t, some(workloads...), seeds(), func(tr trial) {
 		tr.apply().exits(0)
@@ -69,7 +82,8 @@ func TestAStrangersTwinIsNeverAdopted(t *testing.T) {
 func identity(o simtest.Object) string { return o.Kind + " " + o.ID }
 
 func (tr trial) setAccess(level string) {
-	send(tr.t, http.MethodPut, tr.sim.URL+"/_settle/access", "", fmt.Sprintf(`{"token": %q, "access": %q}`, tr.sim.Token, level))
+	send(tr.t, http.MethodPut, tr.sim.URL+"/_settle/access", "",
+		fmt.Sprintf(`{"token": %q, "access": %q}`, tr.sim.Token, level))
 }
 
 // Each strikes in the middle of an apply. Once it is over, the next apply converges and a destroy

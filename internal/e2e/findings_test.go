@@ -57,7 +57,13 @@ func TestObjectLeftAfterDestroy(t *testing.T) {
 func TestFindingUnderFaultsNamesThem(t *testing.T) {
 	u := newUser(t)
 	u.write("main.tf", providers+server("web"))
-	u.check("--faults", "fail=1", "--seed", "3", ".").exits(1, `hcloud_server.web`, `With seed 3, \d+ faults fired`, `fail +POST /hcloud/v1/servers`,
+	u.check(
+		"--faults",
+		"fail=1",
+		"--seed",
+		"3",
+		".",
+	).exits(1, `hcloud_server.web`, `With seed 3, \d+ faults fired`, `fail +POST /hcloud/v1/servers`,
 		`Repeat with: settle check .*--faults fail=1 --seed 3 \.`)
 }
 
@@ -100,9 +106,14 @@ func TestProtectedPhasesAreSkipped(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, u *user) {
 		u.write("lifecycle/main.tf", providers+server("kept", "lifecycle {\n prevent_destroy = true\n}")+server("free"),
 			"cloud/main.tf", providers+server("kept", "delete_protection = true\nrebuild_protection = true"))
-		u.check("lifecycle", "cloud").exits(0,
-			`ok +replace servers .*1 replaced; hcloud_server.kept has prevent_destroy`, `skip +destroy .*hcloud_server.kept has prevent_destroy`,
-			`skip +replace servers .*hcloud_server.kept has delete_protection`, `skip +destroy .*delete_protection`, `skip +nothing left`)
+		u.check("lifecycle", "cloud").exits(
+			0,
+			`ok +replace servers .*1 replaced; hcloud_server.kept has prevent_destroy`,
+			`skip +destroy .*hcloud_server.kept has prevent_destroy`,
+			`skip +replace servers .*hcloud_server.kept has delete_protection`,
+			`skip +destroy .*delete_protection`,
+			`skip +nothing left`,
+		)
 	})
 }
 
@@ -126,7 +137,8 @@ func TestReportsKeepNamesAsText(t *testing.T) {
 		t.Errorf("wrong JUnit report:\n%s", u.read("out/junit.xml"))
 	}
 	html := u.read("out/report.html")
-	if strings.Contains(html, "<img") || !strings.Contains(html, "network</span> &lt;img src=x") || !strings.Contains(html, "hcloud_network.b") {
+	if strings.Contains(html, "<img") || !strings.Contains(html, "network</span> &lt;img src=x") ||
+		!strings.Contains(html, "hcloud_network.b") {
 		t.Errorf("wrong HTML report:\n%s", html)
 	}
 }
@@ -137,7 +149,11 @@ func TestShardsShareOutTheRuns(t *testing.T) {
 	var got [][]string
 	for _, shard := range []string{"1/2", "2/2"} {
 		var report check.Report
-		must(t, json.Unmarshal([]byte(u.check("--json", "--shard", shard, "a", "b", "c").exits(0).stdout.String()), &report))
+		must(
+			t,
+			json.Unmarshal(
+				[]byte(u.check("--json", "--shard", shard, "a", "b", "c").exits(0).stdout.String()), &report),
+		)
 		var dirs []string
 		for _, run := range report.Runs {
 			dirs = append(dirs, run.Dir)
@@ -152,9 +168,12 @@ func TestShardsShareOutTheRuns(t *testing.T) {
 func TestFilesAsWindowsSavesThem(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, u *user) {
 		saved := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
-		config := providers + "provider \"hcloud\" {\n  token = \"real\"\n}\nvariable \"size\" {}\n" + network("a", "a") + "output \"ok_size\" {\n  value = var.size == 3\n}\n"
-		u.write("a case/1/main.tf", saved(config), "a case/2/main.tf", saved(config),
-			"a case/2/expect.json", saved("{\n\"keep\": [\"hcloud_network.a\"]\n}\n"), "my vars.tfvars", saved("size = 3\n"))
+		config := providers + "provider \"hcloud\" {\n  token = \"real\"\n}\nvariable \"size\" {}\n" + network(
+			"a",
+			"a",
+		) + "output \"ok_size\" {\n  value = var.size == 3\n}\n"
+		u.write("a case/1/main.tf", saved(config), "a case/2/main.tf", saved(config), "a case/2/expect.json",
+			saved("{\n\"keep\": [\"hcloud_network.a\"]\n}\n"), "my vars.tfvars", saved("size = 3\n"))
 		u.check("--var-file", "my vars.tfvars", "a case").exits(0, `ok +2: empty plan`)
 	})
 }
@@ -164,5 +183,12 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 func TestWhatFollowsFromAPickedAddressIsNoFinding(t *testing.T) {
 	u := newUser(t)
 	u.write("main.tf", providers+server("first")+server("second", "user_data = hcloud_server.first.ipv4_address"))
-	u.check("--faults", "fail=0.2", "--seed", "1", ".").exits(0, `ok +same cloud as without faults .*differs between clean runs too: server.user_data\n`)
+	u.check(
+		"--faults",
+		"fail=0.2",
+		"--seed",
+		"1",
+		".",
+	).exits(0,
+		`ok +same cloud as without faults .*differs between clean runs too: server.user_data\n`)
 }

@@ -118,7 +118,8 @@ func newUser(t *testing.T) *user {
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(temp) })
 	u := &user{t: t, engine: engines[0], home: t.TempDir(), temp: temp, dir: filepath.Join(t.TempDir(), "my work")}
-	u.env = append(engine.Without(sandbox.Environment(), "TF_", "XDG_"), "HOME="+u.home, "TMPDIR="+temp, "CHECKPOINT_DISABLE=1", "TF_INPUT=0")
+	u.env = append(engine.Without(sandbox.Environment(), "TF_", "XDG_"), "HOME="+u.home, "TMPDIR="+temp,
+		"CHECKPOINT_DISABLE=1", "TF_INPUT=0")
 	// Hundreds of short processes share the cores; these settings halve their work.
 	u.env = append(u.env, "GOGC=400", "GOMAXPROCS=1", "TF_DISABLE_PLUGIN_TLS=1")
 	must(t, os.Mkdir(u.dir, 0o755))
@@ -212,7 +213,8 @@ func (u *user) settle(args ...string) *process { return u.start(binary, args...)
 // installsFrom makes a folder the only place that the engine installs providers from.
 func (u *user) installsFrom(mirror string) {
 	settings := filepath.Join(u.home, "mirror.tfrc")
-	content := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %s\n  }\n}\n", hcltext.Quote(mirror))
+	content := fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %s\n  }\n}\n",
+		hcltext.Quote(mirror))
 	must(u.t, os.WriteFile(settings, []byte(content), 0o600))
 	u.env = append(u.env, "TF_CLI_CONFIG_FILE="+settings)
 }
@@ -296,12 +298,16 @@ const providers = `terraform {
 `
 
 func network(label, name string, more ...string) string {
-	return fmt.Sprintf("resource \"hcloud_network\" %q {\n  name = %s\n  ip_range = \"10.0.0.0/16\"\n%s\n}\n", label, hcltext.Quote(name), strings.Join(more, "\n"))
+	return fmt.Sprintf("resource \"hcloud_network\" %q {\n  name = %s\n  ip_range = \"10.0.0.0/16\"\n%s\n}\n",
+		label, hcltext.Quote(name), strings.Join(more, "\n"))
 }
 
 func server(label string, more ...string) string {
-	return fmt.Sprintf("resource \"hcloud_server\" %q {\n  name = %[1]q\n  server_type = \"cx23\"\n  image = \"ubuntu-24.04\"\n  location = \"fsn1\"\n%s\n}\n",
-		label, strings.Join(more, "\n"))
+	return fmt.Sprintf(
+		"resource \"hcloud_server\" %q {\n  name = %[1]q\n  server_type = \"cx23\"\n  image = \"ubuntu-24.04\"\n  location = \"fsn1\"\n%s\n}\n",
+		label,
+		strings.Join(more, "\n"),
+	)
 }
 
 // markup is a name that is code in HTML, XML and HCL.

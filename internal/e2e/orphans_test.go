@@ -53,10 +53,14 @@ func TestOrphansKeepNamesAsTextAndChangeNothing(t *testing.T) {
 		sim := u.cloud()
 		u.write("main.tf", providers+network("a", markup, "for_each = toset(["+hcltext.Quote(markup+"\n")+"])"))
 		u.run("", "init").exits(0)
-		post(t, sim, "/networks", fmt.Sprintf(`{"name": %q, "ip_range": "10.0.0.0/16", "labels": {"by": "hand"}}`, markup))
+		post(t, sim, "/networks",
+			fmt.Sprintf(`{"name": %q, "ip_range": "10.0.0.0/16", "labels": {"by": "hand"}}`, markup))
 		files, requests := tree(t, u.dir), len(sim.Requests())
-		imports := u.orphans().exits(0, `(?m)^# .*As planned: ip_range, name`, `(?m)^# Differs: labels`, `id = "`+sim.Objects()[0].ID+`"`).stdout.String()
-		if diff := cmp.Diff(files, tree(t, u.dir)); diff != "" || slices.ContainsFunc(sim.Requests()[requests:], simtest.Request.IsWrite) {
+		imports := u.orphans().exits(0, `(?m)^# .*As planned: ip_range, name`, `(?m)^# Differs: labels`,
+			`id = "`+sim.Objects()[0].ID+`"`).stdout.String()
+		if diff := cmp.Diff(files,
+			tree(t, u.dir)); diff != "" ||
+			slices.ContainsFunc(sim.Requests()[requests:], simtest.Request.IsWrite) {
 			t.Errorf("orphans changed something:\n%s", diff)
 		}
 		if u.write("imports.tf", imports); u.engine.AtLeast("1.5") {

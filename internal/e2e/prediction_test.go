@@ -85,7 +85,8 @@ func outcomeOf(report rehearse.Report) outcome {
 		report.Applies, report.Converges,
 		lists.Each(report.Changes, func(c rehearse.Change) string { return c.Action + " " + c.Address }),
 		slices.Sorted(slices.Values(lists.Each(report.Effects, func(e rehearse.Effect) string {
-			return pickedInApply.ReplaceAllString(fmt.Sprintf("%s: %s %s, ends: %t", e.Kind, e.Object, e.Detail, e.Seconds != nil), "*")
+			return pickedInApply.ReplaceAllString(
+				fmt.Sprintf("%s: %s %s, ends: %t", e.Kind, e.Object, e.Detail, e.Seconds != nil), "*")
 		}))),
 	}
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// computing uses every pure provider. Its ok_ outputs hold for any right implementation, and "same" has no chance in it.
+// computing uses every pure provider. Its ok_ outputs hold for any right
+// implementation, and "same" has no chance in it.
 const computing = `
 resource "random_integer" "n" {
   min = 7
@@ -103,10 +104,15 @@ func TestPureProvidersEqualTheOfficialOnes(t *testing.T) {
 	wantSchemas, wantSame := ask(official)
 	u.run(own, "plan", "-detailed-exitcode").exits(0) // The official providers' state plans empty.
 	gotSchemas, gotSame := ask(own)
-	diff := cmp.Diff(wantSchemas, gotSchemas, cmp.Comparer(func(a, b cty.Type) bool { return a.GoString() == b.GoString() }),
-		cmpopts.IgnoreFields(tfjson.ProviderSchema{}, "ConfigSchema", "Functions"), cmpopts.EquateEmpty(),
+	diff := cmp.Diff(
+		wantSchemas,
+		gotSchemas,
+		cmp.Comparer(func(a, b cty.Type) bool { return a.GoString() == b.GoString() }),
+		cmpopts.IgnoreFields(tfjson.ProviderSchema{}, "ConfigSchema", "Functions"),
+		cmpopts.EquateEmpty(),
 		cmpopts.IgnoreFields(tfjson.SchemaBlock{}, "Description", "DescriptionKind", "Deprecated"),
-		cmpopts.IgnoreFields(tfjson.SchemaAttribute{}, "Description", "DescriptionKind", "Deprecated"))
+		cmpopts.IgnoreFields(tfjson.SchemaAttribute{}, "Description", "DescriptionKind", "Deprecated"),
+	)
 	if diff += cmp.Diff(wantSame, gotSame); diff != "" {
 		t.Error(diff)
 	}

@@ -48,7 +48,10 @@ func fleetCosts(b *testing.B, n int) (plan, rehearsal usage) {
 	file := filepath.Join(dir, "main.tf")
 	content, err := os.ReadFile(file)
 	check(err)
-	check(os.WriteFile(file, []byte(strings.Replace(string(content), `"cx23"`, `count.index == 0 ? "cx33" : "cx23"`, 1)), 0o600))
+	check(
+		os.WriteFile(file,
+			[]byte(strings.Replace(string(content), `"cx23"`, `count.index == 0 ? "cx33" : "cx23"`, 1)), 0o600),
+	)
 	return measure(1, "run", "--", engines[0].Path, "plan"), measure(1, "rehearse", "--engine", engines[0].Path)
 }
 

@@ -25,7 +25,8 @@ import (
 
 // byHand makes an object in production that no state holds.
 func (p *production) byHand(collection, body string) {
-	request, err := http.NewRequest(http.MethodPost, p.server.URL+sim.HcloudPath+"/"+collection, strings.NewReader(body))
+	request, err := http.NewRequest(http.MethodPost, p.server.URL+sim.HcloudPath+"/"+collection,
+		strings.NewReader(body))
 	must(p.t, err)
 	request.Header.Set("Authorization", "Bearer "+web.Token)
 	response, err := http.DefaultClient.Do(request)
@@ -40,11 +41,16 @@ func TestTheExampleIsRehearsedWithNoAccount(t *testing.T) {
 	u := newUser(t)
 	u.realWorld()
 	u.copyIn("examples/rehearsal")
-	u.rehearse("--base", "before", "--fail-on", "Data-Loss", "after").exits(1,
+	u.rehearse("--base", "before", "--fail-on", "Data-Loss", "after").exits(
+		1,
 		`^The apply will succeed. Its worst effect is data-loss: server "web-0" and 2 more like it`,
-		`Monthly cost: from [\d.]+ to [\d.]+ EUR \(\+3.00\)`, `downtime +server "db": is off for about \d+ .* \(hcloud_server.db\)`,
+		`Monthly cost: from [\d.]+ to [\d.]+ EUR \(\+3.00\)`,
+		`downtime +server "db": is off for about \d+ .* \(hcloud_server.db\)`,
 		`address-change +server "web-0" and 2 more like it: a public address changes \(hcloud_server.web\)`,
-		`keep_disk`, `create_before_destroy`, `hcloud_primary_ip`)
+		`keep_disk`,
+		`create_before_destroy`,
+		`hcloud_primary_ip`,
+	)
 }
 
 func TestEachKindOfEffectIsObserved(t *testing.T) {
@@ -70,9 +76,14 @@ func TestEachKindOfEffectIsObserved(t *testing.T) {
 	must(t, p.server.Sim.SetAccess(kernel.ProjectID(web.Token), kernel.AccessRead))
 
 	p.write("main.tf", db(`labels = { role = "db", team = "a" }`)+volume+firewall("role=db", "192.0.2.0/24"))
-	p.rehearse("--fail-on", "downtime,data-loss,exposure,address-change,collateral").exits(0, `puts nothing at risk`, `1 updated`)
+	p.rehearse(
+		"--fail-on",
+		"downtime,data-loss,exposure,address-change,collateral",
+	).exits(0, `puts nothing at risk`,
+		`1 updated`)
 
-	p.write("main.tf", db(`labels = { role = "db" }`, "public_net { ipv6_enabled = false }")+firewall("role", "0.0.0.0/0"))
+	p.write("main.tf",
+		db(`labels = { role = "db" }`, "public_net { ipv6_enabled = false }")+firewall("role", "0.0.0.0/0"))
 	report := p.rehearse("--json").exits(0).report()
 	got := lists.Each(report.Effects, func(e rehearse.Effect) string {
 		return fmt.Sprintf("%s %s by %s, timed: %t", e.Kind, e.Object, e.Address, e.Seconds != nil)
@@ -92,8 +103,11 @@ func TestEachKindOfEffectIsObserved(t *testing.T) {
 func TestAnApplyThatStopsHalfWayIsForetold(t *testing.T) {
 	p := newUser(t).produces()
 	p.byHand("networks", `{"name": "taken", "ip_range": "10.0.0.0/8"}`)
-	p.write("main.tf", providers+network("first", "first")+network("second", "taken", "depends_on = [hcloud_network.first]")+
-		network("third", "third", "depends_on = [hcloud_network.second]"))
+	p.write(
+		"main.tf",
+		providers+network("first", "first")+network("second", "taken", "depends_on = [hcloud_network.first]")+
+			network("third", "third", "depends_on = [hcloud_network.second]"),
+	)
 	p.rehearse("--markdown").exits(1, `stop half-way`, `failed: create hcloud\\_network.second`,
 		`not started: create hcloud\\_network.third`, `done: create hcloud\\_network.first`)
 }
@@ -101,7 +115,11 @@ func TestAnApplyThatStopsHalfWayIsForetold(t *testing.T) {
 // spyOnEngine replaces the user's engine by one that also logs, for each apply, all that it could read.
 func (u *user) spyOnEngine() (log string) {
 	log, spy := filepath.Join(u.home, "spied"), filepath.Join(u.home, "spy")
-	script := fmt.Sprintf("#!/bin/sh\nif [ \"$1\" = apply ]; then { echo \"$@\"; env; cat *.tf *.tfvars; } >> '%s'; fi\nexec '%s' \"$@\"\n", log, u.engine.Path)
+	script := fmt.Sprintf(
+		"#!/bin/sh\nif [ \"$1\" = apply ]; then { echo \"$@\"; env; cat *.tf *.tfvars; } >> '%s'; fi\nexec '%s' \"$@\"\n",
+		log,
+		u.engine.Path,
+	)
 	must(u.t, os.WriteFile(spy, []byte(script), 0o700))
 	u.engine.Path = spy
 	return log
@@ -120,7 +138,8 @@ provider "hcloud" {
 }
 resource "terraform_data" "secret" { input = var.password }
 ` + network("a", "same") + network("b", "same", "provider = hcloud.other") + server("web")
-		u.write("main.tf", config, "terraform.tfvars", fmt.Sprintf("other_token = %q\npassword = %q\n", otherToken, password))
+		u.write("main.tf", config, "terraform.tfvars",
+			fmt.Sprintf("other_token = %q\npassword = %q\n", otherToken, password))
 		p.apply()
 		// The state moves to a remote backend.
 		state := u.read("terraform.tfstate")
@@ -131,8 +150,13 @@ resource "terraform_data" "secret" { input = var.password }
 		}))
 		t.Cleanup(backend.Close)
 		must(t, os.Remove(filepath.Join(u.dir, "terraform.tfstate")))
-		u.write("backend.tf", fmt.Sprintf("terraform {\n backend \"http\" {\n address = %q\n lock_address = %[1]q\n}\n}", backend.URL),
-			"main.tf", strings.Replace(config, `name = "web"`, `name = "web"`+"\nlabels = { leak = \"${nonsensitive(var.password)}!\" }", 1))
+		u.write(
+			"backend.tf",
+			fmt.Sprintf("terraform {\n backend \"http\" {\n address = %q\n lock_address = %[1]q\n}\n}", backend.URL),
+			"main.tf",
+			strings.Replace(config, `name = "web"`,
+				`name = "web"`+"\nlabels = { leak = \"${nonsensitive(var.password)}!\" }", 1),
+		)
 		spied, before, requests := u.spyOnEngine(), tree(t, u.dir), p.server.Sim.Requests()
 
 		run := u.rehearse("--save", "../twin").exits(1, `hcloud_server.web`, `sensitive value`)
@@ -170,15 +194,29 @@ func TestRehearsalFollowsTheWorkspaceAndKeepsOtherProvidersValues(t *testing.T) 
 	must(t, err)
 	const file = "terraform.tfstate.d/staging/terraform.tfstate"
 	other := func(mode, attributes string) string {
-		return fmt.Sprintf(`{"mode": %q, "type": "dns_record", "name": "r", "provider": "provider[\"%s/hashicorp/dns\"]",
-		  "instances": [{"schema_version": 2, "attributes": {%s}}]},`, mode, map[string]string{
-			engine.OpenTofu: engine.Hosts[0], engine.Terraform: engine.Hosts[1]}[p.engine.Name], attributes)
+		return fmt.Sprintf(
+			`{"mode": %q, "type": "dns_record", "name": "r", "provider": "provider[\"%s/hashicorp/dns\"]",
+		  "instances": [{"schema_version": 2, "attributes": {%s}}]},`,
+			mode,
+			map[string]string{
+				engine.OpenTofu: engine.Hosts[0], engine.Terraform: engine.Hosts[1]}[p.engine.Name],
+			attributes,
+		)
 	}
-	p.write(file, strings.Replace(p.read(file), `"resources": [`, `"resources": [`+
-		other("managed", `"id": "real-id", "ttl": 300, "values": ["a"], "unread": true`)+other("data", `"zone": "real-zone"`), 1),
-		".terraform/environment", "staging",
-		"main.tf", providers+"resource \"dns_record\" \"r\" {\n ttl = \"300\"\n values = [\"a\"]\n}\ndata \"dns_record\" \"r\" {}\n"+
-			fmt.Sprintf(tail, "${dns_record.r.id}-${data.dns_record.r.zone}"))
+	p.write(
+		file,
+		strings.Replace(p.read(file), `"resources": [`, `"resources": [`+
+			other(
+				"managed",
+				`"id": "real-id", "ttl": 300, "values": ["a"], "unread": true`,
+			)+other("data", `"zone": "real-zone"`), 1),
+		".terraform/environment",
+		"staging",
+		"main.tf",
+		providers+"resource \"dns_record\" \"r\" {\n ttl = \"300\"\n values = [\"a\"]\n}\ndata \"dns_record\" \"r\" {}\n"+
+			fmt.Sprintf(tail,
+				"${dns_record.r.id}-${data.dns_record.r.zone}"),
+	)
 	p.rehearse().exits(0, `nothing to change`, `dns_record.r: values from the state`)
 }
 
@@ -188,7 +226,8 @@ func TestRehearsalOfAGitRevision(t *testing.T) {
 		u.start("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.com"}, args...)...).exits(0)
 	}
 	const module = "variable \"name\" {}\nmodule \"m\" { source = \"../m\" }"
-	u.write("infra/main.tf", module, "m/main.tf", providers+server("web"), ".gitignore", "*.tfvars", "infra/terraform.tfvars", `name = "x"`)
+	u.write("infra/main.tf", module, "m/main.tf", providers+server("web"), ".gitignore", "*.tfvars",
+		"infra/terraform.tfvars", `name = "x"`)
 	git("init")
 	git("add", ".")
 	git("commit", "-m", "first")

@@ -19,11 +19,25 @@ func TestRunKeepsTheLockFileAndTheTokens(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, u *user) {
 		sim := u.cloud()
 		host := map[string]string{engine.OpenTofu: engine.Hosts[0], engine.Terraform: engine.Hosts[1]}[u.engine.Name]
-		lock := fmt.Sprintf("provider \"%s/hetznercloud/hcloud\" {\n  version = \"1.48.1\"\n  constraints = \"~> 1.45\"\n  hashes = [\"h1:%s=\"]\n}\n", host, strings.Repeat("A", 43))
+		lock := fmt.Sprintf(
+			"provider \"%s/hetznercloud/hcloud\" {\n  version = \"1.48.1\"\n  constraints = \"~> 1.45\"\n  hashes = [\"h1:%s=\"]\n}\n",
+			host,
+			strings.Repeat("A", 43),
+		)
 		// Both networks have one name, which works only in two projects.
-		u.write(".terraform.lock.hcl", lock, "main.tf", providers+network("a", "same")+network("b", "same", "provider = hcloud.other")+
-			fmt.Sprintf("provider \"hcloud\" {\n alias = \"other\"\n token = \"%s\\n\"\n}", strings.Repeat("O", 64)))
-		must(t, os.WriteFile(filepath.Join(u.home, ".terraformrc"), []byte("provider_installation {\n  direct {}\n}\n"), 0o600))
+		u.write(
+			".terraform.lock.hcl",
+			lock,
+			"main.tf",
+			providers+network("a", "same")+network("b", "same", "provider = hcloud.other")+
+				fmt.Sprintf("provider \"hcloud\" {\n alias = \"other\"\n token = \"%s\\n\"\n}",
+					strings.Repeat("O", 64)),
+		)
+		must(
+			t,
+			os.WriteFile(filepath.Join(u.home, ".terraformrc"),
+				[]byte("provider_installation {\n  direct {}\n}\n"), 0o600),
+		)
 		u.run("", "init").exits(0)
 		u.run("", "plan", "-detailed-exitcode").exits(2, `2 to add`)
 		u.run("", "apply", "-auto-approve").exits(0)
@@ -39,7 +53,13 @@ func TestEngineTestsRunOnTheSimulator(t *testing.T) {
 		if !u.engine.AtLeast("1.6") {
 			t.Skipf("%s has no test command", u.engine)
 		}
-		u.write("main.tf", providers+server("web"), "tests/setup/main.tf", providers+network("a", "a"), "tests/web.tftest.hcl", fmt.Sprintf(`
+		u.write(
+			"main.tf",
+			providers+server("web"),
+			"tests/setup/main.tf",
+			providers+network("a", "a"),
+			"tests/web.tftest.hcl",
+			fmt.Sprintf(`
 provider "hcloud" {
   token    = %q
   endpoint = %q
@@ -54,7 +74,8 @@ run "runs" {
     condition     = hcloud_server.web.status == "running"
     error_message = "not running"
   }
-}`, realToken, u.realWorld()))
+}`, realToken, u.realWorld()),
+		)
 		u.run("--sim --speed "+fast, "test", "-no-color").exits(0, `2 passed, 0 failed`)
 	})
 }
@@ -66,9 +87,14 @@ func TestOwnAddressStandsBesideTheOfficialProvider(t *testing.T) {
 		program, trace := filepath.Join(u.home, engine.Hcloud.Program()), filepath.Join(u.home, "official-ran")
 		must(t, os.Symlink(binary, program))
 		for _, host := range engine.Hosts {
-			dir := filepath.Join(u.home, ".terraform.d/plugins", host, "hetznercloud/hcloud/1.50.0", runtime.GOOS+"_"+runtime.GOARCH)
+			dir := filepath.Join(u.home, ".terraform.d/plugins", host, "hetznercloud/hcloud/1.50.0",
+				runtime.GOOS+"_"+runtime.GOARCH)
 			must(t, os.MkdirAll(dir, 0o755))
-			must(t, os.WriteFile(filepath.Join(dir, engine.Hcloud.Program()+"_v1.50.0"), fmt.Appendf(nil, "#!/bin/sh\ntouch '%s'\nexec '%s'\n", trace, program), 0o755))
+			must(
+				t,
+				os.WriteFile(filepath.Join(dir, engine.Hcloud.Program()+"_v1.50.0"),
+					fmt.Appendf(nil, "#!/bin/sh\ntouch '%s'\nexec '%s'\n", trace, program), 0o755),
+			)
 		}
 		u.write("main.tf", `terraform {
   required_providers {
@@ -79,21 +105,31 @@ func TestOwnAddressStandsBesideTheOfficialProvider(t *testing.T) {
 `+network("a", "a")+network("b", "b", "provider = official"))
 		u.run("--own-address", "init").exits(0, `Installed hetznercloud/hcloud v1.50.0`)
 		u.run("--own-address", "apply", "-auto-approve").exits(0)
-		if _, err := os.Stat(trace); err != nil || len(sim.Objects()) != 2 || !strings.Contains(u.read("terraform.tfstate"), "/settle/hcloud") {
+		if _, err := os.Stat(
+			trace); err != nil || len(sim.Objects()) != 2 ||
+			!strings.Contains(u.read("terraform.tfstate"), "/settle/hcloud") {
 			t.Fatalf("both providers should have run: %v, %v", err, sim.Objects())
 		}
 
 		u.settle("install").exits(2, `is not Settle's, so nothing was installed`)
 		u.settle("install", "--own-address").exits(0, `settle/hcloud`)
-		u.start(u.engine.Path, "init").exits(0, `Installed settle/hcloud`, `previously-installed hetznercloud/hcloud v1.50.0`)
+		u.start(
+			u.engine.Path,
+			"init",
+		).exits(0, `Installed settle/hcloud`,
+			`previously-installed hetznercloud/hcloud v1.50.0`)
 		u.start(u.engine.Path, "destroy", "-auto-approve").exits(0, `2 destroyed`)
 	})
 }
 
 func TestRunNamesWhatIsOutsideCloudAPI(t *testing.T) {
 	u := newUser(t)
-	u.write("main.tf", `module "db" { source = "./db" }`,
-		"db/main.tf", "terraform {\n required_providers {\n ionoscloud = { source = \"ionos-cloud/ionoscloud\" }\n }\n}\nresource \"ionoscloud_pg_cluster\" \"db\" {}")
+	u.write(
+		"main.tf",
+		`module "db" { source = "./db" }`,
+		"db/main.tf",
+		"terraform {\n required_providers {\n ionoscloud = { source = \"ionos-cloud/ionoscloud\" }\n }\n}\nresource \"ionoscloud_pg_cluster\" \"db\" {}",
+	)
 	u.run("", "init").exits(0, `(?s)Warning: .*ionoscloud_pg_cluster.db.*Keep the official provider`)
 	u.run("--sim", "plan").exits(2, `(?s)ionoscloud_pg_cluster.db.*Keep the official provider`)
 }
@@ -102,7 +138,8 @@ func TestInstallServesPlainEngines(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, u *user) {
 		u.env = engine.Without(u.env, "TF_DISABLE_PLUGIN_TLS")
 		sim := u.settle("sim", "--listen", "127.0.0.1:0", "--speed", fast)
-		sim.until("it printed its settings", func() bool { return strings.Contains(sim.stdout.String(), "IONOS_TOKEN") })
+		sim.until("it printed its settings",
+			func() bool { return strings.Contains(sim.stdout.String(), "IONOS_TOKEN") })
 		u.env = append(u.env, strings.Fields(strings.ReplaceAll(sim.stdout.String(), "export ", ""))...)
 		u.write("main.tf", strings.Replace(providers, "~> 1.45", "1.48.1", 1)+server("web"))
 		before := tree(t, u.home)

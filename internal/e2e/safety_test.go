@@ -26,7 +26,8 @@ func (u *user) realWorld() string {
 		w.WriteHeader(http.StatusUnauthorized)
 	}))
 	u.t.Cleanup(listener.Close)
-	u.env = append(u.env, "HCLOUD_TOKEN="+realToken, "IONOS_TOKEN=real", "TF_CLI_ARGS_init=-backend-config=address="+listener.URL, "TF_WORKSPACE=production")
+	u.env = append(u.env, "HCLOUD_TOKEN="+realToken, "IONOS_TOKEN=real",
+		"TF_CLI_ARGS_init=-backend-config=address="+listener.URL, "TF_WORKSPACE=production")
 	for _, name := range []string{"HCLOUD_ENDPOINT", "HETZNER_ENDPOINT", "IONOS_API_URL", "TF_HTTP_ADDRESS"} {
 		u.env = append(u.env, name+"="+listener.URL)
 	}
@@ -39,7 +40,8 @@ func (u *user) production(url string) {
 	const state = `{"version": 4, "serial": 9, "lineage": "real", "resources": [{"mode": "managed", "type": "hcloud_network", "name": "old",
 	  "provider": "provider[\"registry.terraform.io/hetznercloud/hcloud\"]", "instances": [{"attributes": {"id": "1"}}]}]}`
 	u.write(
-		"live/main.tf", providers+fmt.Sprintf(`
+		"live/main.tf",
+		providers+fmt.Sprintf(`
 terraform {
   backend "http" {
     address = %q
@@ -54,14 +56,23 @@ module "outside" { source = "../modules/outside" }
 module "linked" { source = "./linked" }
 output "ok_file" { value = file("../name.txt") == "shared" }
 `, url)+network("a", "a")+network("b", "a", "provider = hcloud.other"),
-		"live/other.tfstate.tf.json", fmt.Sprintf(`{"provider": {"hcloud": {"alias": "other", "token": "%s", "endpoint": %q}}}`, strings.Repeat("O", 64), url),
-		"live/zz_override.tf.json", fmt.Sprintf(`{"terraform": {"backend": {"http": {"address": %q}}}}`, url),
-		"live/terraform.tfstate", state,
-		"live/.terraform/terraform.tfstate", fmt.Sprintf(`{"version": 3, "backend": {"type": "http", "config": {"address": %q}}}`, url),
-		"modules/outside/main.tf", providers+"provider \"hcloud\" {\n"+settings+"}\n"+network("c", "c"),
-		"modules/linked/main.tf", `module "deep" { source = "../deep" }`,
-		"modules/deep/main.tf", providers+"provider \"hcloud\" {\n"+settings+"}\n"+network("d", "d"),
-		"name.txt", "shared",
+		"live/other.tfstate.tf.json",
+		fmt.Sprintf(`{"provider": {"hcloud": {"alias": "other", "token": "%s", "endpoint": %q}}}`,
+			strings.Repeat("O", 64), url),
+		"live/zz_override.tf.json",
+		fmt.Sprintf(`{"terraform": {"backend": {"http": {"address": %q}}}}`, url),
+		"live/terraform.tfstate",
+		state,
+		"live/.terraform/terraform.tfstate",
+		fmt.Sprintf(`{"version": 3, "backend": {"type": "http", "config": {"address": %q}}}`, url),
+		"modules/outside/main.tf",
+		providers+"provider \"hcloud\" {\n"+settings+"}\n"+network("c", "c"),
+		"modules/linked/main.tf",
+		`module "deep" { source = "../deep" }`,
+		"modules/deep/main.tf",
+		providers+"provider \"hcloud\" {\n"+settings+"}\n"+network("d", "d"),
+		"name.txt",
+		"shared",
 	)
 	must(u.t, os.Symlink("../modules/linked", filepath.Join(u.dir, "live/linked")))
 }
@@ -83,7 +94,14 @@ func TestRunSimTouchesNothingRealAndLasts(t *testing.T) {
 		u.production(u.realWorld())
 		before := tree(t, u.dir)
 		const sim = "--sim --speed " + fast
-		u.run(sim, "-chdir=live", "plan", "-out", "saved").exits(0, `4 to add, 0 to change, 0 to destroy`, `dashboard at http://127.0.0.1:`)
+		u.run(
+			sim,
+			"-chdir=live",
+			"plan",
+			"-out",
+			"saved",
+		).exits(0, `4 to add, 0 to change, 0 to destroy`,
+			`dashboard at http://127.0.0.1:`)
 		u.run(sim, "-chdir=live", "apply", "saved").exits(0, `4 added`)
 		u.run(sim, "-chdir=live", "plan", "-detailed-exitcode").exits(0)
 		u.run(sim, "-chdir=live", "apply", "main.tf").exits(2, `not a plan that .* saved here`)
@@ -120,11 +138,24 @@ func TestSideEffectsNeedTheFlag(t *testing.T) {
 	u := newUser(t)
 	url, proof := u.realWorld(), filepath.Join(u.home, "ran")
 	provisioner := "provisioner \"local-exec\" {\n command = \"touch ~/ran; echo changed > files/own.txt\"\n}"
-	u.write("provisioner/main.tf", `module "m" { source = "../m" }`, "provisioner/files/own.txt", "mine",
-		"m/main.tf", providers+network("a", "a", provisioner),
-		"provider/main.tf", `resource "local_file" "f" {}`,
-		"state/main.tf", fmt.Sprintf("data \"terraform_remote_state\" \"s\" {\n backend = \"http\"\n config = { address = %q }\n}", url))
-	u.check("--no-stand-ins", "provisioner", "provider", "state").exits(2, `local-exec provisioner of hcloud_network.a \(m/main.tf:6\)`,
+	u.write(
+		"provisioner/main.tf",
+		`module "m" { source = "../m" }`,
+		"provisioner/files/own.txt",
+		"mine",
+		"m/main.tf",
+		providers+network("a", "a", provisioner),
+		"provider/main.tf",
+		`resource "local_file" "f" {}`,
+		"state/main.tf",
+		fmt.Sprintf("data \"terraform_remote_state\" \"s\" {\n backend = \"http\"\n config = { address = %q }\n}", url),
+	)
+	u.check(
+		"--no-stand-ins",
+		"provisioner",
+		"provider",
+		"state",
+	).exits(2, `local-exec provisioner of hcloud_network.a \(m/main.tf:6\)`,
 		`provider hashicorp/local, for local_file.f`, `data.terraform_remote_state.s`, `--allow-side-effects`)
 	u.run("--sim --no-stand-ins", "-chdir=provisioner", "apply", "-auto-approve").exits(2, `local-exec provisioner`)
 	if _, err := os.Stat(proof); err == nil {

@@ -26,8 +26,10 @@ func TestEveryResourceThroughARealEngine(t *testing.T) {
 		t.Run(p.name, func(t *testing.T) {
 			u := newUser(t)
 			cloud := u.cloud(simtest.Speed(500))
-			samples := testbed.Load(t, p.name, filepath.Join(repository, "internal", p.folder, "provider/testdata/samples"))
-			u.write("providers.tf", "terraform {\n required_providers {\n "+p.name+" = { source = \""+p.source+"\" }\n }\n}\n")
+			samples := testbed.Load(t, p.name,
+				filepath.Join(repository, "internal", p.folder, "provider/testdata/samples"))
+			u.write("providers.tf",
+				"terraform {\n required_providers {\n "+p.name+" = { source = \""+p.source+"\" }\n }\n}\n")
 			converge := func(config string, pattern string) {
 				t.Helper()
 				u.write("main.tf", config)
@@ -48,7 +50,11 @@ func TestEveryResourceThroughARealEngine(t *testing.T) {
 			u.write("terraform.tfstate", before)
 			planned := u.run("", "plan", "-no-color").exits(0).text()
 			for _, address := range samples.Subjects() {
-				if !regexp.MustCompile(regexp.QuoteMeta(address) + ` (will be created|will be updated|must be replaced)`).MatchString(planned) {
+				if !regexp.MustCompile(
+					regexp.QuoteMeta(address) + ` (will be created|will be updated|must be replaced)`,
+				).MatchString(
+					planned,
+				) {
 					t.Errorf("the plan does not notice that %s was deleted", address)
 				}
 			}
@@ -81,7 +87,13 @@ func (u *user) importAll() {
 	emptied, err := state.Without(addresses)
 	must(u.t, err)
 	u.write("terraform.tfstate", string(emptied), "imports.tf", blocks.String())
-	u.run("", "apply", "-auto-approve", "-no-color").exits(0, strconv.Itoa(len(addresses))+` imported, 0 added, \d+ changed, 0 destroyed`)
+	u.run(
+		"",
+		"apply",
+		"-auto-approve",
+		"-no-color",
+	).exits(0,
+		strconv.Itoa(len(addresses))+` imported, 0 added, \d+ changed, 0 destroyed`)
 	u.run("", "plan", "-detailed-exitcode", "-no-color").exits(0)
 	must(u.t, os.Remove(filepath.Join(u.dir, "imports.tf")))
 	u.write("terraform.tfstate", before)

@@ -55,7 +55,8 @@ func (u *user) serveModule(content string) string {
 func (u *user) reachingOut(url string) {
 	touch := func(name string) string { return "touch " + filepath.Join(u.home, name) }
 	u.write(
-		"live/main.tf", providers+fmt.Sprintf(`
+		"live/main.tf",
+		providers+fmt.Sprintf(`
 module "packed" { source = %[1]q }
 module "json" { source = "../json" }
 resource "local_file" "inventory" {
@@ -88,7 +89,8 @@ output "ok_values" {
   value = data.external.program.result.name != "" && data.http.lookup.status_code == 200
 }`, u.serveModule(network("p", "p", "provisioner \"local-exec\" {\n command = \""+touch("packed")+"\"\n}")),
 			u.home, touch("external"), url),
-		"live/zzzz_override.tf", fmt.Sprintf(`
+		"live/zzzz_override.tf",
+		fmt.Sprintf(`
 resource "terraform_data" "plain" {
   provisioner "local-exec" {
     when    = destroy
@@ -100,12 +102,14 @@ data "terraform_remote_state" "other" {
   backend  = "http"
   config   = { address = %q }
 }`, touch("override"), url),
-		"json/main.tf.json", fmt.Sprintf(`{
+		"json/main.tf.json",
+		fmt.Sprintf(`{
   "data": {"terraform_remote_state": {"s": {"backend": "http", "config": {"address": %q}}}},
   "resource": {"null_resource": {"n": {
     "provisioner": [{"local-exec": {"command": "%s ${data.terraform_remote_state.s.outputs.id}"}}]
   }}}}`, url, touch("json")),
-		"json/extra.tofu", "resource \"terraform_data\" \"t\" {\n provisioner \"local-exec\" {\n command = \""+touch("tofu")+"\"\n}\n}",
+		"json/extra.tofu",
+		"resource \"terraform_data\" \"t\" {\n provisioner \"local-exec\" {\n command = \""+touch("tofu")+"\"\n}\n}",
 	)
 }
 
@@ -161,8 +165,20 @@ func TestRunSimStandsInFromCommandToCommand(t *testing.T) {
 	u.installsFrom(t.TempDir())
 	u.reachingOut(u.realWorld())
 	const sim = "--sim --speed " + fast
-	u.run(sim, "-chdir=live", "apply", "-auto-approve").exits(0, `Stand-ins:`, `module.packed.hcloud_network.p: local-exec skipped`)
-	u.run(sim, "-chdir=live", "plan", "-detailed-exitcode").exits(0, `module.packed.hcloud_network.p: local-exec skipped`)
+	u.run(
+		sim,
+		"-chdir=live",
+		"apply",
+		"-auto-approve",
+	).exits(0, `Stand-ins:`,
+		`module.packed.hcloud_network.p: local-exec skipped`)
+	u.run(
+		sim,
+		"-chdir=live",
+		"plan",
+		"-detailed-exitcode",
+	).exits(0,
+		`module.packed.hcloud_network.p: local-exec skipped`)
 	must(t, os.WriteFile(filepath.Join(u.home, "written"), []byte("mine"), 0o600))
 	u.write("live/main.tf", providers, "live/zzzz_override.tf", "")
 	u.run(sim, "-chdir=live", "apply", "-auto-approve").exits(0, `local_file.inventory: Destruction complete`)
@@ -176,7 +192,8 @@ func TestTheExampleWithStandInsIsReportedInEveryForm(t *testing.T) {
 	p := u.check("--json", "--junit", "junit.xml", "--html", "report.html", ".").exits(0, `with 6 stand-ins\n`)
 	var report check.Report
 	must(t, json.Unmarshal([]byte(p.stdout.String()), &report))
-	got := lists.Each(report.Runs[0].StandIns, func(s standin.StandIn) string { return string(s.Kind) + " " + s.Subject })
+	got := lists.Each(report.Runs[0].StandIns,
+		func(s standin.StandIn) string { return string(s.Kind) + " " + s.Subject })
 	want := []string{
 		"provisioner hcloud_server.web", "object cloudflare_dns_record.www", "object data.cloudflare_zone.site",
 		"object local_file.inventory", `assumed ssh key "deploy"`, `assumed x86 image with labels "role=web"`,
@@ -220,7 +237,8 @@ output "ok_given" { value = var.tier == "gold" && module.site["a"].zone == "one"
 
 func TestWhatCannotBeGuessedIsAskedForAndTaken(t *testing.T) {
 	u := newUser(t)
-	u.write("main.tf", givenSubject, "site/main.tf", "data \"dns_zone\" \"z\" {}\noutput \"zone\" { value = data.dns_zone.z.name }")
+	u.write("main.tf", givenSubject, "site/main.tf",
+		"data \"dns_zone\" \"z\" {}\noutput \"zone\" { value = data.dns_zone.z.name }")
 	u.check(".").exits(2, `(?s)settle.hcl:\s+variables \{\n  tier  = ""\n  sizes = \[0\]\n\}`)
 	const variables = "\ufeffvariables {\r\n  tier = \"gold\"\r\n  sizes = [1]\r\n}\r\n"
 	u.write("settle.hcl", variables)
@@ -231,7 +249,8 @@ func TestWhatCannotBeGuessedIsAskedForAndTaken(t *testing.T) {
 	}
 	u.write("given.hcl", variables+override("data.http.release", `response_body = "v2"`)+
 		override("data.aws_ssm_parameter.pair", `value = "a=b"`)+
-		override(`module.site["a"].data.dns_zone.z`, `name = "one"`)+override("module.site.data.dns_zone.z", `name = "all"`))
+		override(`module.site["a"].data.dns_zone.z`,
+			`name = "one"`)+override("module.site.data.dns_zone.z", `name = "all"`))
 	u.check("--given", "given.hcl", ".").exits(0, `data.http.release: values from given.hcl`)
 	u.write("settle.hcl", "variables {\n  teir = 1\n}\n"+override("data.dns_zone.z", ""))
 	u.check(".").exits(2, `settle.hcl:2: the configuration declares no variable teir`,
@@ -255,7 +274,14 @@ resource "hcloud_network_subnet" "s" {
   ip_range     = "10.0.1.0/24"
 }
 output "ok_shared" { value = data.hcloud_network.n.name == "shared" }`)
-	u.check("--existing", "base", "--var", "name=shared", "app").exits(0, `existing base .* 1 created`, `the outputs of base`, `ok +nothing left`)
+	u.check(
+		"--existing",
+		"base",
+		"--var",
+		"name=shared",
+		"app",
+	).exits(0, `existing base .* 1 created`, `the outputs of base`,
+		`ok +nothing left`)
 	u.check("app").exits(1, `output.ok_shared: must be true`, `assumed +network \d+`)
 }
 
@@ -315,8 +341,22 @@ resource "ionoscloud_server" "web" {
   nic { lan = data.ionoscloud_lan.public.id }
 }`,
 		"catalogue/main.tf", providers+`data "hcloud_image" "os" { name = "ubuntu-42.04" }`)
-	p := u.check("hetzner", "ionos").exits(0, `ssh key "alice"`, `firewall 77`, `image 123456`, `network 4711`, `zone "example.com"`,
-		`primary ip "kept"`, `~/.ssh/id_ed25519: a throwaway key`, `datacenter "production"`, `lan "public"`, `snapshot 0b1f3c1e`)
+	p := u.check(
+		"hetzner",
+		"ionos",
+	).exits(
+		0,
+		`ssh key "alice"`,
+		`firewall 77`,
+		`image 123456`,
+		`network 4711`,
+		`zone "example.com"`,
+		`primary ip "kept"`,
+		`~/.ssh/id_ed25519: a throwaway key`,
+		`datacenter "production"`,
+		`lan "public"`,
+		`snapshot 0b1f3c1e`,
+	)
 	if strings.Contains(p.text(), `ssh key "own"`) {
 		t.Errorf("the configuration's own key was assumed:\n%s", p.text())
 	}
@@ -339,11 +379,16 @@ func TestPinsAndLocksNeverStopACheck(t *testing.T) {
 		lock := ""
 		for _, host := range engine.Hosts {
 			for source, version := range map[string]string{"hetznercloud/hcloud": "9.0.0", "hashicorp/random": "2.0.0", "hashicorp/local": "1.0.0"} {
-				lock += fmt.Sprintf("provider \"%s/%s\" {\n  version = %q\n  hashes = [\"h1:AAAA\"]\n}\n", host, source, version)
+				lock += fmt.Sprintf("provider \"%s/%s\" {\n  version = %q\n  hashes = [\"h1:AAAA\"]\n}\n",
+					host, source, version)
 			}
 		}
-		u.write("pinned/main.tf", "terraform {\n required_version = \">= 99\"\n}\nmodule \"deep\" { source = \"./deep\" }",
-			"pinned/deep/main.tf", "")
+		u.write(
+			"pinned/main.tf",
+			"terraform {\n required_version = \">= 99\"\n}\nmodule \"deep\" { source = \"./deep\" }",
+			"pinned/deep/main.tf",
+			"",
+		)
 		u.write(".terraform.lock.hcl", lock, "main.tf", `
 terraform {
   required_version = "= 0.14.11"

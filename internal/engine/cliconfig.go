@@ -34,7 +34,8 @@ func mergedCLIConfig(engine Engine, env []string, overrides map[string]string) (
 	}
 	merged, err := withOverrides(settings.String(), overrides)
 	if err != nil {
-		return "", fmt.Errorf("reading the engine's settings in %s: %w", strings.Join(lists.Where(files, exists), ", "), err)
+		return "", fmt.Errorf("reading the engine's settings in %s: %w",
+			strings.Join(lists.Where(files, exists), ", "), err)
 	}
 	return merged, nil
 }
@@ -73,7 +74,11 @@ func cliConfigFiles(engine Engine, env []string) []string {
 	if engine.Name == OpenTofu {
 		mains = slices.Insert(mains, 0, filepath.Join(home, tofurc))
 		if xdg := Getenv(env, "XDG_CONFIG_HOME"); xdg != "" {
-			mains, folders = append(mains, filepath.Join(xdg, "opentofu", "tofurc")), append(folders, filepath.Join(xdg, "opentofu"))
+			mains, folders = append(
+				mains,
+				filepath.Join(xdg, "opentofu", "tofurc"),
+			), append(folders,
+				filepath.Join(xdg, "opentofu"))
 		}
 	}
 	files, dir := []string{lists.First(mains, exists)}, lists.First(folders, exists)

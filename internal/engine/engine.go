@@ -54,7 +54,8 @@ func Find(ctx context.Context, path string, progress io.Writer) (Engine, error) 
 	}
 	pinned, err := installPinned(ctx, progress)
 	if err != nil {
-		return Engine{}, fmt.Errorf("installing OpenTofu %s: %w\nPut tofu or terraform on PATH, or name one with --engine", PinnedVersion, err)
+		return Engine{}, fmt.Errorf(
+			"installing OpenTofu %s: %w\nPut tofu or terraform on PATH, or name one with --engine", PinnedVersion, err)
 	}
 	return identify(ctx, pinned)
 }
@@ -94,7 +95,8 @@ func identify(ctx context.Context, path string) (Engine, error) {
 	}
 	match := versionLine.FindStringSubmatch(string(output))
 	if match == nil {
-		return Engine{}, fmt.Errorf("%s is neither OpenTofu nor Terraform: its `version` printed %.200q (%s)", path, output, outcome(err))
+		return Engine{}, fmt.Errorf("%s is neither OpenTofu nor Terraform: its `version` printed %.200q (%s)",
+			path, output, outcome(err))
 	}
 	engine := Engine{Path: path, Name: match[1], Version: version.Must(version.NewVersion(match[2]))}
 	if !engine.AtLeast("1.3") {

@@ -46,13 +46,15 @@ func TestFindInstallsOnlyWhereThereIsNoEngine(t *testing.T) {
 		if err == nil {
 			got = found.String()
 		}
-		if !strings.Contains(got, want) || !strings.Contains(said.String(), wantSaid) || wantSaid == "" && said.Len() > 0 {
+		if !strings.Contains(got, want) || !strings.Contains(said.String(), wantSaid) ||
+			wantSaid == "" && said.Len() > 0 {
 			t.Errorf("Find(%q) gives %q and says %q; want %q and %q", path, got, said.String(), want, wantSaid)
 		}
 	}
 	writeFile(t, filepath.Join(bin, "micromamba"), "#!/bin/sh\necho no network; exit 1\n")
 	find("", "no network", "from conda-forge with micromamba")
-	writeFile(t, filepath.Join(bin, "micromamba"), "#!/bin/sh\n/bin/mkdir -p \"$5/bin\"; printf '#!/bin/sh\\necho OpenTofu v1.11.5' > \"$5/bin/tofu\"\n")
+	writeFile(t, filepath.Join(bin, "micromamba"),
+		"#!/bin/sh\n/bin/mkdir -p \"$5/bin\"; printf '#!/bin/sh\\necho OpenTofu v1.11.5' > \"$5/bin/tofu\"\n")
 	find("", "OpenTofu 1.11.5", "Installing OpenTofu 1.11.5 in "+os.Getenv("HOME"))
 	find("", "OpenTofu 1.11.5", "")
 	find("terraform", "not on PATH", "")
@@ -65,8 +67,13 @@ func TestFindInstallsOnlyWhereThereIsNoEngine(t *testing.T) {
 
 func TestTheUsersSettingsAreKept(t *testing.T) {
 	home := t.TempDir()
-	writeFile(t, filepath.Join(home, ".terraformrc"), "\ufeffplugin_cache_dir = \"c\"\r\nprovider_installation {\r\n  dev_overrides { \"a/b\" = \"theirs\" }\r\n  direct {}\r\n}\r\n")
-	writeFile(t, filepath.Join(home, ".terraform.d/credentials.tfrc.json"), `{"credentials": {"example.com": {"token": "t"}}}`)
+	writeFile(
+		t,
+		filepath.Join(home, ".terraformrc"),
+		"\ufeffplugin_cache_dir = \"c\"\r\nprovider_installation {\r\n  dev_overrides { \"a/b\" = \"theirs\" }\r\n  direct {}\r\n}\r\n",
+	)
+	writeFile(t, filepath.Join(home, ".terraform.d/credentials.tfrc.json"),
+		`{"credentials": {"example.com": {"token": "t"}}}`)
 	got, err := mergedCLIConfig(Engine{Name: OpenTofu}, []string{"HOME=" + home}, map[string]string{"c/d": "our dir"})
 	want := `plugin_cache_dir = "c" provider_installation { dev_overrides { "a/b" = "theirs" } dev_overrides { "c/d" = "our dir" } direct {} } ` +
 		`credentials "example.com" { token = "t" }`
@@ -77,7 +84,12 @@ func TestTheUsersSettingsAreKept(t *testing.T) {
 
 func TestArgsInEachSpelling(t *testing.T) {
 	args := ParseArgs([]string{"-chdir=a b", "apply", "--var", "x=1", "-state=s", "-auto-approve", "saved"})
-	if got := fmt.Sprintf("%s|%s|%s", args.Dir, args.Command, args.Options()); got != "a b|apply|[-var=x=1 -state=s -auto-approve saved]" {
+	if got := fmt.Sprintf(
+		"%s|%s|%s",
+		args.Dir,
+		args.Command,
+		args.Options(),
+	); got != "a b|apply|[-var=x=1 -state=s -auto-approve saved]" {
 		t.Error(got)
 	}
 }

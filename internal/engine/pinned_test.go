@@ -44,14 +44,26 @@ func signedRelease(t *testing.T, key *crypto.Key, text string) fstest.MapFS {
 	var archive bytes.Buffer
 	compressor := gzip.NewWriter(&archive)
 	writer := tar.NewWriter(compressor)
-	must(t, errors.Join(writer.AddFS(fstest.MapFS{"tofu": {Data: []byte("#!/bin/sh\necho " + text)}}), writer.Close(), compressor.Close()))
+	must(
+		t,
+		errors.Join(writer.AddFS(fstest.MapFS{"tofu": {Data: []byte("#!/bin/sh\necho " + text)}}),
+			writer.Close(), compressor.Close()),
+	)
 	sums := fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(archive.Bytes()), archiveName)
 	ring, err := crypto.NewKeyRing(key)
 	must(t, err)
 	signature, err := ring.SignDetached(crypto.NewPlainMessage(sums))
 	must(t, err)
-	files := fstest.MapFS{archiveName: {Data: archive.Bytes()}, sumsName: {Data: sums}, signatureName: {Data: signature.GetBinary()}}
-	index, err := json.Marshal(tofudl.APIResponse{Versions: []tofudl.VersionWithArtifacts{{ID: PinnedVersion, Files: slices.Collect(maps.Keys(files))}}})
+	files := fstest.MapFS{
+		archiveName:   {Data: archive.Bytes()},
+		sumsName:      {Data: sums},
+		signatureName: {Data: signature.GetBinary()},
+	}
+	index, err := json.Marshal(
+		tofudl.APIResponse{
+			Versions: []tofudl.VersionWithArtifacts{{ID: PinnedVersion, Files: slices.Collect(maps.Keys(files))}},
+		},
+	)
 	must(t, err)
 	files["api.json"] = &fstest.MapFile{Data: index}
 	return files
@@ -64,8 +76,11 @@ func mirror(t *testing.T, files fstest.MapFS, trusted *crypto.Key) []tofudl.Conf
 	public, err := trusted.GetArmoredPublicKey()
 	must(t, err)
 	return []tofudl.ConfigOpt{
-		tofudl.ConfigGPGKey(public), tofudl.ConfigHTTPClient(server.Client()),
-		tofudl.ConfigAPIURL(server.URL + "/api.json"), tofudl.ConfigDownloadMirrorURLTemplate(server.URL + "/{{ .Artifact }}"),
+		tofudl.ConfigGPGKey(public),
+		tofudl.ConfigHTTPClient(server.Client()),
+		tofudl.ConfigAPIURL(
+			server.URL + "/api.json"),
+		tofudl.ConfigDownloadMirrorURLTemplate(server.URL + "/{{ .Artifact }}"),
 	}
 }
 
@@ -73,7 +88,10 @@ func TestASignedReleaseIsInstalled(t *testing.T) {
 	bareMachine(t)
 	key := newKey(t)
 	var said strings.Builder
-	binary, err := installPinned(t.Context(), &said, mirror(t, signedRelease(t, key, "OpenTofu v"+PinnedVersion), key)...)
+	binary, err := installPinned(
+		t.Context(),
+		&said,
+		mirror(t, signedRelease(t, key, "OpenTofu v"+PinnedVersion), key)...)
 	if must(t, err); !strings.Contains(said.String(), filepath.Dir(binary)+", from its signed release") {
 		t.Errorf("it said %q", said.String())
 	}
@@ -99,7 +117,11 @@ func TestASpoiledReleaseIsRefused(t *testing.T) {
 			for _, file := range c.swapped {
 				files[file] = other[file]
 			}
-			if _, err := installPinned(t.Context(), t.Output(), mirror(t, files, key)...); err == nil || !strings.Contains(err.Error(), c.want) {
+			if _, err := installPinned(
+				t.Context(),
+				t.Output(),
+				mirror(t, files, key)...); err == nil ||
+				!strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
 			dir, err := pinnedDir()

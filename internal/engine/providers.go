@@ -110,7 +110,8 @@ func BinariesIn(dir string) (Binaries, error) {
 		}
 	}
 	if len(binaries) == 0 {
-		return nil, fmt.Errorf("%s holds no file whose name starts with %s or %s", dir, Hcloud.Program(), Ionoscloud.Program())
+		return nil, fmt.Errorf("%s holds no file whose name starts with %s or %s", dir, Hcloud.Program(),
+			Ionoscloud.Program())
 	}
 	return binaries, nil
 }

@@ -121,7 +121,14 @@ func (r *Result) end(code int, stderr string) {
 		return
 	}
 	if text := strings.TrimSpace(r.stray.String() + stderr); len(r.Errors) == 0 || strings.Contains(text, "panic") {
-		r.Errors = append(r.Errors, Diagnostic{Severity: "error", Summary: fmt.Sprintf("The engine ended with exit code %d", code), Detail: text})
+		r.Errors = append(
+			r.Errors,
+			Diagnostic{
+				Severity: "error",
+				Summary:  fmt.Sprintf("The engine ended with exit code %d", code),
+				Detail:   text,
+			},
+		)
 	}
 }
 

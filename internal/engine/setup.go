@@ -16,4 +16,5 @@ func (r *Result) IsSetupError() bool {
 }
 
 // aboutTheText matches errors that name a resource and yet are about how it is written.
-var aboutTheText = regexp.MustCompile(`^(Unsupported (argument|block type|attribute)|Missing required argument|Reference to undeclared)`)
+var aboutTheText = regexp.MustCompile(
+	`^(Unsupported (argument|block type|attribute)|Missing required argument|Reference to undeclared)`)

@@ -84,7 +84,8 @@ func refuseStrangers(root string, files map[string]entry, earlier *record, optio
 				return err
 			}
 			if relative, _ := filepath.Rel(root, path); !earlier.owns(root, filepath.ToSlash(relative)) {
-				return fmt.Errorf("%s is not Settle's, so nothing was installed: move it away, or use --own-address", path)
+				return fmt.Errorf(
+					"%s is not Settle's, so nothing was installed: move it away, or use --own-address", path)
 			}
 			return nil
 		})

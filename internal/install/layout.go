@@ -38,7 +38,10 @@ func layout(system string, binary []byte, options Options) map[string]entry {
 	files[first] = entry{content: binary}
 	for _, provider := range engine.Providers {
 		// A lock file pins this script's hash, which no upgrade and no other machine changes.
-		stand := entry{content: fmt.Appendf(nil, "#!/bin/sh\nexec \"$HOME/.terraform.d/%s/%s\" \"$@\"\n", ownDir, provider.Program())}
+		stand := entry{
+			content: fmt.Appendf(nil, "#!/bin/sh\nexec \"$HOME/.terraform.d/%s/%s\" \"$@\"\n", ownDir,
+				provider.Program()),
+		}
 		if program := programOf(provider); system == "windows" {
 			// It runs no script, and gives one file too few names for the versions of both providers.
 			files[program], stand = entry{content: binary}, entry{linkTo: program}

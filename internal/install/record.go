@@ -68,7 +68,10 @@ func readRecord(root string) (*record, error) {
 	outside := func(name string) bool { return !filepath.IsLocal(name) }
 	if json.Unmarshal(content, r) != nil || r.Version != recordVersion ||
 		slices.ContainsFunc(slices.AppendSeq(slices.Clone(r.Dirs), maps.Keys(r.Files)), outside) {
-		return nil, fmt.Errorf("%s is damaged or from a newer Settle, so nothing was changed: use that Settle, or remove the providers and that file by hand", file)
+		return nil, fmt.Errorf(
+			"%s is damaged or from a newer Settle, so nothing was changed: use that Settle, or remove the providers and that file by hand",
+			file,
+		)
 	}
 	return r, nil
 }

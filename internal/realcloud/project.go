@@ -19,8 +19,19 @@ import (
 // collections are the top-level lists of all that the samples make.
 var collections = map[string][]string{
 	hcloud: {
-		"/servers", "/load_balancers", "/volumes", "/floating_ips", "/primary_ips", "/networks", "/firewalls",
-		"/certificates", "/placement_groups", "/ssh_keys", "/images?type=snapshot&type=backup", "/zones", "/storage_boxes",
+		"/servers",
+		"/load_balancers",
+		"/volumes",
+		"/floating_ips",
+		"/primary_ips",
+		"/networks",
+		"/firewalls",
+		"/certificates",
+		"/placement_groups",
+		"/ssh_keys",
+		"/images?type=snapshot&type=backup",
+		"/zones",
+		"/storage_boxes",
 	},
 	ionoscloud: {"/datacenters", "/ipblocks", "/snapshots", "/k8s", "/pccs", "/targetgroups", "/um/groups"},
 }
@@ -81,7 +92,8 @@ func (p *project) contents(ctx context.Context) (paths []string, err error) {
 		collection, _, _ := strings.Cut(list, "?")
 		key := map[string]string{hcloud: collection[1:], ionoscloud: "items"}[p.Provider]
 		items, isList := at(answer, key).([]any)
-		if !isList && at(answer, "type") != "collection" || status != http.StatusOK { // IONOS may leave out empty items.
+		if !isList && at(answer, "type") != "collection" ||
+			status != http.StatusOK { // IONOS may leave out empty items.
 			return nil, fmt.Errorf("cannot list %s (status %d): check the token and the endpoint", list, status)
 		}
 		for _, item := range items {

@@ -28,7 +28,8 @@ func TestRealCloud(t *testing.T) {
 		t.Skip("needs SETTLE_TEST_REAL=1 and a token: see docs/real-cloud.md")
 	}
 	if _, limited := t.Deadline(); limited || !testing.Verbose() {
-		t.Fatal("pass -v, which shows the cost in time, and -timeout 0, since a timeout would leave no time to sweep up")
+		t.Fatal(
+			"pass -v, which shows the cost in time, and -timeout 0, since a timeout would leave no time to sweep up")
 	}
 	options := Options{Progress: os.Stdout, Pause: 10 * time.Second, SweepLimit: 30 * time.Minute}
 	if options.Only, err = regexp.Compile(*only); err != nil {
@@ -64,7 +65,8 @@ func save(t *testing.T, report *Report) {
 	if err := os.WriteFile(path, []byte(report.Markdown()), 0o600); err != nil {
 		t.Errorf("%v\n%s", err, report.Markdown())
 	}
-	fmt.Printf("%d passed, and the answers differ in %d ways: see %s\n", len(report.Passed), len(report.Differences), path)
+	fmt.Printf("%d passed, and the answers differ in %d ways: see %s\n", len(report.Passed),
+		len(report.Differences), path)
 	if len(report.Failed) > 0 {
 		t.Errorf("%s: %d failed", report.Provider, len(report.Failed))
 	}

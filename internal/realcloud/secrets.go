@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	secretKey = regexp.MustCompile(`(?i)password|secret|token|private_?key|tsig_key|user_?data|kubeconfig|ssourl|wss_url`)
+	secretKey = regexp.MustCompile(
+		`(?i)password|secret|token|private_?key|tsig_key|user_?data|kubeconfig|ssourl|wss_url`)
 	// personal matches e-mail addresses, and the number of an IONOS contract as errors give it.
 	personal = regexp.MustCompile(`[\w.+-]+@[\w-]+\.[\w.-]+|(?i:contract\W+(number\W+)?\d+)`)
 )

@@ -105,7 +105,9 @@ func (s *shapes) differences(simulator *shapes) (lines []string) {
 			case expected == nil:
 				found = []string{"the simulator was never asked this" + got.errorCodes()}
 			case want == nil:
-				found = []string{fmt.Sprintf("the simulator answers %v%s", slices.Sorted(maps.Keys(expected)), got.errorCodes())}
+				found = []string{
+					fmt.Sprintf("the simulator answers %v%s", slices.Sorted(maps.Keys(expected)), got.errorCodes()),
+				}
 			default:
 				found = got.differences(want)
 			}

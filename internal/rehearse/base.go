@@ -86,7 +86,9 @@ func (r *rehearsal) baseDir(ctx context.Context) (string, error) {
 	// Values and keys that git ignores served the earlier version too.
 	untracked, err := git(r.Dir, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")
 	for name := range strings.SplitSeq(untracked, "\x00") {
-		if original, _ := filepath.Abs(filepath.Join(r.Dir, name)); name != "" && !config.IsConfig(name, r.Engine.Name) {
+		if original, _ := filepath.Abs(
+			filepath.Join(r.Dir, name)); name != "" &&
+			!config.IsConfig(name, r.Engine.Name) {
 			_ = os.Symlink(original, filepath.Join(dir, name)) // What the revision has itself stays.
 		}
 	}

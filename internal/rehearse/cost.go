@@ -32,7 +32,10 @@ func costOf(before, after Moment) Cost {
 		return new(math.Round(total*100) / 100)
 	}
 	cost.Before, cost.After = sum(before), sum(after)
-	if cost.Unpriced = append([]string{}, slices.Sorted(maps.Keys(unpriced))...); cost.Currency == "" && len(unpriced) > 0 {
+	if cost.Unpriced = append(
+		[]string{},
+		slices.Sorted(maps.Keys(unpriced))...); cost.Currency == "" &&
+		len(unpriced) > 0 {
 		cost.Before, cost.After = nil, nil
 	}
 	return cost

@@ -115,7 +115,8 @@ func (c Cost) words() string {
 	case *c.Before == *c.After:
 		text = strings.TrimSpace(fmt.Sprintf("Monthly cost: stays at %.2f %s", *c.Before, c.Currency))
 	default:
-		text = fmt.Sprintf("Monthly cost: from %.2f to %.2f %s (%+.2f)", *c.Before, *c.After, c.Currency, *c.After-*c.Before)
+		text = fmt.Sprintf("Monthly cost: from %.2f to %.2f %s (%+.2f)", *c.Before, *c.After, c.Currency,
+			*c.After-*c.Before)
 	}
 	if len(c.Unpriced) > 0 {
 		text += ". There is no price for " + strings.Join(abridged(c.Unpriced), ", ")
@@ -158,7 +159,8 @@ func rowOf(group []Effect) row {
 		r.What = fmt.Sprintf("%s and %d more like it: %s", first.Object, len(objects)-1, first.gist)
 		r.Cause = given.Target(first.Address).Block()
 	case len(group) > 1:
-		r.What = first.Object + ": " + strings.Join(unique(lists.Each(group, func(e Effect) string { return e.Detail })), "; ")
+		r.What = first.Object + ": " + strings.Join(
+			unique(lists.Each(group, func(e Effect) string { return e.Detail })), "; ")
 	}
 	switch {
 	case first.Seconds != nil:

@@ -78,7 +78,8 @@ func Observe(before, after Moment, events []kernel.Event, work *Work, speed kern
 		}
 	}
 	slices.SortStableFunc(o.effects, func(a, b Effect) int {
-		return cmp.Or(slices.Index(Kinds, a.Kind)-slices.Index(Kinds, b.Kind), strings.Compare(a.Object, b.Object), strings.Compare(a.Detail, b.Detail))
+		return cmp.Or(slices.Index(Kinds, a.Kind)-slices.Index(Kinds, b.Kind),
+			strings.Compare(a.Object, b.Object), strings.Compare(a.Detail, b.Detail))
 	})
 	return o.effects
 }
@@ -101,8 +102,11 @@ func (o *observer) successor(object kernel.Ref) (next kernel.Ref, found bool) {
 }
 
 // find returns an object's first event of a kind, after the one numbered seq, that passes a test if there is one.
-func (o *observer) find(object kernel.Ref, kind kernel.EventKind, seq uint64, test func(kernel.Event) bool) (kernel.Event, bool) {
-	found := lists.First(o.history[object], func(e kernel.Event) bool { return e.Kind == kind && e.Seq > seq && (test == nil || test(e)) })
+func (o *observer) find(
+	object kernel.Ref, kind kernel.EventKind, seq uint64, test func(kernel.Event) bool,
+) (kernel.Event, bool) {
+	found := lists.First(o.history[object],
+		func(e kernel.Event) bool { return e.Kind == kind && e.Seq > seq && (test == nil || test(e)) })
 	return found, found.Seq != 0
 }
 
@@ -114,7 +118,8 @@ func (o *observer) seconds(from, to time.Time) *float64 {
 	return new(realSeconds(max(to.Sub(from), 0), o.speed))
 }
 
-// until is how long it took for the object, or what replaced it, to have an event that ends this one. It is nil for never.
+// until is how long it took for the object, or what replaced it, to have an event
+// that ends this one. It is nil for never.
 func (o *observer) until(event kernel.Event, kind kernel.EventKind, test func(kernel.Event) bool) *float64 {
 	end, ended := o.find(event.Object, kind, event.Seq, test)
 	if next, found := o.successor(event.Object); !ended && found && next != event.Object {
@@ -136,7 +141,8 @@ func (o *observer) downtime(event kernel.Event) {
 		effect := o.add(Downtime, event, "loses its interface "+event.Detail)
 		effect.gist, effect.Seconds = "loses an interface", o.until(event, kernel.InterfaceGained, sameDetail(event))
 	case event.Kind == kernel.ServiceDown:
-		o.add(Downtime, event, "has no target for "+event.Detail).Seconds = o.until(event, kernel.ServiceUp, sameDetail(event))
+		effect := o.add(Downtime, event, "has no target for "+event.Detail)
+		effect.Seconds = o.until(event, kernel.ServiceUp, sameDetail(event))
 	}
 }
 

@@ -31,8 +31,11 @@ type inventory struct {
 
 func (m Moment) inventory() *inventory {
 	in := &inventory{
-		objects: map[kernel.Ref]kernel.Object{}, byID: map[string][]engine.Instance{}, byAddress: map[string]engine.Instance{},
-		holders: map[kernel.Ref][]kernel.Ref{}, managed: map[string]kernel.Ref{},
+		objects:   map[kernel.Ref]kernel.Object{},
+		byID:      map[string][]engine.Instance{},
+		byAddress: map[string]engine.Instance{},
+		holders:   map[kernel.Ref][]kernel.Ref{},
+		managed:   map[string]kernel.Ref{},
 	}
 	for _, instance := range m.State.Served() {
 		in.byAddress[instance.Address] = instance
@@ -73,7 +76,8 @@ func (in *inventory) manager(object kernel.Ref) string {
 // madeWithServer are the kinds that a server may bring along, with no resource of their own.
 var madeWithServer = []string{"primary_ip", "volume", "image"}
 
-// owner is the resource that answers for an object: its manager, or that of what it is a part of. It is "" for an unmanaged one.
+// owner is the resource that answers for an object: its manager, or that of what it is a
+// part of. It is "" for an unmanaged one.
 func (in *inventory) owner(ref kernel.Ref) string {
 	if address := in.manager(ref); address != "" {
 		return address
@@ -81,7 +85,9 @@ func (in *inventory) owner(ref kernel.Ref) string {
 	object := in.objects[ref]
 	if slices.Contains(madeWithServer, ref.Kind) {
 		for _, holder := range slices.Concat(object.Links, in.holders[ref]) {
-			if address := in.manager(holder); address != "" && mentions(in.byAddress[address], ref.ID, object.Addresses) {
+			if address := in.manager(
+				holder); address != "" &&
+				mentions(in.byAddress[address], ref.ID, object.Addresses) {
 				return address
 			}
 		}

@@ -30,7 +30,8 @@ type Options struct {
 	StandIns  sandbox.StandIns
 	Existing  []string
 
-	// From is a saved twin, and Base an earlier version of the configuration. With neither, the twin is the live project's.
+	// From is a saved twin, and Base an earlier version of the configuration. With
+	// neither, the twin is the live project's.
 	From, Base string
 	// State is a file to use in place of the twin's state, and Save one to write the twin to.
 	State, Save string
@@ -134,7 +135,8 @@ func (r *rehearsal) look() (moment Moment, err error) {
 
 // scope are the options that say what the plans cover.
 func (r *rehearsal) scope(opened *sandbox.Sandbox) []string {
-	args := slices.Concat(opened.Variables(), lists.Each(r.Target, func(address string) string { return "-target=" + address }))
+	args := slices.Concat(opened.Variables(),
+		lists.Each(r.Target, func(address string) string { return "-target=" + address }))
 	if r.Destroy {
 		args = append(args, "-destroy")
 	}
@@ -152,7 +154,10 @@ func (r *rehearsal) perform(ctx context.Context, opened *sandbox.Sandbox) (*Repo
 	firstEvent, work := sim.EventCount(), &Work{}
 	opened.Session.Watch = func(event engine.Event) { work.Note(event, sim.Now()) }
 	replace := lists.Each(r.Replace, func(address string) string { return "-replace=" + address })
-	apply, err := opened.Session.Stream(ctx, "apply", slices.Concat(r.scope(opened), replace, []string{"-auto-approve"})...)
+	apply, err := opened.Session.Stream(
+		ctx,
+		"apply",
+		slices.Concat(r.scope(opened), replace, []string{"-auto-approve"})...)
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,8 @@ func (r *Report) Markdown() string {
 var (
 	markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]()|#!~$]")
 	// A zero-width space keeps GitHub from making a link of an address or a mention.
-	inertMarkup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@&#8203;", "://", ":&#8203;//", "www.", "www&#8203;.")
+	inertMarkup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@&#8203;", "://",
+		":&#8203;//", "www.", "www&#8203;.")
 )
 
 // plain keeps a text from being read as Markdown or HTML, on one line.

@@ -12,8 +12,13 @@ func TestAHundredLikeServersTakeOneLine(t *testing.T) {
 	report := &Report{Applies: true, Converges: true, Changes: []Change{{}}}
 	for i := range 100 {
 		report.Effects = append(report.Effects, Effect{
-			Kind: Downtime, Object: fmt.Sprintf("server %q", fmt.Sprint("web-", i)), Address: fmt.Sprintf("hcloud_server.web[%d]", i),
-			Seconds: new(float64(i)), Detail: "is off", noun: "server", gist: "is off",
+			Kind:    Downtime,
+			Object:  fmt.Sprintf("server %q", fmt.Sprint("web-", i)),
+			Address: fmt.Sprintf("hcloud_server.web[%d]", i),
+			Seconds: new(float64(i)),
+			Detail:  "is off",
+			noun:    "server",
+			gist:    "is off",
 		})
 	}
 	const want = `  downtime        server "web-0" and 99 more like it: is off for about 99 s (hcloud_server.web)` + "\n"
@@ -24,7 +29,10 @@ func TestAHundredLikeServersTakeOneLine(t *testing.T) {
 
 func TestNamesStayText(t *testing.T) {
 	const name = "<img src=x> | [a](https://example.com) @all\n# `b`"
-	report := &Report{Errors: []Error{{Message: name}}, Effects: []Effect{{Kind: DataLoss, Object: name, Address: name}}}
+	report := &Report{
+		Errors:  []Error{{Message: name}},
+		Effects: []Effect{{Kind: DataLoss, Object: name, Address: name}},
+	}
 	var page strings.Builder
 	if err := report.WriteHTML(&page); err != nil || strings.Contains(page.String(), "<img") {
 		t.Errorf("%v:\n%s", err, &page)

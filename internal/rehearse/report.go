@@ -65,8 +65,13 @@ func ChangesOf(result *engine.Result) []Change {
 
 func (r *rehearsal) newReport(opened *sandbox.Sandbox, apply *engine.Result, work *Work) *Report {
 	report := &Report{
-		Format: reportFormat, Applies: len(apply.Errors) == 0, Errors: errorsOf(opened.Shown(apply.Errors)),
-		Seconds: realSeconds(work.duration(), r.Sim.Speed), Changes: ChangesOf(apply), summary: engine.Summarise(apply.Changes),
+		Format:  reportFormat,
+		Applies: len(apply.Errors) == 0,
+		Errors:  errorsOf(opened.Shown(apply.Errors)),
+		Seconds: realSeconds(work.duration(),
+			r.Sim.Speed),
+		Changes:     ChangesOf(apply),
+		summary:     engine.Summarise(apply.Changes),
 		StandIns:    standin.Sorted(slices.Concat(r.standIns, opened.StandIns(), r.desk.StandIns())),
 		NotModelled: append([]string{}, r.notModelled...),
 	}
@@ -102,5 +107,9 @@ func (r *Report) hide(filter func(string) string) {
 	for _, text := range texts {
 		*text = filter(*text)
 	}
-	r.NotModelled, r.MonthlyCost.Unpriced = lists.Each(r.NotModelled, filter), lists.Each(r.MonthlyCost.Unpriced, filter)
+	r.NotModelled, r.MonthlyCost.Unpriced = lists.Each(
+		r.NotModelled,
+		filter,
+	), lists.Each(r.MonthlyCost.Unpriced,
+		filter)
 }

@@ -51,7 +51,8 @@ func accountsOf(logins []sandbox.Login) (accounts []*account) {
 			written, _ := login.Settings[name].(string)
 			identity[name] = strings.TrimSpace(cmp.Or(written, os.Getenv(variable)))
 		}
-		found := lists.First(accounts, func(a *account) bool { return a.Provider == login.Provider && maps.Equal(a.identity, identity) })
+		found := lists.First(accounts,
+			func(a *account) bool { return a.Provider == login.Provider && maps.Equal(a.identity, identity) })
 		if found == nil {
 			found = &account{Login: login, identity: identity}
 			accounts = append(accounts, found)
@@ -78,19 +79,22 @@ func (r *rehearsal) survey(ctx context.Context, state []byte) (projects []projec
 	for _, a := range accounts {
 		provider, _ := providers.Named(a.Provider.Program())
 		fetch, err := provider.Fetcher(tfkit.Environment{Version: r.Version, Getenv: os.Getenv}, a.Settings)
-		hasOthers := slices.ContainsFunc(accounts, func(other *account) bool { return other != a && other.Provider == a.Provider })
+		hasOthers := slices.ContainsFunc(accounts,
+			func(other *account) bool { return other != a && other.Provider == a.Provider })
 		if err != nil && slices.Equal(a.blocks, []string{""}) && hasOthers {
 			continue // Only its aliases have credentials, so only they can be in use.
 		}
 		name := cmp.Or(a.Block, a.Provider.Type)
 		if err != nil {
-			return nil, nil, fmt.Errorf("the provider %s cannot log in: %w.\nWith no account, use --base or --from", name, err)
+			return nil, nil, fmt.Errorf(
+				"the provider %s cannot log in: %w.\nWith no account, use --base or --from", name, err)
 		}
 		r.Progress("Reading the project of " + name)
 		knows := func(secret string) bool { return bytes.Contains(state, []byte(secret)) }
 		capture, err := clouds[a.Provider].survey(ctx, twin.Source{Get: fetch, Knows: knows})
 		if errors.Is(err, twin.ErrUnauthorized) {
-			return nil, nil, fmt.Errorf("the API refused the token of the provider %s: give a valid one. It need only be able to read", name)
+			return nil, nil, fmt.Errorf(
+				"the API refused the token of the provider %s: give a valid one. It need only be able to read", name)
 		} else if err != nil {
 			return nil, nil, fmt.Errorf("the provider %s: %w", name, err)
 		}

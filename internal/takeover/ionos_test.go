@@ -24,12 +24,14 @@ terraform {
 `
 
 // The official provider takes these spellings for changes, whoever wrote the state.
-var storedSpelling = strings.NewReplacer(`"0.0.0.0/0"`, `"192.0.2.0/24"`, `["192.0.2.1",`, `["192.0.2.1/32",`, `"other"`+"\n", `"OTHER"`+"\n")
+var storedSpelling = strings.NewReplacer(`"0.0.0.0/0"`, `"192.0.2.0/24"`, `["192.0.2.1",`, `["192.0.2.1/32",`,
+	`"other"`+"\n", `"OTHER"`+"\n")
 
 // useIonosSamples makes the site's configuration one with every IONOS resource and data source.
 func (s *site) useIonosSamples(updated bool) {
 	whole := testbed.Load(s.t, "ionoscloud", "../ionos/provider/testdata/samples").Whole(updated)
-	file, problems := hclwrite.ParseConfig([]byte(ionosHeader+storedSpelling.Replace(whole)), configFile, hcl.InitialPos)
+	file, problems := hclwrite.ParseConfig([]byte(ionosHeader+storedSpelling.Replace(whole)), configFile,
+		hcl.InitialPos)
 	if problems.HasErrors() {
 		s.t.Fatal(problems)
 	}
@@ -50,7 +52,9 @@ func suitOfficial(resourceType string, body *hclwrite.Body) {
 			body.SetAttributeValue(name, value)
 		}
 	}
-	if check := body.FirstMatchingBlock("health_check", nil); check != nil && check.Body().GetAttribute("retries") != nil {
+	if check := body.FirstMatchingBlock("health_check",
+		nil); check != nil &&
+		check.Body().GetAttribute("retries") != nil {
 		check.Body().SetAttributeValue("retries", cty.NumberIntVal(1)) // It cannot send a 0.
 	}
 	switch resourceType {

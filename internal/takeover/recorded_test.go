@@ -67,13 +67,23 @@ func (p provider) recordAll() {
 
 func TestSettleTakesOverRecordedState(t *testing.T) {
 	for _, own := range providers.All {
-		schemas := must(own.Server(tfkit.ProcessEnvironment("test")).GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
+		schemas := must(
+			own.Server(
+				tfkit.ProcessEnvironment("test"),
+			).GetProviderSchema(t.Context(),
+				&tfprotov6.GetProviderSchemaRequest{}),
+		)
 		for _, file := range []string{applied, refreshed} {
 			t.Run(own.Name+"/"+file, func(t *testing.T) {
 				s := newSite(t, own.Name, must(os.ReadFile(filepath.Join("testdata", own.Name, kernel.DataFile))))
 				s.write(s.stateFile(), swapKeys(must(os.ReadFile(filepath.Join(s.recorded, file))), false))
-				types := lists.Each(must(engine.ReadState(s.stateFile())).Instances, func(i engine.Instance) string { return i.Type })
-				if missing := lists.Without(slices.Collect(maps.Keys(schemas.ResourceSchemas)), types...); len(missing) > 0 {
+				types := lists.Each(must(engine.ReadState(s.stateFile())).Instances,
+					func(i engine.Instance) string { return i.Type })
+				if missing := lists.Without(
+					slices.Collect(maps.Keys(schemas.ResourceSchemas)),
+					types...); len(
+					missing,
+				) > 0 {
 					t.Errorf("the state has no %v: record it again, with -official DIR -record", missing)
 				}
 

@@ -37,10 +37,15 @@ func newSite(t *testing.T, provider string, cloud []byte) *site {
 		s.write(filepath.Join(s.data, kernel.DataFile), cloud)
 	}
 	server := must(web.Start(web.Config{Options: kernel.Options{
-		Speed: kernel.Instant, Seed: 1, DataDir: s.data, APIDate: time.Date(2026, time.August, 17, 0, 0, 0, 0, time.UTC),
+		Speed:   kernel.Instant,
+		Seed:    1,
+		DataDir: s.data,
+		APIDate: time.Date(2026, time.August, 17, 0, 0, 0, 0, time.UTC),
 	}}))
 	t.Cleanup(func() { _ = server.Close() })
-	s.sim, s.env = server.Sim, append(engine.Without(os.Environ(), "HCLOUD_", "HETZNER_", "IONOS_", "TF_"), server.Environment()...)
+	s.sim, s.env = server.Sim, append(
+		engine.Without(os.Environ(), "HCLOUD_", "HETZNER_", "IONOS_", "TF_"),
+		server.Environment()...)
 	s.env = append(s.env, "TF_VAR_certificates="+string(must(json.Marshal(certificates))))
 	s.write(filepath.Join(s.dir, configFile), must(os.ReadFile(filepath.Join(s.recorded, configFile))))
 	return s

@@ -69,7 +69,11 @@ func Require(dir string) error {
 		return fmt.Errorf("%s is a file: give its directory, %s", dir, filepath.Dir(dir))
 	}
 	entries, err := os.ReadDir(dir)
-	if err == nil && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && IsConfig(e.Name(), engine.OpenTofu) }) {
+	if err == nil &&
+		!slices.ContainsFunc(
+			entries,
+			func(e os.DirEntry) bool { return !e.IsDir() && IsConfig(e.Name(), engine.OpenTofu) },
+		) {
 		return fmt.Errorf("the directory %s %w", dir, ErrNoConfig)
 	}
 	return err

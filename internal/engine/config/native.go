@@ -48,7 +48,8 @@ func nativeOf(value cty.Value) hclsyntax.Expression {
 	case value.Type().IsObjectType():
 		object := &hclsyntax.ObjectConsExpr{}
 		for key, item := range value.Elements() {
-			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: nativeOf(key), ValueExpr: nativeOf(item)})
+			object.Items = append(object.Items,
+				hclsyntax.ObjectConsItem{KeyExpr: nativeOf(key), ValueExpr: nativeOf(item)})
 		}
 		return object
 	}

@@ -10,7 +10,8 @@ import (
 
 // Blocks returns a body's blocks of a type. Malformed ones are left for the engine to refuse.
 func Blocks(body hcl.Body, kind string, labels ...string) hcl.Blocks {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: kind, LabelNames: labels}}})
+	content, _, _ := body.PartialContent(
+		&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: kind, LabelNames: labels}}})
 	return content.Blocks
 }
 

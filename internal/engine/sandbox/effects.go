@@ -36,7 +36,8 @@ func sideEffects(module *config.Module) []string {
 		}
 	}
 	for _, use := range module.Uses() {
-		if use.Labels[0] == "terraform_remote_state" || use.Labels[0] == "tls_certificate" && config.Attribute(use.Body, "url") != nil {
+		if use.Labels[0] == "terraform_remote_state" ||
+			use.Labels[0] == "tls_certificate" && config.Attribute(use.Body, "url") != nil {
 			effects = append(effects, use.String()+", which reads from outside")
 		}
 		for _, provisioner := range config.Blocks(use.Body, "provisioner", "type") {
@@ -45,7 +46,8 @@ func sideEffects(module *config.Module) []string {
 	}
 	for _, removed := range module.Blocks("removed") {
 		for _, provisioner := range config.Blocks(removed.Body, "provisioner", "type") {
-			effects = append(effects, fmt.Sprintf("the %s provisioner at %s", provisioner.Labels[0], config.Place(provisioner.DefRange)))
+			effects = append(effects,
+				fmt.Sprintf("the %s provisioner at %s", provisioner.Labels[0], config.Place(provisioner.DefRange)))
 		}
 	}
 	return effects
@@ -76,13 +78,23 @@ func (b *Sandbox) admit(modules []*config.Module) error {
 func (b *Sandbox) wired(source, user string) error {
 	for _, provider := range engine.Providers {
 		if source == "hashicorp/"+provider.Type {
-			return fmt.Errorf("%s has no provider source: add %s = { source = %q } to the required_providers of its module",
-				user, provider.Type, provider.Official())
+			return fmt.Errorf(
+				"%s has no provider source: add %s = { source = %q } to the required_providers of its module",
+				user,
+				provider.Type,
+				provider.Official(),
+			)
 		}
 	}
-	if provider, ours := engine.ProviderOf(source); ours && b.Session.Wiring.Binaries[source] == "" && !b.options.AllowSideEffects {
-		return fmt.Errorf("%s needs the provider %s, which is not among those in use: with --providers, put %s in that folder; with --own-address, leave that flag out",
-			user, source, provider.Program())
+	if provider, ours := engine.ProviderOf(
+		source); ours && b.Session.Wiring.Binaries[source] == "" &&
+		!b.options.AllowSideEffects {
+		return fmt.Errorf(
+			"%s needs the provider %s, which is not among those in use: with --providers, put %s in that folder; with --own-address, leave that flag out",
+			user,
+			source,
+			provider.Program(),
+		)
 	}
 	return nil
 }

@@ -40,14 +40,16 @@ func ApplyExisting(ctx context.Context, dir string, options Options) (*Sandbox, 
 	options.Scratch, options.Home = filepath.Join(options.Scratch, name), filepath.Join(options.Home, existingDir, name)
 	b, err := Open(ctx, options)
 	if err == nil {
-		err = cmp.Or(Unmatched(options.Given, b), os.WriteFile(filepath.Join(options.Home, originFile), []byte(dir), 0o600))
+		err = cmp.Or(Unmatched(options.Given, b),
+			os.WriteFile(filepath.Join(options.Home, originFile), []byte(dir), 0o600))
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("--existing %s: %w", dir, err)
 	}
 	result, err := b.Session.Stream(ctx, "apply", append(b.Accepted(options.Variables), "-auto-approve")...)
 	if err == nil && len(result.Errors) > 0 {
-		err = fmt.Errorf("--existing %s cannot be applied:\n%w", dir, cmp.Or(b.Unfilled(result.Errors), error(result.Errors)))
+		err = fmt.Errorf("--existing %s cannot be applied:\n%w", dir,
+			cmp.Or(b.Unfilled(result.Errors), error(result.Errors)))
 	}
 	return b, result, err
 }

@@ -63,7 +63,10 @@ func mergeBlock(blocks []*providerBlock, p *providerBlock, block *hcl.Block, fil
 	if alias := config.Attribute(block.Body, "alias"); alias != nil {
 		p.alias = config.Literal(alias.Expr)
 	}
-	if i := slices.IndexFunc(blocks, func(other *providerBlock) bool { return other.address() == p.address() }); i >= 0 {
+	if i := slices.IndexFunc(
+		blocks,
+		func(other *providerBlock) bool { return other.address() == p.address() },
+	); i >= 0 {
 		p = blocks[i]
 	} else {
 		blocks = append(blocks, p)
@@ -115,7 +118,8 @@ func (b *Sandbox) probe(ctx context.Context, blocks []*providerBlock) (map[strin
 			continue
 		}
 		if block.repeated {
-			return nil, fmt.Errorf("the provider %s has for_each, which cannot be rehearsed: use --base", block.address())
+			return nil, fmt.Errorf("the provider %s has for_each, which cannot be rehearsed: use --base",
+				block.address())
 		}
 		var settings strings.Builder
 		for _, name := range slices.Sorted(maps.Keys(block.settings)) {
@@ -158,7 +162,10 @@ func (b *Sandbox) installProbe(ctx context.Context, files map[string]string) err
 	if err != nil {
 		return err
 	}
-	if b.Session.Wiring, err = b.Session.Wiring.With(b.options.Scratch, map[string]string{standin.ProbeSource: folder}); err != nil {
+	if b.Session.Wiring, err = b.Session.Wiring.With(
+		b.options.Scratch,
+		map[string]string{standin.ProbeSource: folder},
+	); err != nil {
 		return err
 	}
 	// The engine would write the probe's warnings to its log. And a credential that is missing must not be made up.
@@ -174,7 +181,8 @@ func (b *Sandbox) readProbes(result *engine.Result) (map[string]map[string]any, 
 			continue
 		}
 		if probed.Unknown {
-			return nil, fmt.Errorf("the settings of the provider %s are known only during an apply: use --base", probed.Block)
+			return nil, fmt.Errorf(
+				"the settings of the provider %s are known only during an apply: use --base", probed.Block)
 		}
 		settings[probed.Block] = probed.Settings
 	}

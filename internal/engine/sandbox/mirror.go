@@ -38,7 +38,8 @@ func (m mirror) open(original string) (string, error) {
 	entries, _ := os.ReadDir(original) // A parent may be closed to listing.
 	for _, entry := range entries {
 		if err := os.Symlink(filepath.Join(original, entry.Name()), filepath.Join(image, entry.Name())); err != nil {
-			return "", fmt.Errorf("making the working copy, which needs symbolic links (on Windows, Developer Mode): %w", err)
+			return "", fmt.Errorf(
+				"making the working copy, which needs symbolic links (on Windows, Developer Mode): %w", err)
 		}
 	}
 	return image, nil
@@ -95,7 +96,8 @@ const largestCopy = 16 << 20
 // leftBehind reports whether an entry is the user's state, or belongs to an engine's run.
 func leftBehind(name string) bool {
 	return slices.Contains([]string{".terraform", HomeDir, "terraform.tfstate.d", "crash.log"}, name) ||
-		strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstate.") && !config.IsConfig(name, engine.OpenTofu)
+		strings.HasSuffix(name,
+			".tfstate") || strings.Contains(name, ".tfstate.") && !config.IsConfig(name, engine.OpenTofu)
 }
 
 func copyFile(from, to string, mode fs.FileMode) error {

@@ -66,7 +66,8 @@ func (b *Sandbox) unpinLocalModules() error {
 		}
 		for _, file := range local.Files {
 			if edits := b.withoutEnginePin(file); len(edits) > 0 && image != b.Session.Dir {
-				err = cmp.Or(err, replaceFile(filepath.Join(image, filepath.Base(file.Path)), apply(file.Content, edits), 0o600))
+				err = cmp.Or(err,
+					replaceFile(filepath.Join(image, filepath.Base(file.Path)), apply(file.Content, edits), 0o600))
 			}
 		}
 		if err != nil {
@@ -78,7 +79,9 @@ func (b *Sandbox) unpinLocalModules() error {
 
 // adopt loads the recorded modules. It drops the records of those that are no longer
 // called, so the engine cannot run one that was not looked at.
-func (b *Sandbox) adopt(records []map[string]any) (modules map[string]*config.Module, called []map[string]any, err error) {
+func (b *Sandbox) adopt(
+	records []map[string]any,
+) (modules map[string]*config.Module, called []map[string]any, err error) {
 	keyOf := func(record map[string]any) string { return fmt.Sprint(record["Key"]) }
 	slices.SortFunc(records, func(x, y map[string]any) int { return strings.Compare(keyOf(x), keyOf(y)) })
 	byImage, wanted := map[string]*config.Module{b.Session.Dir: b.Root}, map[string]bool{"": true}

@@ -42,7 +42,10 @@ func readWrapped(dir, name string) *pem.Block {
 func RefuseSimulatedPlan(args engine.Args) error {
 	for _, option := range args.Options() {
 		if namesPlan(args.Command, option) && readWrapped(args.Dir, option.Value) != nil {
-			return fmt.Errorf("%s is a plan made on the simulator: add --sim, or plan again without it for the real clouds", option.Value)
+			return fmt.Errorf(
+				"%s is a plan made on the simulator: add --sim, or plan again without it for the real clouds",
+				option.Value,
+			)
 		}
 	}
 	return nil
@@ -54,7 +57,10 @@ func (c *Command) unwrapPlan(args engine.Args, name string) (string, error) {
 	plan := readWrapped(args.Dir, name)
 	switch applies := args.Command == "apply"; {
 	case applies && (plan == nil || plan.Headers[homeHeader] != c.homeMark()):
-		return "", fmt.Errorf("%s is not a plan that `settle run --sim` saved here, so it could touch something real: plan again with --sim", name)
+		return "", fmt.Errorf(
+			"%s is not a plan that `settle run --sim` saved here, so it could touch something real: plan again with --sim",
+			name,
+		)
 	case applies && plan.Headers[effectsHeader] == "true" && !c.options.AllowSideEffects:
 		return "", fmt.Errorf("%s was planned with --allow-side-effects: give that flag to apply it", name)
 	case plan == nil:
@@ -76,8 +82,13 @@ func (c *Command) Finish() error {
 	if err != nil || len(plan) == 0 || bytes.Equal(plan, c.earlier) {
 		return nil
 	}
-	headers := map[string]string{homeHeader: c.homeMark(), effectsHeader: strconv.FormatBool(c.options.AllowSideEffects)}
-	wrapped := append([]byte(wrapperNotice), pem.EncodeToMemory(&pem.Block{Type: wrapperType, Headers: headers, Bytes: plan})...)
+	headers := map[string]string{
+		homeHeader:    c.homeMark(),
+		effectsHeader: strconv.FormatBool(c.options.AllowSideEffects),
+	}
+	wrapped := append(
+		[]byte(wrapperNotice),
+		pem.EncodeToMemory(&pem.Block{Type: wrapperType, Headers: headers, Bytes: plan})...)
 	if err := os.WriteFile(c.saves, wrapped, 0o600); err != nil {
 		return errors.Join(fmt.Errorf("saving the plan: %w", err), os.Remove(c.saves))
 	}

@@ -50,7 +50,9 @@ func PullState(ctx context.Context, options Options) ([]byte, error) {
 	p := puller{Options: options, root: root, dataDir: filepath.Join(options.Scratch, "engine")}
 	p.session = &engine.Session{Engine: options.Engine, Wiring: options.Wiring, Dir: image, Env: append(
 		engine.Without(os.Environ(), "TF_DATA_DIR=", "TF_WORKSPACE=", "PWD="), "TF_DATA_DIR="+p.dataDir)}
-	if backend := p.setting("backend", "type"); p.setting("cloud") == nil && (backend == nil || backend.Labels[0] == "local") {
+	if backend := p.setting("backend",
+		"type"); p.setting("cloud") == nil &&
+		(backend == nil || backend.Labels[0] == "local") {
 		return p.local(ctx, backend)
 	}
 	return p.remote(ctx)
@@ -120,7 +122,13 @@ func (p puller) remote(ctx context.Context) ([]byte, error) {
 	if copyFile(filepath.Join(userDataDir(p.Dir), "terraform.tfstate"), saved, 0o600) == nil {
 		return p.pull(ctx)
 	}
-	args := []string{"init", "-no-color", "-get=false", "-lock=false", "-plugin-dir=" + filepath.Join(p.dataDir, "none")}
+	args := []string{
+		"init",
+		"-no-color",
+		"-get=false",
+		"-lock=false",
+		"-plugin-dir=" + filepath.Join(p.dataDir, "none"),
+	}
 	for option := range strings.FieldsSeq(os.Getenv("TF_CLI_ARGS_init")) {
 		if strings.HasPrefix(option, "-backend-config=") {
 			args = append(args, option)
@@ -139,7 +147,9 @@ func (p puller) reduce(settings ...string) error {
 	for _, file := range p.root.Files {
 		edits := removals(file.Body, lists.Without(namesIn(file.Body), "terraform", "variable", "locals"))
 		for _, terraform := range config.Blocks(file.Body, "terraform") {
-			edits = append(edits, removals(terraform.Body, slices.Concat(settings, []string{"required_providers", "provider_meta"}))...)
+			edits = append(
+				edits,
+				removals(terraform.Body, slices.Concat(settings, []string{"required_providers", "provider_meta"}))...)
 		}
 		if err := replaceFile(file.Path, apply(file.Content, edits), 0o600); err != nil {
 			return err
@@ -151,7 +161,8 @@ func (p puller) reduce(settings ...string) error {
 func (p puller) pull(ctx context.Context) ([]byte, error) {
 	content, err := p.session.Output(ctx, append([]string{"state", "pull"}, p.Engine.EarlyVariables(p.Variables)...)...)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the state of %s. Check that init has run there, or give --state FILE:\n%w", p.Dir, err)
+		return nil, fmt.Errorf(
+			"cannot read the state of %s. Check that init has run there, or give --state FILE:\n%w", p.Dir, err)
 	}
 	return content, nil
 }

@@ -79,8 +79,8 @@ func StateFile(home string) string { return filepath.Join(home, "terraform.tfsta
 
 // Environment is the process's own without what leads to a real cloud or state.
 func Environment() []string {
-	return engine.Without(os.Environ(), "HCLOUD_", "HETZNER_", "IONOS_", "SETTLE_", "TF_CLI_ARGS", "TF_CLOUD_", "TF_DATA_DIR=",
-		"TF_ENCRYPTION=", "TF_REATTACH_PROVIDERS=", "TF_WORKSPACE=", "PWD=")
+	return engine.Without(os.Environ(), "HCLOUD_", "HETZNER_", "IONOS_", "SETTLE_", "TF_CLI_ARGS",
+		"TF_CLOUD_", "TF_DATA_DIR=", "TF_ENCRYPTION=", "TF_REATTACH_PROVIDERS=", "TF_WORKSPACE=", "PWD=")
 }
 
 // Open makes the copy, refuses what is not safe, and initialises the engine there.
@@ -139,7 +139,11 @@ func newSandbox(options Options) (*Sandbox, error) {
 			return nil, err
 		}
 	}
-	b := &Sandbox{options: options, mirror: mirror{filepath.Join(options.Scratch, "copy")}, dataDir: filepath.Join(options.Scratch, "engine")}
+	b := &Sandbox{
+		options: options,
+		mirror:  mirror{filepath.Join(options.Scratch, "copy")},
+		dataDir: filepath.Join(options.Scratch, "engine"),
+	}
 	if options.Lasting {
 		b.dataDir = filepath.Join(options.Home, "engine")
 	}
@@ -186,8 +190,11 @@ func (b *Sandbox) setupArgs(command string, more ...string) []string {
 }
 
 func (b *Sandbox) initialise(ctx context.Context) error {
-	backend := fmt.Sprintf("terraform {\n  backend \"local\" {\n    path          = %s\n    workspace_dir = %s\n  }\n}\n",
-		hcltext.Quote(StateFile(b.options.Home)), hcltext.Quote(filepath.Join(b.options.Home, "workspaces")))
+	backend := fmt.Sprintf(
+		"terraform {\n  backend \"local\" {\n    path          = %s\n    workspace_dir = %s\n  }\n}\n",
+		hcltext.Quote(StateFile(b.options.Home)),
+		hcltext.Quote(filepath.Join(b.options.Home, "workspaces")),
+	)
 	if err := b.Write(backendFile, backend); err != nil {
 		return err
 	}

@@ -37,7 +37,9 @@ func (b *Sandbox) silence(module *config.Module, file config.File) (edits []edit
 	}
 	for _, provider := range config.Blocks(file.Body, "provider", "name") {
 		if _, ours := engine.ProviderOf(module.Source(provider.Labels[0])); !ours {
-			edits = append(edits, removals(provider.Body, lists.Without(namesIn(provider.Body), "alias", "for_each"))...)
+			edits = append(
+				edits,
+				removals(provider.Body, lists.Without(namesIn(provider.Body), "alias", "for_each"))...)
 		}
 	}
 	for _, terraform := range config.Blocks(file.Body, "terraform") {
@@ -47,7 +49,8 @@ func (b *Sandbox) silence(module *config.Module, file config.File) (edits []edit
 		edits = append(edits, removals(file.Body, []string{"import"})...)
 		for _, block := range config.Blocks(file.Body, "import") {
 			if to := config.Attribute(block.Body, "to"); to != nil && len(config.References(to.Expr)) > 0 {
-				b.note(standin.Setting, config.Path(config.References(to.Expr)[0]), "created, not imported", block.DefRange)
+				b.note(standin.Setting, config.Path(config.References(to.Expr)[0]), "created, not imported",
+					block.DefRange)
 			}
 		}
 	}
@@ -70,8 +73,11 @@ func (b *Sandbox) withoutEnginePin(file config.File) (edits []edit) {
 		if pin == nil || !b.options.areOn() {
 			continue
 		}
-		if wanted, err := version.NewConstraint(config.Literal(pin.Expr)); err == nil && !wanted.Check(b.options.Engine.Version) {
-			b.note(standin.Setting, "required_version "+wanted.String(), "set aside for "+b.options.Engine.String(), pin.Range)
+		if wanted, err := version.NewConstraint(
+			config.Literal(pin.Expr)); err == nil &&
+			!wanted.Check(b.options.Engine.Version) {
+			b.note(standin.Setting, "required_version "+wanted.String(),
+				"set aside for "+b.options.Engine.String(), pin.Range)
 			edits = append(edits, removals(terraform.Body, []string{pin.Name})...)
 		}
 	}

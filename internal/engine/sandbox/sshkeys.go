@@ -34,7 +34,10 @@ func (b *Sandbox) provideKeys(wording string) error {
 		return nil
 	}
 	image := filepath.Join(b.options.Scratch, "home")
-	if err := cmp.Or(linkEntries(home, image, ".ssh"), linkEntries(filepath.Join(home, ".ssh"), filepath.Join(image, ".ssh"), "")); err != nil {
+	if err := cmp.Or(
+		linkEntries(home, image, ".ssh"),
+		linkEntries(filepath.Join(home, ".ssh"), filepath.Join(image, ".ssh"), ""),
+	); err != nil {
 		return err
 	}
 	for _, name := range missing {
@@ -46,7 +49,8 @@ func (b *Sandbox) provideKeys(wording string) error {
 		if err := replaceFile(filepath.Join(image, ".ssh", name), []byte(content), 0o600); err != nil {
 			return err
 		}
-		b.standIns = append(b.standIns, standin.StandIn{Kind: standin.SSHKey, Subject: "~/.ssh/" + pair, Detail: "a throwaway key"})
+		b.standIns = append(b.standIns,
+			standin.StandIn{Kind: standin.SSHKey, Subject: "~/.ssh/" + pair, Detail: "a throwaway key"})
 	}
 	b.Session.Env = append(b.Session.Env, variable+"="+image)
 	return nil

@@ -50,14 +50,19 @@ func (b *Sandbox) Unfilled(errs engine.Diagnostics) error {
 			"or fill in this block in %s:\n\n%s", file, block)
 	}
 	if blocks := b.Cast.BlocksToFill(errs); blocks != "" {
-		return fmt.Errorf("%w\nThis follows from values that were made up. Give real ones, in these blocks in %s:\n\n%s",
-			b.Shown(errs), file, blocks)
+		return fmt.Errorf(
+			"%w\nThis follows from values that were made up. Give real ones, in these blocks in %s:\n\n%s",
+			b.Shown(errs),
+			file,
+			blocks,
+		)
 	}
 	return nil
 }
 
 func (b *Sandbox) note(kind standin.Kind, subject, detail string, at hcl.Range) {
-	b.standIns = append(b.standIns, standin.StandIn{Kind: kind, Subject: subject, Detail: detail, Place: config.Place(at)})
+	b.standIns = append(b.standIns,
+		standin.StandIn{Kind: kind, Subject: subject, Detail: detail, Place: config.Place(at)})
 }
 
 // standIn casts the stand-ins, and wires them in.
@@ -136,7 +141,10 @@ func (b *Sandbox) wire(wording string) (err error) {
 		self, _ := os.Executable() // Installing a spec reports that error.
 		for source, program := range b.Session.Wiring.Binaries {
 			spec := &standin.Spec{
-				Source: source, Desk: b.options.Desk, Indexed: b.Cast.Indexed(), Location: likelyLocation(wording, source),
+				Source:   source,
+				Desk:     b.options.Desk,
+				Indexed:  b.Cast.Indexed(),
+				Location: likelyLocation(wording, source),
 			}
 			if specs = append(specs, spec); program != self {
 				spec.Program = program

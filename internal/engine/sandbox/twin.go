@@ -85,12 +85,14 @@ func (b *Sandbox) CredentialsInUse() (names []string) {
 	return names
 }
 
-// feedsObjects reports whether a variable is used, in the copy, for more than to be handed on to modules that do not use it.
+// feedsObjects reports whether a variable is used, in the copy, for more than to be
+// handed on to modules that do not use it.
 func (b *Sandbox) feedsObjects(call *config.Call, name string) bool {
 	uses := mentionsInCopy(call.Module, name)
 	for _, block := range call.Blocks("module", "name") {
 		for argument, attribute := range config.Native(block.Body).Attributes {
-			handsOn := slices.ContainsFunc(attribute.Expr.Variables(), func(t hcl.Traversal) bool { return config.Path(t) == "var."+name })
+			handsOn := slices.ContainsFunc(attribute.Expr.Variables(),
+				func(t hcl.Traversal) bool { return config.Path(t) == "var."+name })
 			if child := call.Children[block.Labels[0]]; handsOn && child != nil && !b.feedsObjects(child, argument) {
 				uses--
 			}

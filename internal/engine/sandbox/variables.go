@@ -43,7 +43,8 @@ func (b *Sandbox) giveVariables() error {
 
 func fits(variable given.Variable, declared *hcl.Block) error {
 	if _, err := convert.Convert(variable.Value, typeOf(declared)); err != nil {
-		return given.Errorf(variable.At, "the value of %s does not fit its type at %s: %v", variable.Name, config.Place(declared.DefRange), err)
+		return given.Errorf(variable.At, "the value of %s does not fit its type at %s: %v", variable.Name,
+			config.Place(declared.DefRange), err)
 	}
 	return nil
 }
@@ -67,7 +68,10 @@ func Unmatched(file given.File, sandboxes ...*Sandbox) error {
 		}
 	}
 	for _, override := range file.Overrides {
-		if !slices.ContainsFunc(sandboxes, func(b *Sandbox) bool { return slices.Contains(b.Cast.Matched, override.Target) }) {
+		if !slices.ContainsFunc(
+			sandboxes,
+			func(b *Sandbox) bool { return slices.Contains(b.Cast.Matched, override.Target) },
+		) {
 			hint := sandboxes[0].Cast.Resembling(override.Target)
 			errs = append(errs, given.Errorf(override.At, "the target %s matches nothing%s", override.Target, hint))
 		}
@@ -86,7 +90,9 @@ func (b *Sandbox) fillSpareVariables(calls []*config.Call) {
 	}
 	for _, call := range calls {
 		for _, name := range credentialVariables(call) {
-			if variable := b.Root.Variable(name); variable != nil && (typeOf(variable) == cty.String || typeOf(variable) == cty.DynamicPseudoType) {
+			if variable := b.Root.Variable(
+				name); variable != nil &&
+				(typeOf(variable) == cty.String || typeOf(variable) == cty.DynamicPseudoType) {
 				values[name] = engine.Getenv(b.Session.Env, "HCLOUD_TOKEN")
 				b.madeUpCredentials = append(b.madeUpCredentials, "TF_VAR_"+name+"="+values[name])
 			}

@@ -85,7 +85,8 @@ func IsOther(source string) bool {
 func NewCast(ctx context.Context, script Script) (*Cast, error) {
 	c := &Cast{Specs: map[string]*Spec{}, script: script, sites: usage.Sites(script.Calls)}
 	for _, site := range c.sites {
-		site.MadeUp = c.playsWhole(sourceOf(site)) || !script.Real && needsRedirect(site) || len(c.overridesOf(site)) > 0
+		site.MadeUp = c.playsWhole(sourceOf(site)) || !script.Real && needsRedirect(site) ||
+			len(c.overridesOf(site)) > 0
 	}
 	c.findings = usage.Trace(script.Calls, c.sites)
 	c.indexStored()
@@ -220,8 +221,9 @@ func (c *Cast) castSite(site *usage.Site) error {
 	spec.Shapes[specAddress(site)] = usage.Both(spec.Shapes[specAddress(site)], site.Shape)
 	schema, isReal := c.schemaOf(spec.Source, site.Mode(), site.Type())
 	if !isReal {
+		top := inference{isTop: true, isRead: site.Mode() != "resource"}
 		for _, body := range site.Bodies() {
-			inference{isTop: true, isRead: site.Mode() != "resource"}.widen(schema.Block, config.Native(body), site.Shape)
+			top.widen(schema.Block, config.Native(body), site.Shape)
 		}
 	}
 	detail := "made up, in the shape of its uses"
@@ -268,7 +270,8 @@ func (c *Cast) listSkipped(site *usage.Site) {
 		}
 	}
 	if len(provisioners) > 0 {
-		c.list(site, Provisioner, strings.Join(slices.Compact(slices.Sorted(slices.Values(provisioners))), ", ")+" skipped")
+		c.list(site, Provisioner,
+			strings.Join(slices.Compact(slices.Sorted(slices.Values(provisioners))), ", ")+" skipped")
 	}
 }
 
@@ -286,7 +289,8 @@ func (c *Cast) castFunctions() {
 				continue
 			}
 			spec.Functions[name] = shape
-			c.List = append(c.List, StandIn{Kind: Function, Subject: name + "() of " + source, Detail: "its result is made up"})
+			c.List = append(c.List,
+				StandIn{Kind: Function, Subject: name + "() of " + source, Detail: "its result is made up"})
 		}
 	}
 }

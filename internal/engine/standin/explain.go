@@ -55,7 +55,8 @@ func (c *Cast) isMadeUp(origin usage.Origin) bool {
 	given := c.specOf(c.playedBy(origin.Site)).givenFor(given.Target(specAddress(origin.Site)))
 	value, isGiven := given[origin.Attribute]
 	// Within a given object, what was left out is still made up.
-	return !isWritten(origin.Site, origin.Attribute) && (!isGiven || !value.whole && lacks(value.Value, origin.Site.Shape.Field(origin.Attribute)))
+	return !isWritten(origin.Site, origin.Attribute) &&
+		(!isGiven || !value.whole && lacks(value.Value, origin.Site.Shape.Field(origin.Attribute)))
 }
 
 func lacks(value cty.Value, shape *usage.Shape) bool {
@@ -72,7 +73,8 @@ func lacks(value cty.Value, shape *usage.Shape) bool {
 
 func (c *Cast) shown(site *usage.Site, name string) []byte {
 	spec, t := c.specOf(c.playedBy(site)), cty.DynamicPseudoType
-	if schema := schemasOf(spec.Schema, site.Mode())[site.Type()]; schema != nil && schema.Block.Attributes[name] != nil {
+	if schema := schemasOf(spec.Schema, site.Mode())[site.Type()]; schema != nil &&
+		schema.Block.Attributes[name] != nil {
 		t = plugin.AttributeType(schema.Block.Attributes[name])
 	}
 	value := spec.wishFor(given.Target(specAddress(site)), site.Type()).Field(name).Value(t)

@@ -39,7 +39,8 @@ func (c *Cast) Files(module *config.Module) map[string]string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(call.Children)) {
 		if c.reaches(call.Children[name]) {
-			calls := lists.Where(module.Blocks("module", "name"), func(block *hcl.Block) bool { return block.Labels[0] == name })
+			calls := lists.Where(module.Blocks("module", "name"),
+				func(block *hcl.Block) bool { return block.Labels[0] == name })
 			key := instanceKey(lists.Each(calls, func(block *hcl.Block) hcl.Body { return block.Body }))
 			fmt.Fprintf(&blocks, "module %q {\n  %s = \"${var.%[2]s}module.%[1]s%[3]s.\"\n}\n", name, pathVariable, key)
 		}
@@ -53,7 +54,8 @@ func (c *Cast) Files(module *config.Module) map[string]string {
 
 // reaches reports whether a stand-in serves a block in a call's module or below it.
 func (c *Cast) reaches(call *config.Call) bool {
-	return slices.ContainsFunc(c.sites, func(site *usage.Site) bool { return site.Call.Module == call.Module && site.MadeUp }) ||
+	return slices.ContainsFunc(c.sites,
+		func(site *usage.Site) bool { return site.Call.Module == call.Module && site.MadeUp }) ||
 		slices.ContainsFunc(slices.Collect(maps.Values(call.Children)), c.reaches)
 }
 
@@ -77,7 +79,8 @@ func (c *Cast) refuseStrayArguments() error {
 		}
 		for _, name := range slices.Sorted(maps.Keys(places)) {
 			if !takes(name) && !config.IsMeta(name) {
-				errs = append(errs, fmt.Errorf("%s: Unsupported argument: %q is not expected here", config.Place(places[name]), name))
+				errs = append(errs,
+					fmt.Errorf("%s: Unsupported argument: %q is not expected here", config.Place(places[name]), name))
 			}
 		}
 	}
@@ -93,7 +96,8 @@ func (c *Cast) refuseStrayArguments() error {
 		for _, block := range call.Blocks("module", "name") {
 			if child := call.Children[block.Labels[0]]; child != nil && c.reaches(child) {
 				refuse(block.Body, func(name string) bool {
-					return child.Variable(name) != nil || slices.Contains([]string{"source", "version", "providers"}, name)
+					return child.Variable(name) != nil ||
+						slices.Contains([]string{"source", "version", "providers"}, name)
 				})
 			}
 		}

@@ -32,9 +32,12 @@ var anySignature = &tfjson.FunctionSignature{
 func (r *functionRunner) all() map[string]plugin.Function {
 	functions := map[string]plugin.Function{}
 	for name, shape := range r.Functions {
-		functions[name] = plugin.Function{Signature: anySignature, Call: func(_ context.Context, arguments []cty.Value) (cty.Value, error) {
-			return guess(name, shape, arguments), nil
-		}}
+		functions[name] = plugin.Function{
+			Signature: anySignature,
+			Call: func(_ context.Context, arguments []cty.Value) (cty.Value, error) {
+				return guess(name, shape, arguments), nil
+			},
+		}
 	}
 	for name, signature := range r.Schema.Functions {
 		function := plugin.Function{Signature: signature}
@@ -72,7 +75,9 @@ var addressTest = regexp.MustCompile(`^(?:is_)?(ip|cidr)(?:v([46]))?$`)
 
 // guess makes up a function's result. Where its uses tell nothing, it is the first argument.
 func guess(name string, shape *usage.Shape, arguments []cty.Value) cty.Value {
-	if match := addressTest.FindStringSubmatch(name); match != nil && len(arguments) == 1 && arguments[0].Type() == cty.String {
+	if match := addressTest.FindStringSubmatch(
+		name); match != nil && len(arguments) == 1 &&
+		arguments[0].Type() == cty.String {
 		return cty.BoolVal(!arguments[0].IsNull() && isAddress(arguments[0].AsString(), match[1] == "cidr", match[2]))
 	}
 	if len(arguments) > 0 && shape.Kind != usage.Bool && shape.Kind != usage.Number && len(shape.Fields) == 0 {

@@ -72,7 +72,11 @@ func (o order) fetch(ctx context.Context) error {
 	if o.versions != "" {
 		versions = ", version = " + hcltext.Quote(o.versions)
 	}
-	requirement := fmt.Sprintf("terraform {\n  required_providers {\n    wanted = { source = %s%s }\n  }\n}\n", hcltext.Quote(o.address), versions)
+	requirement := fmt.Sprintf(
+		"terraform {\n  required_providers {\n    wanted = { source = %s%s }\n  }\n}\n",
+		hcltext.Quote(o.address),
+		versions,
+	)
 	if err := os.MkdirAll(o.session.Dir, 0o700); err != nil {
 		return err
 	}

@@ -23,7 +23,10 @@ func known(ctx context.Context, typeName string, config cty.Value) map[string]gi
 	switch typeName {
 	case "local_file", "local_sensitive_file":
 		if content, found := readFile(textOf(config, "filename")); found {
-			texts = map[string]string{"content": string(content), "content_base64": base64.StdEncoding.EncodeToString(content)}
+			texts = map[string]string{
+				"content":        string(content),
+				"content_base64": base64.StdEncoding.EncodeToString(content),
+			}
 		}
 	case "http":
 		if body, found := askSimulator(ctx, textOf(config, "url")); found {

@@ -50,17 +50,20 @@ func (s *Spec) provider(functions *functionRunner) plugin.Provider {
 func (s *Spec) sources(mode string, schemas map[string]*tfjson.Schema) map[string]plugin.Source {
 	sources := map[string]plugin.Source{}
 	for name, schema := range schemas {
-		sources[name] = plugin.Source{Schema: schema, Read: func(ctx context.Context, config cty.Value) (cty.Value, error) {
-			address := addressOf(config, typeAddress(mode, name))
-			wish, values := s.wishFor(address, name), s.givenFor(address)
-			for _, argument := range []string{"url", "filename", "name", "key"} {
-				wish.Context += " " + textOf(config, argument)
-			}
-			if len(values) == 0 {
-				values = known(ctx, name, config)
-			}
-			return complete(schema.Block, config, wish, values), nil
-		}}
+		sources[name] = plugin.Source{
+			Schema: schema,
+			Read: func(ctx context.Context, config cty.Value) (cty.Value, error) {
+				address := addressOf(config, typeAddress(mode, name))
+				wish, values := s.wishFor(address, name), s.givenFor(address)
+				for _, argument := range []string{"url", "filename", "name", "key"} {
+					wish.Context += " " + textOf(config, argument)
+				}
+				if len(values) == 0 {
+					values = known(ctx, name, config)
+				}
+				return complete(schema.Block, config, wish, values), nil
+			},
+		}
 	}
 	return sources
 }
@@ -81,7 +84,11 @@ func addressOf(config cty.Value, fallback string) given.Target {
 }
 
 func (s *Spec) wishFor(address given.Target, typeName string) madeup.Wish {
-	return madeup.Wish{Seed: string(address), Context: typeName + " " + address.Name(), Shape: s.Shapes[address.Block()]}
+	return madeup.Wish{
+		Seed:    string(address),
+		Context: typeName + " " + address.Name(),
+		Shape:   s.Shapes[address.Block()],
+	}
 }
 
 // givenValue is one attribute's.

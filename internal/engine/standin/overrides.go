@@ -17,7 +17,8 @@ import (
 
 // overridesOf are those for a site's instances, the ones with fewer keys first.
 func (c *Cast) overridesOf(site *usage.Site) []given.Override {
-	overrides := lists.Where(c.script.Given.Overrides, func(o given.Override) bool { return o.Target.Block() == site.Address })
+	overrides := lists.Where(c.script.Given.Overrides,
+		func(o given.Override) bool { return o.Target.Block() == site.Address })
 	slices.SortStableFunc(overrides, func(a, b given.Override) int { return len(a.Target) - len(b.Target) })
 	return overrides
 }
@@ -34,7 +35,8 @@ func (c *Cast) castOverrides(site *usage.Site, spec *Spec, schema *tfjson.Schema
 			attribute := schema.Block.Attributes[name]
 			if attribute == nil {
 				names := lists.Without(slices.Sorted(maps.Keys(schema.Block.Attributes)), addressArgument)
-				return given.Errorf(override.At, "%s has no attribute %s: use any of %s", site.Type(), name, strings.Join(names, ", "))
+				return given.Errorf(override.At, "%s has no attribute %s: use any of %s", site.Type(), name,
+					strings.Join(names, ", "))
 			}
 			t := plugin.AttributeType(attribute)
 			if _, err := overlay(madeup.Wish{}.Value(t), override.Values[name], t); err != nil {
@@ -54,8 +56,11 @@ func (c *Cast) castOverrides(site *usage.Site, spec *Spec, schema *tfjson.Schema
 // checkTarget refuses a key that no instance can have, and a part of what can only be replaced whole.
 func (c *Cast) checkTarget(site *usage.Site, override given.Override) error {
 	if key := override.Target.Key(); key != "" {
-		if repetition := usage.Repetition(site.Bodies()...); repetition == "" || (repetition == "count") == strings.Contains(key, `"`) {
-			return given.Errorf(override.At, "the target %s matches nothing: %s has no instance %s", override.Target, site.Address, key)
+		if repetition := usage.Repetition(
+			site.Bodies()...); repetition == "" ||
+			(repetition == "count") == strings.Contains(key, `"`) {
+			return given.Errorf(override.At, "the target %s matches nothing: %s has no instance %s",
+				override.Target, site.Address, key)
 		}
 	}
 	if c.playedBy(site) != ownSource || site.Type() == RemoteStateType {
@@ -65,11 +70,13 @@ func (c *Cast) checkTarget(site *usage.Site, override given.Override) error {
 		return given.Errorf(override.At, "%s is within a check block, where it cannot be overridden", site.Address)
 	}
 	if string(override.Target) != site.Address && len(c.overridesOf(site)[0].Target) > len(site.Address) {
-		return given.Errorf(override.At, "%s can be overridden only with all its instances: add a block for %s", site.Type(), site.Address)
+		return given.Errorf(override.At,
+			"%s can be overridden only with all its instances: add a block for %s", site.Type(), site.Address)
 	}
 	for _, twin := range c.sites {
 		if twin.Call.Module == site.Call.Module && twin.Blocks[0].Name() == site.Blocks[0].Name() && !twin.MadeUp {
-			return given.Errorf(override.At, "%s can be overridden only in every call of its module: add a block for %s", site.Type(), twin.Address)
+			return given.Errorf(override.At,
+				"%s can be overridden only in every call of its module: add a block for %s", site.Type(), twin.Address)
 		}
 	}
 	return nil
@@ -77,9 +84,11 @@ func (c *Cast) checkTarget(site *usage.Site, override given.Override) error {
 
 // Resembling words the addresses that a target may have meant, as the end of a sentence.
 func (c *Cast) Resembling(target given.Target) string {
-	alike := lists.Where(c.sites, func(site *usage.Site) bool { return given.Target(site.Address).Name() == target.Name() })
+	alike := lists.Where(c.sites,
+		func(site *usage.Site) bool { return given.Target(site.Address).Name() == target.Name() })
 	if len(alike) == 0 {
 		return ""
 	}
-	return ": did you mean " + strings.Join(lists.Each(alike, func(site *usage.Site) string { return site.Address }), " or ") + "?"
+	return ": did you mean " + strings.Join(
+		lists.Each(alike, func(site *usage.Site) string { return site.Address }), " or ") + "?"
 }

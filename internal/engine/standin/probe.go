@@ -40,7 +40,11 @@ func probe() plugin.Provider {
 	return plugin.Provider{
 		Settings: &tfjson.Schema{Block: settings}, DataSources: map[string]plugin.Source{ProbeName: use},
 		Configured: func(config cty.Value) (summary, detail string) {
-			probed := Probed{Block: textOf(config, "block"), Settings: map[string]any{}, Unknown: !config.IsWhollyKnown()}
+			probed := Probed{
+				Block:    textOf(config, "block"),
+				Settings: map[string]any{},
+				Unknown:  !config.IsWhollyKnown(),
+			}
 			if !probed.Unknown {
 				for name, value := range config.GetAttr("settings").AsValueMap() {
 					if text, err := convert.Convert(value, cty.String); err == nil && !value.IsNull() {

@@ -65,6 +65,7 @@ func (c *Cast) castStored() {
 // IsStored reports whether a state has anything of a provider.
 func (c *Cast) IsStored(source string) bool {
 	return slices.ContainsFunc(c.script.Stored, func(state *engine.State) bool {
-		return slices.ContainsFunc(state.Instances, func(instance engine.Instance) bool { return instance.Source == source })
+		return slices.ContainsFunc(state.Instances,
+			func(instance engine.Instance) bool { return instance.Source == source })
 	})
 }

@@ -87,3 +87,8 @@ func DatacenterOf(path string) string {
 	}
 	return ""
 }
+
+// Fetch returns the API's own answer to a GET.
+func (c *Client) Fetch(ctx context.Context, path string) (body []byte, status int, err error) {
+	return c.conn.Fetch(ctx, path)
+}

@@ -30,6 +30,7 @@ func New(environment tfkit.Environment) tfkit.Provider[*access.Account] {
 		},
 		Timeout: time.Hour,
 		Resume:  resume,
+		Fetch:   (*access.Account).Fetch,
 		Resources: append(servers.Resources(),
 			servers.BootDeviceResource(),
 			balancers.ClassicResource(), balancers.NetworkResource(), balancers.NetworkRuleResource(),

@@ -61,3 +61,5 @@ func TestNoResourceAdoptsAnUnmanagedObject(t *testing.T) {
 }
 
 func TestLists(t *testing.T) { samples(t).Managed(t).TestLists(t) }
+
+func TestATwinPlansAsItsSource(t *testing.T) { samples(t).TestTwins(t) }

@@ -14,9 +14,14 @@ import (
 // functions are those that help to write a value down. Paths count from dir.
 func functions(dir string) map[string]function.Function {
 	return map[string]function.Function{
-		"jsonencode": stdlib.JSONEncodeFunc, "jsondecode": stdlib.JSONDecodeFunc,
-		"yamlencode": yaml.YAMLEncodeFunc, "yamldecode": yaml.YAMLDecodeFunc,
-		"chomp": stdlib.ChompFunc, "trimspace": stdlib.TrimSpaceFunc, "join": stdlib.JoinFunc, "format": stdlib.FormatFunc,
+		"jsonencode": stdlib.JSONEncodeFunc,
+		"jsondecode": stdlib.JSONDecodeFunc,
+		"yamlencode": yaml.YAMLEncodeFunc,
+		"yamldecode": yaml.YAMLDecodeFunc,
+		"chomp":      stdlib.ChompFunc,
+		"trimspace":  stdlib.TrimSpaceFunc,
+		"join":       stdlib.JoinFunc,
+		"format":     stdlib.FormatFunc,
 		"base64encode": textFunction(func(text string) (string, error) {
 			return base64.StdEncoding.EncodeToString([]byte(text)), nil
 		}),

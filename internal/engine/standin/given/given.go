@@ -83,7 +83,8 @@ var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 // Parse reads a file's content, and reports all that is wrong in it.
 func Parse(content []byte, path string) (File, error) {
 	// A heredoc would keep the carriage returns.
-	parsed, problems := hclsyntax.ParseConfig(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), path, hcl.InitialPos)
+	parsed, problems := hclsyntax.ParseConfig(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), path,
+		hcl.InitialPos)
 	if problems.HasErrors() {
 		return File{}, errorOf(problems[:1]) // The rest follows from the first.
 	}
@@ -129,7 +130,8 @@ func (r *reader) variables(block *hcl.Block) {
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		value, problems := attributes[name].Expr.Value(r.context)
 		if i := slices.IndexFunc(r.Variables, func(v Variable) bool { return v.Name == name }); i >= 0 {
-			r.fail(attributes[name].Range, "the variable %s is given on line %d too: keep one", name, r.Variables[i].At.Start.Line)
+			r.fail(attributes[name].Range, "the variable %s is given on line %d too: keep one", name,
+				r.Variables[i].At.Start.Line)
 		} else if !r.failed(problems) {
 			r.Variables = append(r.Variables, Variable{name, value, attributes[name].Range})
 		}

@@ -48,7 +48,11 @@ var genres = []genre{
 	}},
 	{"", holding(`(private|internal)_ip`), func(w Wish) string { return fmt.Sprintf("10.0.1.%d", w.pick(10, 250)) }},
 	{"", ending(`e?mail|email_address`), func(w Wish) string { return w.word() + "@example.com" }},
-	{usage.IPv4, holding(`ipv4|(^|[^a-z])(ip|addr|address)($|[^a-z])|myip|checkip|ipify|icanhazip|ifconfig|ipinfo`), Wish.ipv4},
+	{
+		usage.IPv4,
+		holding(`ipv4|(^|[^a-z])(ip|addr|address)($|[^a-z])|myip|checkip|ipify|icanhazip|ifconfig|ipinfo`),
+		Wish.ipv4,
+	},
 	{"", ending(`url|uri|endpoint`), func(w Wish) string { return "https://" + w.word() + ".example.com" }},
 	{"", ending(`host|hostname|fqdn|domain|domain_name|cname|dns_name|name_?server`), func(w Wish) string {
 		return w.word() + ".example.com"

@@ -92,7 +92,8 @@ func elementType(t cty.Type) cty.Type {
 }
 
 var (
-	listName   = regexp.MustCompile(`(^|_)(ips|ids|addresses|addrs|cidrs|blocks|ranges|servers|nameservers|names|keys)$`)
+	listName = regexp.MustCompile(
+		`(^|_)(ips|ids|addresses|addrs|cidrs|blocks|ranges|servers|nameservers|names|keys)$`)
 	numberName = regexp.MustCompile(`(^|_)(port|ttl|count|size|status_code)$`)
 	boolName   = regexp.MustCompile(`^(is|has)_|(^|_)(enabled|ready|proxied)$`)
 )

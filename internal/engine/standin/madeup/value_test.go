@@ -98,7 +98,11 @@ func TestKeysAndCertificatesAreValidAndSteady(t *testing.T) {
 		t.Error(err)
 	}
 	first := string(text("a", "public_key"))
-	if again, other := string(text("a", "public_key")), string(text("b", "public_key")); first != again || first == other {
+	if again, other := string(
+		text("a", "public_key"),
+	), string(
+		text("b", "public_key")); first != again ||
+		first == other {
 		t.Error("a key must follow from its seed")
 	}
 }

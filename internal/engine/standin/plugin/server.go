@@ -53,9 +53,10 @@ func (s *server) GetProviderSchema(
 ) (*proto.GetProviderSchemaResponse, error) {
 	ofSource := func(source Source) *proto.Schema { return wireSchema(source.Schema) }
 	return &proto.GetProviderSchemaResponse{
-		ServerCapabilities:       &proto.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true},
-		Provider:                 wireSchema(cmp.Or(s.Settings, &tfjson.Schema{Block: &tfjson.SchemaBlock{}})),
-		ResourceSchemas:          eachValue(s.Resources, func(r Resource) *proto.Schema { return wireSchema(r.Schema) }),
+		ServerCapabilities: &proto.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true},
+		Provider:           wireSchema(cmp.Or(s.Settings, &tfjson.Schema{Block: &tfjson.SchemaBlock{}})),
+		ResourceSchemas: eachValue(s.Resources,
+			func(r Resource) *proto.Schema { return wireSchema(r.Schema) }),
 		DataSourceSchemas:        eachValue(s.DataSources, ofSource),
 		EphemeralResourceSchemas: eachValue(s.Ephemerals, ofSource),
 		Functions:                s.signatures(),
@@ -203,7 +204,9 @@ func (s *server) ApplyResourceChange(
 	return resp, nil
 }
 
-func (source Source) answer(ctx context.Context, config *proto.DynamicValue) (*proto.DynamicValue, []*proto.Diagnostic) {
+func (source Source) answer(
+	ctx context.Context, config *proto.DynamicValue,
+) (*proto.DynamicValue, []*proto.Diagnostic) {
 	value, err := decode(source.Schema, config)
 	if err == nil {
 		value, err = source.Read(ctx, value)

@@ -46,7 +46,10 @@ func (c computation) schema() *tfjson.Schema {
 	block := c.attributes.block()
 	block.NestedBlocks = map[string]*tfjson.SchemaBlockType{}
 	for name, nested := range c.blocks {
-		block.NestedBlocks[name] = &tfjson.SchemaBlockType{NestingMode: tfjson.SchemaNestingModeList, Block: nested.block()}
+		block.NestedBlocks[name] = &tfjson.SchemaBlockType{
+			NestingMode: tfjson.SchemaNestingModeList,
+			Block:       nested.block(),
+		}
 	}
 	return &tfjson.Schema{Version: c.version, Block: block}
 }

@@ -33,16 +33,21 @@ func randomProvider() plugin.Provider {
 		"min_lower": byDefault(0), "min_upper": byDefault(0), "min_numeric": byDefault(0), "min_special": byDefault(0),
 	})
 	password := computation{
-		version: 3, compute: randomPassword, attributes: characters.with(attributes{"result": secret, "bcrypt_hash": secret}),
+		version:    3,
+		compute:    randomPassword,
+		attributes: characters.with(attributes{"result": secret, "bcrypt_hash": secret}),
 	}
 	bytes := computation{compute: randomBytes, attributes: attributes{
 		"keepers": optional(textMap), "length": required(cty.Number), "base64": secret, "hex": secret,
 	}}
 	unique := func(generate func() (uuid.UUID, error)) plugin.Resource {
-		return computation{attributes: kept.with(attributes{"result": text}), compute: func(context.Context, object) (results, error) {
-			id, err := generate()
-			return results{"id": id.String(), "result": id.String()}, err
-		}}.resource()
+		return computation{
+			attributes: kept.with(attributes{"result": text}),
+			compute: func(context.Context, object) (results, error) {
+				id, err := generate()
+				return results{"id": id.String(), "result": id.String()}, err
+			},
+		}.resource()
 	}
 	return plugin.Provider{
 		Resources: map[string]plugin.Resource{
@@ -65,7 +70,11 @@ func randomProvider() plugin.Provider {
 				"length": byDefault(2), "prefix": optionalText, "separator": byDefault("-"),
 			})}.resource(),
 			"random_shuffle": computation{compute: randomShuffle, attributes: kept.with(attributes{
-				"input": required(texts), "result_count": optional(cty.Number), "seed": optionalText, "result": result(texts),
+				"input": required(
+					texts),
+				"result_count": optional(cty.Number),
+				"seed":         optionalText,
+				"result":       result(texts),
 			})}.resource(),
 		},
 		Ephemerals: map[string]plugin.Source{
@@ -163,7 +172,10 @@ func randomString(_ context.Context, o object) (results, error) {
 		"lower": "abcdefghijklmnopqrstuvwxyz", "upper": "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "numeric": "0123456789",
 		"special": cmp.Or(o.text("override_special"), "!@#$%&*()-_=+[]{}<>:?"),
 	} {
-		if picked = append(picked, pickFrom(alphabet, o.number("min_"+class))...); o.flag(class) || class == "numeric" && numeric {
+		if picked = append(
+			picked,
+			pickFrom(alphabet, o.number("min_"+class))...); o.flag(class) ||
+			class == "numeric" && numeric {
 			allowed += alphabet
 		}
 	}

@@ -19,12 +19,18 @@ func timeProvider(scale Scale) plugin.Provider {
 	offset := moment.with(attributes{"base_rfc3339": text.settable(), "rfc3339": text.updates()})
 	rotating := moment.with(attributes{"rfc3339": text.settable(), "rotation_rfc3339": text.settable().updates()})
 	for _, unit := range []string{"years", "months", "days", "hours", "minutes", "seconds"} {
-		offset["offset_"+unit], rotating["rotation_"+unit] = optional(cty.Number).updates(), optional(cty.Number).updates()
+		offset["offset_"+unit], rotating["rotation_"+unit] = optional(
+			cty.Number,
+		).updates(), optional(
+			cty.Number).updates()
 	}
 	delete(rotating, "rotation_seconds")
 	return plugin.Provider{
 		Resources: map[string]plugin.Resource{
-			"time_static":   computation{attributes: moment.with(attributes{"rfc3339": text.settable()}), compute: timeStatic}.resource(),
+			"time_static": computation{
+				attributes: moment.with(attributes{"rfc3339": text.settable()}),
+				compute:    timeStatic,
+			}.resource(),
 			"time_offset":   computation{attributes: offset, compute: timeOffset}.resource(),
 			"time_rotating": computation{attributes: rotating, compute: timeRotating}.resource(),
 			"time_sleep":    timeSleep(scale).resource(),

@@ -62,7 +62,9 @@ func requestOf(o object) (*x509.CertificateRequest, crypto.Signer, error) {
 		return nil, nil, err
 	}
 	request := &x509.CertificateRequest{
-		PublicKey: key.Public(), DNSNames: o.texts("dns_names"), IPAddresses: lists.Each(o.texts("ip_addresses"), net.ParseIP),
+		PublicKey:   key.Public(),
+		DNSNames:    o.texts("dns_names"),
+		IPAddresses: lists.Each(o.texts("ip_addresses"), net.ParseIP),
 	}
 	for _, text := range o.texts("uris") {
 		uri, err := url.Parse(text)
@@ -129,12 +131,16 @@ var (
 		"cert_signing": x509.KeyUsageCertSign, "crl_signing": x509.KeyUsageCRLSign,
 	}
 	extendedUsages = map[string]x509.ExtKeyUsage{
-		"any_extended": x509.ExtKeyUsageAny, "server_auth": x509.ExtKeyUsageServerAuth, "client_auth": x509.ExtKeyUsageClientAuth,
+		"any_extended": x509.ExtKeyUsageAny,
+		"server_auth":  x509.ExtKeyUsageServerAuth,
+		"client_auth":  x509.ExtKeyUsageClientAuth,
 	}
 )
 
 // issue signs a certificate. With no authority it is its own.
-func issue(o object, request *x509.CertificateRequest, authority *x509.Certificate, key crypto.Signer) (results, error) {
+func issue(
+	o object, request *x509.CertificateRequest, authority *x509.Certificate, key crypto.Signer,
+) (results, error) {
 	now := time.Now().UTC()
 	template := &x509.Certificate{
 		Subject: request.Subject, DNSNames: request.DNSNames, IPAddresses: request.IPAddresses, URIs: request.URIs,
@@ -159,9 +165,15 @@ func issue(o object, request *x509.CertificateRequest, authority *x509.Certifica
 		return nil, err
 	}
 	return results{
-		"id": signed.SerialNumber.String(), "cert_pem": pemOf("CERTIFICATE", der), "ready_for_renewal": false,
-		"key_algorithm": algorithmOf(key.Public()), "ca_key_algorithm": algorithmOf(key.Public()), "max_path_length": -1,
-		"validity_start_time": stamp(template.NotBefore), "validity_end_time": stamp(template.NotAfter),
+		"id":                signed.SerialNumber.String(),
+		"cert_pem":          pemOf("CERTIFICATE", der),
+		"ready_for_renewal": false,
+		"key_algorithm": algorithmOf(
+			key.Public()),
+		"ca_key_algorithm":    algorithmOf(key.Public()),
+		"max_path_length":     -1,
+		"validity_start_time": stamp(template.NotBefore),
+		"validity_end_time":   stamp(template.NotAfter),
 	}, nil
 }
 

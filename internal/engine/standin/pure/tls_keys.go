@@ -36,9 +36,15 @@ func tlsProvider() plugin.Provider {
 	resources := certificateResources()
 	resources["tls_private_key"] = privateKey.resource()
 	return plugin.Provider{
-		Resources:   resources,
-		DataSources: map[string]plugin.Source{"tls_public_key": publicKey.source(), "tls_certificate": certificateSource()},
-		Ephemerals:  map[string]plugin.Source{"tls_private_key": privateKey.source("id"), "tls_public_key": publicKey.source()},
+		Resources: resources,
+		DataSources: map[string]plugin.Source{
+			"tls_public_key":  publicKey.source(),
+			"tls_certificate": certificateSource(),
+		},
+		Ephemerals: map[string]plugin.Source{
+			"tls_private_key": privateKey.source("id"),
+			"tls_public_key":  publicKey.source(),
+		},
 	}
 }
 
@@ -70,7 +76,11 @@ func newPrivateKey(_ context.Context, o object) (results, error) {
 	// A key that was just made can be encoded.
 	pkcs8, _ := x509.MarshalPKCS8PrivateKey(key)
 	computed := publicForms(key)
-	computed["private_key_pem_pkcs8"], computed["private_key_pem"] = pemOf("PRIVATE KEY", pkcs8), pemOf("PRIVATE KEY", pkcs8)
+	computed["private_key_pem_pkcs8"], computed["private_key_pem"] = pemOf(
+		"PRIVATE KEY",
+		pkcs8,
+	), pemOf("PRIVATE KEY",
+		pkcs8)
 	switch key := key.(type) {
 	case *rsa.PrivateKey:
 		computed["private_key_pem"] = pemOf("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(key))
@@ -89,8 +99,13 @@ func newPrivateKey(_ context.Context, o object) (results, error) {
 func publicForms(key crypto.Signer) results {
 	der, _ := x509.MarshalPKIXPublicKey(key.Public()) // All three algorithms have this form.
 	forms := results{
-		"id": fmt.Sprintf("%x", sha1.Sum(der)), "algorithm": algorithmOf(key.Public()), "public_key_pem": pemOf("PUBLIC KEY", der),
-		"public_key_openssh": "", "public_key_fingerprint_md5": "", "public_key_fingerprint_sha256": "",
+		"id": fmt.Sprintf("%x",
+			sha1.Sum(der)),
+		"algorithm":                     algorithmOf(key.Public()),
+		"public_key_pem":                pemOf("PUBLIC KEY", der),
+		"public_key_openssh":            "",
+		"public_key_fingerprint_md5":    "",
+		"public_key_fingerprint_sha256": "",
 	}
 	if public, err := ssh.NewPublicKey(key.Public()); err == nil {
 		forms["public_key_openssh"] = string(ssh.MarshalAuthorizedKey(public))

@@ -64,7 +64,8 @@ func (in scope) eval(expr hclsyntax.Expression) *flow {
 	case *hclsyntax.ConditionalExpr:
 		in.eval(e.Condition).as(Bool)
 		in.guarded = true
-		return either(in.eval(e.TrueResult).expect(like(e.FalseResult)), in.eval(e.FalseResult).expect(like(e.TrueResult)))
+		return either(in.eval(e.TrueResult).expect(like(e.FalseResult)),
+			in.eval(e.FalseResult).expect(like(e.TrueResult)))
 	case *hclsyntax.UnaryOpExpr:
 		return derived(in.eval(e.Val).as(operand(e.Op)))
 	case *hclsyntax.BinaryOpExpr:

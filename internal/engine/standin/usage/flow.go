@@ -43,7 +43,12 @@ func either(flows ...*flow) (merged *flow) {
 			for name, field := range f.fields {
 				fields[name] = either(fields[name], field)
 			}
-			merged = &flow{union(merged.shapes, f.shapes), fields, either(merged.items, f.items), union(merged.from, f.from)}
+			merged = &flow{
+				union(merged.shapes, f.shapes),
+				fields,
+				either(merged.items, f.items),
+				union(merged.from, f.from),
+			}
 		}
 	}
 	return merged

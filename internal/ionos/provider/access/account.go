@@ -3,6 +3,8 @@
 package access
 
 import (
+	"context"
+
 	"github.com/settle/settle/internal/ionos/cloud"
 	"github.com/settle/settle/internal/tfkit"
 )
@@ -30,4 +32,13 @@ func Configure(environment tfkit.Environment, config tfkit.Object, report tfkit.
 	}
 	clients, err := connect(environment, report, settings, file, cloud.Product, cloud.New)
 	return &Account{cloud: clients, Environment: environment}, err
+}
+
+// Fetch returns the Cloud API's own answer to a GET, from the global endpoint.
+func (a *Account) Fetch(ctx context.Context, path string) (body []byte, status int, err error) {
+	client, err := a.In("")
+	if err != nil {
+		return nil, 0, err
+	}
+	return client.Fetch(ctx, path)
 }

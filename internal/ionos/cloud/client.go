@@ -7,6 +7,7 @@
 package cloud
 
 import (
+	"context"
 	"net/url"
 	"strings"
 	"sync"

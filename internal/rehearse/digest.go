@@ -112,8 +112,10 @@ func (c Cost) words() string {
 	text := "Monthly cost: not known"
 	switch {
 	case c.Before == nil:
+	case c.Currency == "":
+		text = "Monthly cost: none"
 	case *c.Before == *c.After:
-		text = strings.TrimSpace(fmt.Sprintf("Monthly cost: stays at %.2f %s", *c.Before, c.Currency))
+		text = fmt.Sprintf("Monthly cost: stays at %.2f %s", *c.Before, c.Currency)
 	default:
 		text = fmt.Sprintf("Monthly cost: from %.2f to %.2f %s (%+.2f)", *c.Before, *c.After, c.Currency,
 			*c.After-*c.Before)

@@ -176,7 +176,7 @@ func (o *observer) growsDisk(server kernel.Ref) bool {
 func (o *observer) dataLoss(event kernel.Event) {
 	detail := "is " + event.Detail + ", with its data"
 	if event.Object.Kind == "server" {
-		detail = "loses its disk, as it is " + event.Detail
+		detail = "its disk is " + event.Detail
 	}
 	o.add(DataLoss, event, detail)
 }

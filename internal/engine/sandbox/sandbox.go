@@ -151,12 +151,13 @@ func newSandbox(options Options) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
+	env := Environment()
+	if options.Twin != nil {
+		env = options.Twin.environment(env)
+	}
 	b.Session = &engine.Session{
 		Engine: options.Engine, Wiring: options.Wiring, Dir: dir,
-		Env: slices.Concat(Environment(), options.Simulator, []string{"TF_DATA_DIR=" + b.dataDir}),
-	}
-	if options.Twin != nil {
-		b.Session.Env = options.Twin.environment(b.Session.Env)
+		Env: slices.Concat(env, options.Simulator, []string{"TF_DATA_DIR=" + b.dataDir}),
 	}
 	if !options.AllowSideEffects {
 		// Each start of a provider makes two key pairs for its local socket. No real secret crosses it here.

@@ -205,7 +205,7 @@ func TestRehearsalFollowsTheWorkspaceAndKeepsOtherProvidersValues(t *testing.T) 
 	}
 	p.write(
 		file,
-		strings.Replace(p.read(file), `"resources": [`, `"resources": [`+
+		strings.Replace(strings.Replace(p.read(file), `"resources":[`, `"resources": [`, 1), `"resources": [`, `"resources": [`+
 			other(
 				"managed",
 				`"id": "real-id", "ttl": 300, "values": ["a"], "unread": true`,

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -33,8 +34,8 @@ type task struct {
 	// on lists the objects concerned. The first one owns the action and alone lists it [live].
 	on    []ref
 	takes span
-	// line, if set, queues the work behind earlier work on that line.
-	line   *time.Time
+	// queue, if set, is the end of the queue that the work joins.
+	queue  *time.Time
 	effect effect
 	// lingers delays the effect beyond the action's success.
 	lingers span
@@ -43,14 +44,14 @@ type task struct {
 }
 
 type action struct {
-	ID        int64     `json:"id"`
-	Command   string    `json:"command"`
-	Resources []ref     `json:"resources"`
-	Accepted  time.Time `json:"accepted"`
-	Begins    time.Time `json:"begins"`
-	Ends      time.Time `json:"ends"`
-	Done      bool      `json:"done,omitempty"`
-	Error     *apiError `json:"error,omitempty"`
+	ID        int64         `json:"id"`
+	Command   string        `json:"command"`
+	Resources []ref         `json:"resources"`
+	Accepted  time.Time     `json:"accepted"`
+	Begins    time.Time     `json:"begins"`
+	Ends      time.Time     `json:"ends"`
+	Done      bool          `json:"done,omitempty"`
+	Error     *refuse.Error `json:"error,omitempty"`
 	// Open holds until the effect has happened or failed, which may be after Done.
 	Open bool `json:"open,omitempty"`
 	// Doomed work ends in an error and has no effect.
@@ -77,8 +78,8 @@ func (c *call) start(t task) *action {
 	if len(c.Actions) > 0 {
 		a.ID = c.Actions[len(c.Actions)-1].ID + 1
 	}
-	if t.line != nil && t.line.After(now) {
-		a.Begins = *t.line
+	if t.queue != nil && t.queue.After(now) {
+		a.Begins = *t.queue
 	}
 	a.Ends, a.Lag = a.Begins.Add(c.draw(t.takes)), c.draw(t.lingers)
 	if c.req != nil { // Faults strike only the work that a client asked for.
@@ -90,8 +91,8 @@ func (c *call) start(t task) *action {
 			a.Lag += c.draw(lagTime)
 		}
 	}
-	if t.line != nil {
-		*t.line = a.Ends.Add(a.Lag)
+	if t.queue != nil {
+		*t.queue = a.Ends.Add(a.Lag)
 	}
 	for len(c.Actions) >= keptActions && !c.Actions[0].Open {
 		c.Actions = c.Actions[1:]
@@ -121,7 +122,7 @@ func (c *call) happen(e event) {
 	a := c.action(e.action)
 	var err error
 	if a != nil && a.Doomed {
-		err = refuse(http.StatusInternalServerError, "action_failed", "Action failed") // [report]
+		err = refuse.New(http.StatusInternalServerError, "action_failed", "Action failed") // [report]
 	} else {
 		err = checkEffect(c, e.effect)
 	}
@@ -142,7 +143,7 @@ func (c *call) happen(e event) {
 	}
 	if a != nil && !a.Done {
 		a.Done = true
-		a.Error, _ = errors.AsType[*apiError](err)
+		a.Error, _ = errors.AsType[*refuse.Error](err)
 	}
 }
 

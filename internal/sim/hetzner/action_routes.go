@@ -6,19 +6,20 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 func actionRoutes(r router) {
 	r.on(http.MethodGet, "actions", func(c *call) (reply, error) {
 		if !c.req.Query.Has("id") && c.env.Since(eraActionsByID) {
-			return failed(removedEndpoint())
+			return failed(refuse.RemovedEndpoint())
 		}
 		return c.listActions(func(*action) bool { return true })
 	})
 	r.on(http.MethodGet, "actions/*", func(c *call) (reply, error) {
 		a := c.action(idOrName(c.args[0]).id())
 		if a == nil {
-			return failed(refuse(http.StatusNotFound, "", "404 page not found\n")) // Plain text [live].
+			return failed(refuse.New(http.StatusNotFound, "", "404 page not found\n")) // Plain text [live].
 		}
 		return ok(obj{"action": a})
 	})
@@ -43,7 +44,7 @@ func (k kind[T]) actionRoutes(r router) {
 		r.on(http.MethodGet, path+"/*", func(c *call) (reply, error) {
 			a := c.action(idOrName(c.args[len(c.args)-1]).id())
 			if a == nil || !scope(c)(a) {
-				return failed(notFound("action not found"))
+				return failed(refuse.NotFound("action not found"))
 			}
 			return ok(obj{"action": a})
 		})
@@ -65,7 +66,7 @@ func (c *call) listActions(inScope func(*action) bool) (reply, error) {
 	if wanted := c.req.Query["id"]; len(wanted) > 0 {
 		ids := lists.Each(wanted, func(text string) int64 { return idOrName(text).id() })
 		if slices.Contains(ids, 0) {
-			return failed(refuse(http.StatusNotAcceptable, "invalid_input", "invalid action id")) // [live]
+			return failed(refuse.New(http.StatusNotAcceptable, "invalid_input", "invalid action id")) // [live]
 		}
 		slices.Sort(ids)
 		rows = lists.Without(lists.Each(slices.Compact(ids), c.action), nil)

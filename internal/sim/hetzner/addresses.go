@@ -3,6 +3,8 @@ package hetzner
 import (
 	"fmt"
 	"net/netip"
+
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 // addressPool hands out public addresses from the benchmarking range
@@ -22,7 +24,7 @@ const (
 
 func (p *addressPool) check(family string) error {
 	if family == ipv4 && p.LastV4 >= poolSizeV4 && len(p.Returned) == 0 {
-		return overLimit("ipv4_limit", fmt.Sprintf("the simulator has %d IPv4 addresses for each project", poolSizeV4))
+		return refuse.OverLimit("ipv4_limit", fmt.Sprintf("the simulator has %d IPv4 addresses for each project", poolSizeV4))
 	}
 	return nil
 }

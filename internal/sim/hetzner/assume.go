@@ -16,6 +16,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -87,12 +88,12 @@ func findWanted[T row](c *call, k kind[T], want kernel.Want, fits func(T) bool) 
 		id := idOrName(want.ID).id()
 		return t.get(id), id > 0 && (id <= firstID || id > c.LastID)
 	}
-	s, err := parseSelector(want.Selector)
+	s, err := label.Parse(want.Selector)
 	if want.Selector != "" && err != nil {
 		return found, false
 	}
 	return lists.First(t.rows, func(item T) bool {
-		return (want.Name == "" || item.meta().Name == want.Name) && s.matches(item.meta().Labels) && (fits == nil || fits(item))
+		return (want.Name == "" || item.meta().Name == want.Name) && s.Matches(item.meta().Labels) && (fits == nil || fits(item))
 	}), true
 }
 
@@ -109,7 +110,7 @@ func lacking[T row](c *call, k kind[T], want kernel.Want, body obj, adjust func(
 	return func() error {
 		// It exists, so it has its name even where a create would refuse that.
 		interim, t := fmt.Sprintf("assumed-%d.com", c.LastID), k.table(c.world)
-		body["name"], body["labels"] = interim, labelsFor(want.Selector)
+		body["name"], body["labels"] = interim, label.Matching(want.Selector)
 		c.chosenID = idOrName(want.ID).id()
 		if err := c.post(k.plural, body); err != nil {
 			return err
@@ -132,21 +133,6 @@ func (c *call) post(path string, body obj) error {
 	_, err = handle(c)
 	c.Advance(c.env)
 	return err
-}
-
-// labelsFor are labels that a selector matches.
-func labelsFor(text string) labels {
-	matching := labels{}
-	s, _ := parseSelector(text) // An empty one asks for no label.
-	for _, t := range s {
-		switch t.operator {
-		case "", "!=":
-			matching[t.key] = "assumed"
-		case "=", "==", "in":
-			matching[t.key] = t.values[0]
-		}
-	}
-	return matching
 }
 
 // moving takes an assumed object to where it is used.
@@ -245,7 +231,7 @@ func (c *call) lacksKey(want kernel.Want) func() error {
 			return err
 		}
 		c.chosenID = idOrName(want.ID).id()
-		base := c.newBase(cmp.Or(want.Name, fmt.Sprintf("assumed-%x", seed[:4])), labelsFor(want.Selector))
+		base := c.newBase(cmp.Or(want.Name, fmt.Sprintf("assumed-%x", seed[:4])), label.Matching(want.Selector))
 		text := strings.TrimSpace(string(ssh.MarshalAuthorizedKey(public)))
 		c.SSHKeys.add(&sshKey{base, text, cmp.Or(wanted, ssh.FingerprintLegacyMD5(public))})
 		return nil
@@ -264,13 +250,13 @@ func (c *call) lacksSnapshot(want kernel.Want) func() error {
 		return func() error { found.Architecture = architecture; return nil } // Only its id was known.
 	case found != nil || !mayMake || c.image(idOrName(want.ID).id()) != nil:
 		return nil
-	case want.ID == "" && len(labelsFor(want.Selector)) == 0:
+	case want.ID == "" && len(label.Matching(want.Selector)) == 0:
 		return nil // A selector that asks for no label matches the catalogue.
 	}
 	return func() error {
 		c.chosenID = idOrName(want.ID).id()
 		c.Images.add(&image{
-			base: c.newBase("", labelsFor(want.Selector)), Type: "snapshot", Ready: true, Description: "assumed",
+			base: c.newBase("", label.Matching(want.Selector)), Type: "snapshot", Ready: true, Description: "assumed",
 			Flavor: "unknown", Architecture: cmp.Or(architecture, "x86"), DiskSize: 10,
 		})
 		return nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type balancer struct {
@@ -113,7 +115,7 @@ func (b *balancer) fits(t *balancerType) bool {
 
 func (b *balancer) withinLimits(c *call) error {
 	if !b.fits(b.kind(c)) {
-		return overLimit("load_balancer_type", "limit of the Load Balancer type reached") // [assumed]
+		return refuse.OverLimit("load_balancer_type", "limit of the Load Balancer type reached") // [assumed]
 	}
 	return nil
 }
@@ -123,7 +125,7 @@ type algorithmBody struct {
 }
 
 func (a algorithmBody) check() error {
-	return oneOf("type", a.Type, "round_robin", "least_connections") // [tests]
+	return validate.OneOf("type", a.Type, "round_robin", "least_connections") // [tests]
 }
 
 func changeBalancerType(c *call, b *balancer, body struct {
@@ -137,8 +139,8 @@ func changeBalancerType(c *call, b *balancer, body struct {
 }
 
 var (
-	errNoBalancerType  = notFound("load balancer type not found") // [assumed]
-	errNoBalancerRoute = unprocessable("load_balancer_not_attached_to_network", "Load Balancer is not attached to a network")
+	errNoBalancerType  = refuse.NotFound("load balancer type not found") // [assumed]
+	errNoBalancerRoute = refuse.Unprocessable("load_balancer_not_attached_to_network", "Load Balancer is not attached to a network")
 )
 
 // changeBalancer sets the fields that are not nil.
@@ -153,13 +155,13 @@ func (e *changeBalancer) check(c *call) error {
 	return c.Balancers.try(e.ID, func(b *balancer) error {
 		switch {
 		case e.Type != nil && !b.fits(c.catalog().BalancerTypes.get(*e.Type)):
-			return unprocessable("invalid_load_balancer_type", "Load Balancer type is too small for the configuration") // [spec]
+			return refuse.Unprocessable("invalid_load_balancer_type", "Load Balancer type is too small for the configuration") // [spec]
 		case valueOr(e.Public, true):
 			return nil
 		case b.Network == 0:
 			return errNoBalancerRoute // [spec]
 		case slices.ContainsFunc(b.Targets, target.isPublic):
-			return unprocessable("targets_without_use_private_ip", "Load Balancer has targets that use their public IP") // [spec]
+			return refuse.Unprocessable("targets_without_use_private_ip", "Load Balancer has targets that use their public IP") // [spec]
 		}
 		return nil
 	})
@@ -183,7 +185,7 @@ func attachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
 		return failed(err)
 	}
 	if b.Network != 0 {
-		return failed(unprocessable("load_balancer_already_attached", "Load Balancer is already attached to a network")) // [tests]
+		return failed(refuse.Unprocessable("load_balancer_already_attached", "Load Balancer is already attached to a network")) // [tests]
 	}
 	m, err := n.draftMember(c, attachBody{IP: body.IP, Range: body.Range}, b.Location)
 	if err != nil {

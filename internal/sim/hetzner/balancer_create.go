@@ -4,11 +4,13 @@ import (
 	"cmp"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 type balancerBody struct {
 	Name      string         `json:"name"`
-	Labels    labels         `json:"labels"`
+	Labels    label.Set      `json:"labels"`
 	Type      idOrName       `json:"load_balancer_type"`
 	Algorithm *algorithmBody `json:"algorithm"`
 	Location  idOrName       `json:"location"`
@@ -25,7 +27,7 @@ type balancerBody struct {
 
 func (b balancerBody) validate() error {
 	if (b.Location == "") == (b.Zone == "") {
-		return invalidField("Exactly one must be given.", "location", "network_zone") // [spec]
+		return refuse.InvalidField("Exactly one must be given.", "location", "network_zone") // [spec]
 	}
 	return cmp.Or(b.algorithm().check(), cmp.Or(lists.Each(b.Targets, target.validate)...))
 }
@@ -44,7 +46,7 @@ func (c *call) draftBalancer(body balancerBody) (*balancer, error) {
 		l = lists.First(c.catalog().Locations.rows, func(l *location) bool { return l.Zone == body.Zone }) // The API picks one [spec].
 	}
 	if l == nil {
-		return nil, invalidField("location or network zone not found", "location", "network_zone") // [assumed]
+		return nil, refuse.InvalidField("location or network zone not found", "location", "network_zone") // [assumed]
 	}
 	b := &balancer{Type: t.ID, Location: l.Name, Algorithm: body.algorithm().Type, Public: valueOr(body.Public, true), Network: body.Network}
 	for _, wanted := range body.Services {
@@ -66,7 +68,7 @@ func (c *call) draftBalancer(body balancerBody) (*balancer, error) {
 func createBalancer(c *call, body balancerBody) (reply, error) {
 	n := c.Networks.get(body.Network)
 	if n == nil && body.Network != 0 {
-		return failed(notFound(networks.missing))
+		return failed(refuse.NotFound(networks.missing))
 	}
 	b, err := c.draftBalancer(body)
 	if err := cmp.Or(err, balancers.admit(c, body.Name), c.Addresses.check(ipv4)); err != nil {

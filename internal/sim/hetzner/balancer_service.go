@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type service struct {
@@ -121,26 +123,26 @@ func (b serviceBody) defaults() service {
 func (s service) check(c *call) error {
 	switch {
 	case s.Check.Timeout > s.Check.Interval:
-		return invalidField("The timeout must not exceed the interval.", "health_check.timeout") // [report]
+		return refuse.InvalidField("The timeout must not exceed the interval.", "health_check.timeout") // [report]
 	case s.HTTP.Redirect && s.Protocol != "https":
-		return invalidField("Only an https service can redirect.", "http.redirect_http") // [spec]
+		return refuse.InvalidField("Only an https service can redirect.", "http.redirect_http") // [spec]
 	case len(s.HTTP.Certificates) > 0 && s.Protocol == "http":
-		return invalidField("Only an https service has certificates.", "http.certificates") // [spec]
+		return refuse.InvalidField("Only an https service has certificates.", "http.certificates") // [spec]
 	case slices.Contains(lists.Each(s.HTTP.Certificates, c.Certificates.get), nil):
-		return notFound("certificate not found") // [assumed]
+		return refuse.NotFound("certificate not found") // [assumed]
 	}
 	return cmp.Or( // [spec]
-		oneOf("protocol", s.Protocol, "tcp", "http", "https"),
-		between("listen_port", s.Listen, 1, 65535),
-		between("destination_port", s.Destination, 1, 65535),
-		lengthBetween("http.cookie_name", s.HTTP.Cookie, 1, 100),
-		between("http.cookie_lifetime", s.HTTP.Lifetime, 30, 86400),
-		oneOf("health_check.protocol", s.Check.Protocol, "tcp", "http"),
-		between("health_check.port", s.Check.Port, 1, 65535),
-		between("health_check.interval", s.Check.Interval, 3, 60),
-		between("health_check.timeout", s.Check.Timeout, 1, 60),
-		between("health_check.retries", s.Check.Retries, 1, 5),
-		lengthBetween("health_check.http.path", s.Check.HTTP.Path, 1, 256),
+		validate.OneOf("protocol", s.Protocol, "tcp", "http", "https"),
+		validate.Between("listen_port", s.Listen, 1, 65535),
+		validate.Between("destination_port", s.Destination, 1, 65535),
+		validate.Length("http.cookie_name", s.HTTP.Cookie, 1, 100),
+		validate.Between("http.cookie_lifetime", s.HTTP.Lifetime, 30, 86400),
+		validate.OneOf("health_check.protocol", s.Check.Protocol, "tcp", "http"),
+		validate.Between("health_check.port", s.Check.Port, 1, 65535),
+		validate.Between("health_check.interval", s.Check.Interval, 3, 60),
+		validate.Between("health_check.timeout", s.Check.Timeout, 1, 60),
+		validate.Between("health_check.retries", s.Check.Retries, 1, 5),
+		validate.Length("health_check.http.path", s.Check.HTTP.Path, 1, 256),
 	)
 }
 
@@ -170,7 +172,7 @@ func (b *balancer) certificates() []int64 {
 func (b *balancer) serviceAt(port int) (int, error) {
 	i := slices.IndexFunc(b.Services, func(s service) bool { return s.Listen == port })
 	if i < 0 {
-		return i, notFound("service not found") // [assumed]
+		return i, refuse.NotFound("service not found") // [assumed]
 	}
 	return i, nil
 }
@@ -184,7 +186,7 @@ func (b balancer) allows(c *call, s service) error {
 func (b *balancer) draftService(c *call, body serviceBody) (service, error) {
 	s := body.over(body.defaults())
 	if _, err := b.serviceAt(s.Listen); err == nil {
-		return s, refuse(http.StatusPreconditionFailed, "source_port_already_used", "source port is already used") // [spec]
+		return s, refuse.New(http.StatusPreconditionFailed, "source_port_already_used", "source port is already used") // [spec]
 	}
 	return s, b.allows(c, s)
 }

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 // target is a server, a label selector or an address. It cannot be updated [spec].
@@ -15,7 +18,7 @@ type target struct {
 		ID int64      `json:"id"`
 		IP netip.Addr `json:"ip,omitzero"`
 	} `json:"server,omitzero"`
-	Selector *selectorText `json:"label_selector,omitempty"`
+	Selector *label.Text `json:"label_selector,omitempty"`
 	Address  struct {
 		IP netip.Addr `json:"ip"`
 	} `json:"ip,omitzero"`
@@ -24,9 +27,9 @@ type target struct {
 
 func (t target) validate() error {
 	if t.Type == "label_selector" && t.Selector == nil || t.Type == "ip" && !t.Address.IP.IsValid() {
-		return missingField(t.Type)
+		return refuse.MissingField(t.Type)
 	}
-	return oneOf("type", t.Type, "server", "label_selector", "ip")
+	return validate.OneOf("type", t.Type, "server", "label_selector", "ip")
 }
 
 func (t target) key() string {
@@ -43,7 +46,7 @@ func (t target) key() string {
 func (t target) isPublic() bool { return !t.Private && !t.Address.IP.IsPrivate() }
 
 func (t target) reaches(s *server) bool {
-	return t.Type == "server" && t.Server.ID == s.ID || t.Type == "label_selector" && t.Selector.parsed.matches(s.Labels)
+	return t.Type == "server" && t.Server.ID == s.ID || t.Type == "label_selector" && t.Selector.Matches(s.Labels)
 }
 
 func (b *balancer) has(t target) bool {
@@ -64,11 +67,11 @@ func (b *balancer) addressOf(c *call, s *server, private bool) netip.Addr {
 func (b balancer) checkTarget(c *call, t target) error {
 	switch {
 	case b.has(t):
-		return unprocessable("target_already_defined", "target is already defined") // [spec]
+		return refuse.Unprocessable("target_already_defined", "target is already defined") // [spec]
 	case t.Private && b.Network == 0:
 		return errNoBalancerRoute // [spec]
 	case t.isPublic() && !b.Public:
-		return unprocessable("load_balancer_public_interface_disabled",
+		return refuse.Unprocessable("load_balancer_public_interface_disabled",
 			"load balancer public interface is disabled, cannot add target using public IP") // [tests]
 	}
 	b.Targets = append(slices.Clone(b.Targets), t)
@@ -90,13 +93,13 @@ func (b *balancer) checkServerTarget(c *call, t target) error {
 	address := b.addressOf(c, s, t.Private)
 	switch {
 	case t.Private && (!address.IsValid() || c.busyWith(s.ref(), b.Network, "attach_to_network")):
-		return unprocessable("resolve_cloud_private_targets_error", "server is not attached to the network of the Load Balancer") // [spec]
+		return refuse.Unprocessable("resolve_cloud_private_targets_error", "server is not attached to the network of the Load Balancer") // [spec]
 	case t.Server.IP.IsValid() && !c.owns(s, t.Server.IP):
-		return unprocessable("ip_not_assigned_to_server", "IP is not assigned to the server") // [spec]
+		return refuse.Unprocessable("ip_not_assigned_to_server", "IP is not assigned to the server") // [spec]
 	case !address.IsValid() && !t.Server.IP.IsValid():
-		return unprocessable("resolve_cloud_public_targets_error", "server has no public IPv4") // [spec]
+		return refuse.Unprocessable("resolve_cloud_public_targets_error", "server has no public IPv4") // [spec]
 	case c.place(s.Location).Zone != c.place(b.Location).Zone:
-		return invalidField("server is in another network zone", "server") // [assumed]
+		return refuse.InvalidField("server is in another network zone", "server") // [assumed]
 	}
 	return nil
 }
@@ -112,13 +115,13 @@ func (b *balancer) checkAddressTarget(c *call, address netip.Addr) error {
 	n := c.Networks.get(b.Network)
 	switch {
 	case slices.ContainsFunc(c.PrimaryIPs.rows, func(p *primaryIP) bool { return p.Range.Contains(address) }):
-		return unprocessable("cloud_resource_ip_not_allowed", "IP belongs to a cloud resource") // [report]
+		return refuse.Unprocessable("cloud_resource_ip_not_allowed", "IP belongs to a cloud resource") // [report]
 	case !address.IsPrivate():
 		return nil
 	case n == nil || !slices.ContainsFunc(n.Subnets, func(s *subnet) bool { return s.Type == "vswitch" }):
-		return unprocessable("network_has_no_vswitch_subnet", "network has no vSwitch subnet") // [spec]
+		return refuse.Unprocessable("network_has_no_vswitch_subnet", "network has no vSwitch subnet") // [spec]
 	case valueOr(n.subnetOf(address), subnet{}).Type != "vswitch":
-		return unprocessable("ip_not_in_vswitch_subnet", "IP is not in the vSwitch subnet") // [spec]
+		return refuse.Unprocessable("ip_not_in_vswitch_subnet", "IP is not in the vSwitch subnet") // [spec]
 	}
 	return nil
 }
@@ -178,7 +181,7 @@ type removeTarget addTarget
 func (e *removeTarget) check(c *call) error {
 	return c.Balancers.try(e.Balancer, func(b *balancer) error {
 		if !b.has(e.Target) {
-			return unprocessable("load_balancer_target_not_found", "target not found") // [tests]
+			return refuse.Unprocessable("load_balancer_target_not_found", "target not found") // [tests]
 		}
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
 )
 
 // The catalogue's figures are those of November 2026 [live]. Those of ARM types,
@@ -40,7 +41,7 @@ func init() {
 		panic(err)
 	}
 	for _, system := range builtIn.Images.rows {
-		system.Type, system.Ready, system.Labels = cmp.Or(system.Type, "system"), true, labels{}
+		system.Type, system.Ready, system.Labels = cmp.Or(system.Type, "system"), true, label.Set{}
 	}
 	builtIn.AsOf = today
 	builtIn.Tariff = builtInTariff(lists.Each(builtIn.Locations.rows, func(l *location) string { return l.Name }))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 var (
@@ -72,7 +73,7 @@ func catalogRoutes(r router) {
 func whileDatacentersLast(handle handler) handler {
 	return func(c *call) (reply, error) {
 		if c.env.Since(eraNoDatacenters) {
-			return failed(removedEndpoint())
+			return failed(refuse.RemovedEndpoint())
 		}
 		result, err := handle(c)
 		if err == nil && len(c.args) == 0 && len(c.catalog().Datacenters.rows) > 0 {

@@ -15,6 +15,9 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -27,7 +30,7 @@ type certificate struct {
 	NotBefore   time.Time `json:"not_before,omitzero"`
 	NotAfter    time.Time `json:"not_after,omitzero"`
 	// Failure is why a managed certificate was not issued.
-	Failure *apiError `json:"failure,omitempty"`
+	Failure *refuse.Error `json:"failure,omitempty"`
 }
 
 var certificates = kind[*certificate]{
@@ -43,14 +46,14 @@ func certificateRoutes(r router) {
 	onUpdate(r, certificates, certificates.update)
 	onDelete(r, certificates, func(c *call, cert *certificate) (reply, error) {
 		if len(cert.users(c)) > 0 {
-			return failed(serviceError("certificate still in use")) // [report]
+			return failed(refuse.ServiceError("certificate still in use")) // [report]
 		}
 		c.Certificates.remove(cert.ID)
 		return noContent()
 	})
 	onAction(r, certificates, "retry", func(c *call, cert *certificate, _ none) (reply, error) {
 		if cert.Failure == nil {
-			return failed(unprocessable("unsupported_error", "certificate not retryable")) // [tests]
+			return failed(refuse.Unprocessable("unsupported_error", "certificate not retryable")) // [tests]
 		}
 		return c.accept(cert.issuance("issue_certificate", false))
 	})
@@ -95,12 +98,12 @@ func (cert *certificate) fill(text string, der []byte, leaf *x509.Certificate) {
 }
 
 type certificateBody struct {
-	Name    string   `json:"name"`
-	Labels  labels   `json:"labels"`
-	Type    string   `json:"type"`
-	PEM     string   `json:"certificate"`
-	Key     string   `json:"private_key"`
-	Domains []string `json:"domain_names"`
+	Name    string    `json:"name"`
+	Labels  label.Set `json:"labels"`
+	Type    string    `json:"type"`
+	PEM     string    `json:"certificate"`
+	Key     string    `json:"private_key"`
+	Domains []string  `json:"domain_names"`
 }
 
 func createCertificate(c *call, body certificateBody) (reply, error) {
@@ -109,7 +112,7 @@ func createCertificate(c *call, body certificateBody) (reply, error) {
 	if cert.Type == "uploaded" {
 		err = cert.upload(c, body)
 	}
-	if err := cmp.Or(oneOf("type", cert.Type, "uploaded", "managed"), err, certificates.admit(c, body.Name)); err != nil {
+	if err := cmp.Or(validate.OneOf("type", cert.Type, "uploaded", "managed"), err, certificates.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
 	cert.base = c.newBase(body.Name, body.Labels)
@@ -124,21 +127,21 @@ func createCertificate(c *call, body certificateBody) (reply, error) {
 func (cert *certificate) upload(c *call, body certificateBody) error {
 	pair, err := tls.X509KeyPair([]byte(body.PEM), []byte(body.Key))
 	if err != nil {
-		return invalidField("Must be a certificate and its private key, both in PEM format.", "certificate", "private_key") // [spec]
+		return refuse.InvalidField("Must be a certificate and its private key, both in PEM format.", "certificate", "private_key") // [spec]
 	}
 	cert.fill(body.PEM, pair.Leaf.Raw, pair.Leaf)
 	if cert.Domains = pair.Leaf.DNSNames; len(cert.Domains) == 0 {
 		cert.Domains = lists.Without([]string{pair.Leaf.Subject.CommonName}, "")
 	}
 	if slices.ContainsFunc(c.Certificates.rows, func(other *certificate) bool { return other.Fingerprint == cert.Fingerprint }) {
-		return notUnique("certificate", certificates.duplicate) // By content as well as by name [assumed].
+		return refuse.NotUnique("certificate", certificates.duplicate) // By content as well as by name [assumed].
 	}
 	return nil
 }
 
 func checkDomains(domains []string) error {
-	if len(domains) == 0 || slices.ContainsFunc(domains, func(d string) bool { return !isHostName(strings.TrimPrefix(d, "*.")) }) {
-		return invalidField("Must be a list of domain names.", "domain_names") // [spec]
+	if len(domains) == 0 || slices.ContainsFunc(domains, func(d string) bool { return !validate.IsHostName(strings.TrimPrefix(d, "*.")) }) {
+		return refuse.InvalidField("Must be a list of domain names.", "domain_names") // [spec]
 	}
 	return nil
 }
@@ -154,13 +157,13 @@ type issueCertificate struct {
 
 // issuanceObstacle is why a domain cannot be validated. It needs a primary zone [spec],
 // in the same project [assumed].
-func (c *call) issuanceObstacle(domain string) *apiError {
+func (c *call) issuanceObstacle(domain string) *refuse.Error {
 	z := lists.First(c.Zones.rows, func(z *zone) bool { return strings.HasSuffix("."+strings.ToLower(domain), "."+z.Name) })
 	switch {
 	case z == nil:
-		return &apiError{Code: "dns_zone_not_found", Message: "DNS zone not found"}
+		return &refuse.Error{Code: "dns_zone_not_found", Message: "DNS zone not found"}
 	case z.Mode != "primary":
-		return &apiError{Code: "dns_zone_is_secondary_zone", Message: "DNS zone is a secondary zone"}
+		return &refuse.Error{Code: "dns_zone_is_secondary_zone", Message: "DNS zone is a secondary zone"}
 	}
 	return nil
 }
@@ -183,7 +186,7 @@ func (e *issueCertificate) apply(c *call) error {
 	}
 	der, err := x509.CreateCertificate(nil, leaf, leaf, key.Public(), key)
 	if err != nil {
-		return internalError()
+		return refuse.Internal()
 	}
 	cert.fill(string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})), der, leaf)
 	return nil

@@ -7,12 +7,12 @@
 package hetzner
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
 
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 	"github.com/settle/settle/internal/sim/hetzner/survey"
 	"github.com/settle/settle/internal/sim/kernel"
 )
@@ -57,7 +57,7 @@ func (Cloud) Refusal(status int, message string) kernel.Response {
 	case http.StatusServiceUnavailable:
 		code = "unavailable" // [spec]
 	}
-	return errorResponse(refuse(status, code, message))
+	return errorResponse(refuse.New(status, code, message))
 }
 
 var (
@@ -127,9 +127,9 @@ func (w *world) Serve(env *kernel.Env, req *kernel.Request) kernel.Response {
 	var response kernel.Response
 	switch {
 	case !allowed:
-		response = errorResponse(refuse(http.StatusTooManyRequests, "rate_limit_exceeded", "limit of requests per hour reached")) // [spec]
+		response = errorResponse(refuse.New(http.StatusTooManyRequests, "rate_limit_exceeded", "limit of requests per hour reached")) // [spec]
 	case req.IsWrite() && req.Access == kernel.AccessRead:
-		response = errorResponse(refuse(http.StatusForbidden, "forbidden", "permission denied")) // [live]
+		response = errorResponse(refuse.New(http.StatusForbidden, "forbidden", "permission denied")) // [live]
 	default:
 		response = (&call{world: w, env: env, req: req, args: args}).answer(handle)
 	}
@@ -146,7 +146,7 @@ func unauthorized(req *kernel.Request) error {
 	if req.Header.Get("Authorization") == "" {
 		message = "token is required"
 	}
-	return refuse(http.StatusUnauthorized, "unauthorized", message) // [live]
+	return refuse.New(http.StatusUnauthorized, "unauthorized", message) // [live]
 }
 
 func (c *call) answer(handle handler) kernel.Response {
@@ -173,23 +173,4 @@ func (c *call) answer(handle handler) kernel.Response {
 		}
 	}
 	return jsonResponse(result.status, result.body)
-}
-
-func jsonResponse(status int, body obj) kernel.Response {
-	return kernel.Response{Status: status, Header: http.Header{"Content-Type": {"application/json"}}, Body: []byte(kernel.JSON(body) + "\n")}
-}
-
-func errorResponse(err error) kernel.Response {
-	var e *apiError
-	if !errors.As(err, &e) {
-		panic(err)
-	}
-	if e.Code == "" {
-		return kernel.Response{Status: e.status, Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}}, Body: []byte(e.Message)}
-	}
-	response := jsonResponse(e.status, obj{"error": obj{"code": e.Code, "message": e.Message, "details": e.details}})
-	if e.allow != "" {
-		response.Header.Set("Allow", e.allow)
-	}
-	return response
 }

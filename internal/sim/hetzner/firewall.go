@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 type firewall struct {
 	base
-	Rules     []rule          `json:"rules,omitempty"`
-	Selectors []*selectorText `json:"selectors,omitempty"`
+	Rules     []rule        `json:"rules,omitempty"`
+	Selectors []*label.Text `json:"selectors,omitempty"`
 	// Servers are those that it covers: true if applied directly, false if through a selector.
 	Servers map[int64]bool `json:"servers"`
 }
@@ -39,7 +41,7 @@ func (f *firewall) render(c *call) obj {
 	for _, text := range f.Selectors {
 		matched := lists.Where(covered, func(id int64) bool {
 			s := c.Servers.get(id)
-			return !f.Servers[id] && (s == nil || text.parsed.matches(s.Labels))
+			return !f.Servers[id] && (s == nil || text.Matches(s.Labels))
 		})
 		entries = append(entries, obj{"type": "label_selector", "label_selector": text, "applied_to_resources": lists.Each(matched, serverEntry)})
 	}
@@ -68,7 +70,7 @@ func (c *call) renderFirewallsOf(serverID int64) []obj {
 // createFirewall answers with one action for the rules and one for each target [live].
 func createFirewall(c *call, body struct {
 	Name    string           `json:"name"`
-	Labels  labels           `json:"labels"`
+	Labels  label.Set        `json:"labels"`
 	Rules   []rule           `json:"rules"`
 	Targets []firewallTarget `json:"apply_to"`
 }) (reply, error) {
@@ -91,7 +93,7 @@ func createFirewall(c *call, body struct {
 // selector [report] or while a removal runs [assumed].
 func deleteFirewall(c *call, f *firewall) (reply, error) {
 	if len(f.Servers) > 0 {
-		return failed(unprocessable("resource_in_use", "firewall with ID "+decimal(f.ID)+" is still in use"))
+		return failed(refuse.Unprocessable("resource_in_use", "firewall with ID "+decimal(f.ID)+" is still in use"))
 	}
 	c.Firewalls.remove(f.ID)
 	return noContent()

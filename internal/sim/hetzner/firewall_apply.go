@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 const firewallsPerServer = 5 // [live]
@@ -15,9 +18,9 @@ var (
 	removeTime   = span{3, 8}  // [live]
 	selectorTime = span{1, 1}  // [live]
 
-	errTooManyFirewalls = overLimit("firewalls_per_server", "firewall limit of the server reached")
-	errAlreadyApplied   = unprocessable("firewall_already_applied", "firewall has already been applied to the resource")
-	errNoSuchTarget     = refuse(http.StatusNotFound, "firewall_resource_not_found", "resource not found")
+	errTooManyFirewalls = refuse.OverLimit("firewalls_per_server", "firewall limit of the server reached")
+	errAlreadyApplied   = refuse.Unprocessable("firewall_already_applied", "firewall has already been applied to the resource")
+	errNoSuchTarget     = refuse.New(http.StatusNotFound, "firewall_resource_not_found", "resource not found")
 )
 
 // firewallTarget is a server or a label selector.
@@ -26,7 +29,7 @@ type firewallTarget struct {
 	Server struct {
 		ID int64 `json:"id"`
 	} `json:"server"`
-	Selector *selectorText `json:"label_selector"`
+	Selector *label.Text `json:"label_selector"`
 }
 
 func (t firewallTarget) isServer() bool { return t.Type == "server" }
@@ -40,21 +43,21 @@ func (t firewallTarget) key() string {
 
 func validTargets(targets []firewallTarget) error {
 	for _, t := range targets {
-		if err := oneOf("type", t.Type, "server", "label_selector"); err != nil {
+		if err := validate.OneOf("type", t.Type, "server", "label_selector"); err != nil {
 			return err
 		}
 		if !t.isServer() && t.Selector == nil {
-			return missingField("label_selector")
+			return refuse.MissingField("label_selector")
 		}
 	}
 	if repeats(lists.Each(targets, firewallTarget.key)) {
-		return unprocessable("server_already_added", "resource is listed more than once") // [spec]
+		return refuse.Unprocessable("server_already_added", "resource is listed more than once") // [spec]
 	}
 	return nil
 }
 
-func (f *firewall) selector(text string) *selectorText {
-	return lists.First(f.Selectors, func(s *selectorText) bool { return s.Selector == text })
+func (f *firewall) selector(text string) *label.Text {
+	return lists.First(f.Selectors, func(s *label.Text) bool { return s.Selector == text })
 }
 
 func (f *firewall) task(command string, serverID int64, takes span, e effect) task {
@@ -81,7 +84,7 @@ func (f *firewall) checkTargets(c *call, targets []firewallTarget) error {
 		case f.Servers[s.ID]:
 			return errAlreadyApplied // [live]
 		case !s.isPublic():
-			return unprocessable("private_net_only_server", "server has no public network interface") // [spec]
+			return refuse.Unprocessable("private_net_only_server", "server has no public network interface") // [spec]
 		case !f.covers(s.ID) && len(c.firewallsOf(s.ID)) >= firewallsPerServer:
 			return errTooManyFirewalls
 		}
@@ -109,10 +112,10 @@ func (c *call) applyToTargets(f *firewall, targets []firewallTarget) []*action {
 }
 
 // applyToServer lists the server at once. A direct entry replaces a selector's match [live].
-func (c *call) applyToServer(f *firewall, serverID int64, direct bool, line *time.Time) *action {
+func (c *call) applyToServer(f *firewall, serverID int64, direct bool, queue *time.Time) *action {
 	f.Servers[serverID] = direct
 	t := f.task("apply_firewall", serverID, applyTime, &applyFirewall{Firewall: f.ID, Server: serverID})
-	t.line = line
+	t.queue = queue
 	return c.start(t)
 }
 
@@ -148,7 +151,7 @@ func startRemoveFirewall(c *call, f *firewall, body struct {
 		case !f.covers(id) || !c.Servers.has(id):
 			return failed(errNoSuchTarget) // [live]
 		case !f.Servers[id]:
-			return failed(unprocessable("firewall_managed_by_label_selector", "firewall is applied through a label selector")) // [live]
+			return failed(refuse.Unprocessable("firewall_managed_by_label_selector", "firewall is applied through a label selector")) // [live]
 		}
 	}
 	return created(obj{"actions": lists.Each(body.Targets, func(t firewallTarget) *action {
@@ -198,7 +201,7 @@ func (c *call) matchAll(f *firewall) {
 
 // match starts the action, asked for by nobody, that brings a server in line with the selectors [live].
 func (c *call) match(f *firewall, s *server) {
-	wanted := slices.ContainsFunc(f.Selectors, func(text *selectorText) bool { return text.parsed.matches(s.Labels) })
+	wanted := slices.ContainsFunc(f.Selectors, func(text *label.Text) bool { return text.Matches(s.Labels) })
 	switch {
 	case wanted && !f.covers(s.ID) && len(c.firewallsOf(s.ID)) < firewallsPerServer: // A full server is skipped silently [live].
 		c.applyToServer(f, s.ID, false, nil)

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type rule struct {
@@ -32,7 +35,7 @@ func normalRules(rules []rule) ([]rule, error) {
 		effective += len(rules[i].Sources) + len(rules[i].Destinations)
 	}
 	if effective > effectiveRules {
-		return nil, overLimit("firewall_effective_rules", "too many effective rules")
+		return nil, refuse.OverLimit("firewall_effective_rules", "too many effective rules")
 	}
 	// Inbound rules come first [tests].
 	slices.SortStableFunc(rules, func(a, b rule) int { return cmp.Compare(a.Direction, b.Direction) })
@@ -49,9 +52,9 @@ func (r *rule) normalize() error {
 		r.Description = nil
 	}
 	return cmp.Or(
-		oneOf("direction", r.Direction, "in", "out"),
-		oneOf("protocol", r.Protocol, "tcp", "udp", "icmp", "esp", "gre"),
-		lengthBetween("description", valueOr(r.Description, ""), 0, 255), // [live]
+		validate.OneOf("direction", r.Direction, "in", "out"),
+		validate.OneOf("protocol", r.Protocol, "tcp", "udp", "icmp", "esp", "gre"),
+		validate.Length("description", valueOr(r.Description, ""), 0, 255), // [live]
 		normalizeRanges(field, *used),
 		r.normalizePort(),
 	)
@@ -59,15 +62,15 @@ func (r *rule) normalize() error {
 
 func normalizeRanges(field string, ranges []string) error {
 	if len(ranges) < 1 || len(ranges) > addressesPerRule {
-		return invalidField("Must hold between 1 and 100 addresses.", field) // [live]
+		return refuse.InvalidField("Must hold between 1 and 100 addresses.", field) // [live]
 	}
 	for i, text := range ranges {
 		p, err := netip.ParsePrefix(text)
 		if err != nil {
-			return invalidField("IP not in cidr notation: "+text, field) // [live]
+			return refuse.InvalidField("IP not in cidr notation: "+text, field) // [live]
 		}
 		if p != p.Masked() {
-			return invalidField("IP has host bit(s) set, did you mean "+p.Masked().String()+"?", field) // [live]
+			return refuse.InvalidField("IP has host bit(s) set, did you mean "+p.Masked().String()+"?", field) // [live]
 		}
 		ranges[i] = p.String() // Lower case and shortest [live].
 	}
@@ -91,7 +94,7 @@ func (r *rule) normalizePort() error {
 	low, lowErr := strconv.ParseUint(from, 10, 16)
 	high, highErr := strconv.ParseUint(to, 10, 16)
 	if lowErr != nil || highErr != nil || low < 1 || low > high {
-		return invalidField("Must be a port or an ascending range from 1 to 65535.", "port") // [live]
+		return refuse.InvalidField("Must be a port or an ascending range from 1 to 65535.", "port") // [live]
 	}
 	if low == high {
 		r.Port = &from // [live]

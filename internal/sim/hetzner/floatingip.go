@@ -4,6 +4,9 @@ import (
 	"cmp"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type floatingIP struct {
@@ -41,18 +44,18 @@ func (f *floatingIP) render(c *call) obj {
 }
 
 func createFloatingIP(c *call, body struct {
-	Name        string   `json:"name"`
-	Labels      labels   `json:"labels"`
-	Type        string   `json:"type"`
-	Description string   `json:"description"`
-	Home        idOrName `json:"home_location"`
-	Server      int64    `json:"server"`
+	Name        string    `json:"name"`
+	Labels      label.Set `json:"labels"`
+	Type        string    `json:"type"`
+	Description string    `json:"description"`
+	Home        idOrName  `json:"home_location"`
+	Server      int64     `json:"server"`
 }) (reply, error) {
 	admitted := c.quota(floatingIPs.noun, len(c.FloatingIPs.rows))
 	if body.Name != "" {
 		admitted = floatingIPs.admit(c, body.Name)
 	}
-	if err := cmp.Or(oneOf("type", body.Type, ipv4, ipv6), admitted, c.Addresses.check(body.Type)); err != nil {
+	if err := cmp.Or(validate.OneOf("type", body.Type, ipv4, ipv6), admitted, c.Addresses.check(body.Type)); err != nil {
 		return failed(err)
 	}
 	home := c.catalog().Locations.lookup(body.Home) // One recording has an id refused, but hcloud-python sends one [tests].
@@ -64,7 +67,7 @@ func createFloatingIP(c *call, body struct {
 		home = c.place(s.Location) // [live]
 	}
 	if home == nil {
-		return failed(invalidField("A location or a server must be given.", "server", "home_location")) // [tests]
+		return failed(refuse.InvalidField("A location or a server must be given.", "server", "home_location")) // [tests]
 	}
 	f := &floatingIP{
 		base: c.newBase(body.Name, body.Labels), block: block{Range: c.takeAddress(body.Type)},
@@ -95,10 +98,10 @@ func updateFloatingIP(c *call, f *floatingIP, body struct {
 
 func deleteFloatingIP(c *call, f *floatingIP) (reply, error) {
 	if c.busy(floatingIPs.ref(f.ID), "assign_floating_ip") {
-		return failed(lockedKind(floatingIPs.noun)) // [live]
+		return failed(refuse.LockedKind(floatingIPs.noun)) // [live]
 	}
 	if f.Server != 0 && c.env.Since(eraUnassignFirst) {
-		return failed(unprocessable("must_be_unassigned", "IP must be unassigned")) // [live]
+		return failed(refuse.Unprocessable("must_be_unassigned", "IP must be unassigned")) // [live]
 	}
 	c.dropFloatingIP(f)
 	return noContent()
@@ -124,7 +127,7 @@ func (c *call) pointTo(f *floatingIP, serverID int64) {
 func (c *call) floatingTarget(id int64) (*server, error) {
 	s, err := servers.byID(c, id)
 	if err == nil && c.busy(servers.ref(id), "create_server") {
-		err = locked("resource is locked") // [live]
+		err = refuse.Locked("resource is locked") // [live]
 	}
 	return s, cmp.Or(err, c.serverLock(id))
 }
@@ -137,15 +140,15 @@ func startAssignFloatingIP(c *call, f *floatingIP, body struct {
 	case err != nil:
 		return failed(err)
 	case c.busy(floatingIPs.ref(f.ID), "assign_floating_ip"):
-		return failed(locked("cannot assign Floating IP because it is already being assigned")) // [live]
+		return failed(refuse.Locked("cannot assign Floating IP because it is already being assigned")) // [live]
 	case c.busy(floatingIPs.ref(f.ID), "unassign_floating_ip"):
-		return failed(lockedKind(floatingIPs.noun)) // [assumed]
+		return failed(refuse.LockedKind(floatingIPs.noun)) // [assumed]
 	case c.place(s.Location).Zone != c.place(f.Home).Zone:
-		return failed(serviceError("assigning Floating IP to a Server in another network_zone is not supported")) // [live]
+		return failed(refuse.ServiceError("assigning Floating IP to a Server in another network_zone is not supported")) // [live]
 	case f.Server == s.ID:
 		return c.accept(task{command: "assign_floating_ip", on: f.refsWith(s.ID)}) // It finishes at once [live].
 	case f.Server != 0 && c.env.Strict(strictSpec):
-		return failed(unprocessable("floating_ip_assigned", "Floating IP is already assigned")) // [spec]
+		return failed(refuse.Unprocessable("floating_ip_assigned", "Floating IP is already assigned")) // [spec]
 	}
 	return created(obj{"action": c.assignFloatingIP(f, s.ID, false)})
 }
@@ -183,7 +186,7 @@ func (e *assignFloatingIP) undo(c *call) {
 
 func startUnassignFloatingIP(c *call, f *floatingIP, _ none) (reply, error) {
 	if f.Server == 0 {
-		return failed(serviceError("Floating IP with ID " + decimal(f.ID) + " is not assigned to any resource")) // [live]
+		return failed(refuse.ServiceError("Floating IP with ID " + decimal(f.ID) + " is not assigned to any resource")) // [live]
 	}
 	if err := c.serverLock(f.Server); err != nil {
 		return failed(err)

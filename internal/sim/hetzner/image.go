@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -73,7 +76,7 @@ func findAnyImage(c *call) (*image, error) {
 func findOwnImage(c *call) (*image, error) {
 	i, err := findAnyImage(c)
 	if err == nil && !i.isOwn() {
-		return nil, refuse(http.StatusForbidden, "forbidden", "only snapshots and backups can be changed") // [spec]
+		return nil, refuse.New(http.StatusForbidden, "forbidden", "only snapshots and backups can be changed") // [spec]
 	}
 	return i, err
 }
@@ -85,13 +88,13 @@ func (c *call) bootImage(key idOrName, architecture string, disk int) (*image, e
 	}))
 	switch {
 	case i == nil || c.retired(i.meta(), i.Deprecation):
-		return nil, invalid("image not found") // A 422, not a 404 [live].
+		return nil, refuse.Invalid("image not found") // A 422, not a 404 [live].
 	case i.Architecture != architecture:
-		return nil, invalidField("image has another architecture than the server type", "image") // [assumed]
+		return nil, refuse.InvalidField("image has another architecture than the server type", "image") // [assumed]
 	case !i.Ready:
-		return nil, invalidField("image is not available yet", "image") // [assumed]
+		return nil, refuse.InvalidField("image is not available yet", "image") // [assumed]
 	case i.DiskSize > disk:
-		return nil, invalidField("image disk is bigger than server type disk", "image") // [assumed]
+		return nil, refuse.InvalidField("image disk is bigger than server type disk", "image") // [assumed]
 	}
 	return i, nil
 }
@@ -142,14 +145,14 @@ func listImages(c *call) (reply, error) {
 }
 
 type imageBody struct {
-	Description *string `json:"description"`
-	Type        string  `json:"type"`
-	Labels      labels  `json:"labels"`
+	Description *string   `json:"description"`
+	Type        string    `json:"type"`
+	Labels      label.Set `json:"labels"`
 }
 
 func updateImage(_ *call, i *image, body imageBody) (reply, error) {
 	if body.Type != "" {
-		if err := oneOf("type", body.Type, "snapshot"); err != nil { // A backup can become a snapshot [spec].
+		if err := validate.OneOf("type", body.Type, "snapshot"); err != nil { // A backup can become a snapshot [spec].
 			return failed(err)
 		}
 		i.Type = body.Type
@@ -169,18 +172,18 @@ func deleteImage(c *call, i *image, _ none) (reply, error) {
 
 func protectImage(c *call, i *image, body protectionBody) (reply, error) {
 	if i.Type != "snapshot" {
-		return failed(unprocessable("unsupported_error", "only snapshots can be protected")) // [spec]
+		return failed(refuse.Unprocessable("unsupported_error", "only snapshots can be protected")) // [spec]
 	}
 	return images.protect(c, i, body)
 }
 
 func createImage(c *call, s *server, body imageBody) (reply, error) {
 	imageType := cmp.Or(body.Type, "snapshot")
-	if err := cmp.Or(oneOf("type", imageType, "snapshot", "backup"), c.quota(images.noun, len(c.Images.rows))); err != nil {
+	if err := cmp.Or(validate.OneOf("type", imageType, "snapshot", "backup"), c.quota(images.noun, len(c.Images.rows))); err != nil {
 		return failed(err)
 	}
 	if imageType == "backup" && !s.Backups {
-		return failed(serviceError("backups are not enabled for this server")) // [spec]
+		return failed(refuse.ServiceError("backups are not enabled for this server")) // [spec]
 	}
 	origin := valueOr(c.image(s.Image), image{Flavor: "unknown"})
 	i := &image{

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 // kind describes a collection, so that reading, listing, renaming and
@@ -31,7 +34,7 @@ func (k kind[T]) ref(id int64) ref { return ref{id, k.noun} }
 func (k kind[T]) byID(c *call, id int64) (T, error) {
 	t := k.table(c.world)
 	if !t.has(id) {
-		return t.get(id), notFound(cmp.Or(k.missing, spoken(k.noun)+" not found"))
+		return t.get(id), refuse.NotFound(cmp.Or(k.missing, spoken(k.noun)+" not found"))
 	}
 	return t.get(id), nil
 }
@@ -79,11 +82,11 @@ func (k kind[T]) choose(c *call, rows []T) ([]T, error) {
 		}
 	}
 	if text := c.req.Query.Get("label_selector"); text != "" {
-		s, err := parseSelector(text)
+		s, err := label.Parse(text)
 		if err != nil {
 			return nil, err
 		}
-		rows = lists.Where(rows, func(item T) bool { return s.matches(item.meta().Labels) })
+		rows = lists.Where(rows, func(item T) bool { return s.Matches(item.meta().Labels) })
 	}
 	orders := map[string]func(a, b T) int{
 		"id":      func(a, b T) int { return cmp.Compare(a.meta().ID, b.meta().ID) },
@@ -100,7 +103,7 @@ func (k kind[T]) validName(name string) error {
 	if k.checkName != nil {
 		return k.checkName(name)
 	}
-	return lengthBetween("name", name, 1, 128) // [spec]
+	return validate.Length("name", name, 1, 128) // [spec]
 }
 
 func (k kind[T]) freeName(c *call, name string) error {
@@ -108,7 +111,7 @@ func (k kind[T]) freeName(c *call, name string) error {
 		return err
 	}
 	if k.table(c.world).taken(name) {
-		return notUnique("name", cmp.Or(k.duplicate, "name is already used")) // [live]
+		return refuse.NotUnique("name", cmp.Or(k.duplicate, "name is already used")) // [live]
 	}
 	return nil
 }
@@ -120,8 +123,8 @@ func (k kind[T]) admit(c *call, name string) error {
 
 // naming is the part of a PUT that all kinds share.
 type naming struct {
-	Name   *string `json:"name"`
-	Labels labels  `json:"labels"`
+	Name   *string   `json:"name"`
+	Labels label.Set `json:"labels"`
 }
 
 // update renames and relabels. Labels are replaced whole, or kept if absent [spec].
@@ -142,7 +145,7 @@ func (k kind[T]) update(c *call, item T, body naming) (reply, error) {
 	return ok(obj{k.noun: item})
 }
 
-func (b *base) relabel(l labels) {
+func (b *base) relabel(l label.Set) {
 	if l != nil {
 		b.Labels = l
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 const (
@@ -29,7 +30,7 @@ func sorted[T any](c *call, rows []T, orders map[string]func(a, b T) int, loose 
 		case compare != nil && direction == "desc":
 			slices.SortStableFunc(rows, func(a, b T) int { return compare(b, a) })
 		case !loose:
-			return nil, invalid("invalid sort value") // Some kinds ignore it instead [live].
+			return nil, refuse.Invalid("invalid sort value") // Some kinds ignore it instead [live].
 		}
 	}
 	return rows, nil
@@ -43,7 +44,7 @@ func (c *call) positive(parameter string, fallback int) (int, error) {
 	}
 	n, err := strconv.ParseInt(text, 10, 32)
 	if err != nil || n < 1 {
-		return 0, invalidField("Must be a positive integer.", parameter) // [assumed]
+		return 0, refuse.InvalidField("Must be a positive integer.", parameter) // [assumed]
 	}
 	return int(n), nil
 }

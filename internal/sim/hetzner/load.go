@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/twin"
 )
@@ -117,10 +118,10 @@ func (l *loader) base(noun string, common commonAnswer) base {
 }
 
 // labels leaves out those that the simulator would refuse, since stored data must open again.
-func (l *loader) labels(owner string, live map[string]string) labels {
-	valid := labels{}
+func (l *loader) labels(owner string, live map[string]string) label.Set {
+	valid := label.Set{}
 	for _, key := range sortedKeys(live) {
-		if isLabel(key, live[key]) {
+		if label.IsValid(key, live[key]) {
 			valid[key] = live[key]
 		} else {
 			l.notes.Add("the label %q of %s has a form that the twin shows, but neither matches nor accepts", key, owner)

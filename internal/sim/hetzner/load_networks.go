@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 func (l *loader) network(b base, a struct {
@@ -78,8 +80,7 @@ func (l *loader) target(owner string, a targetAnswer) (t target, modelled bool) 
 	case "ip":
 		t.Address.IP, err = netip.ParseAddr(a.Address.IP)
 	case "label_selector":
-		t.Selector = &selectorText{Selector: a.Selector.Selector}
-		t.Selector.parsed, err = parseSelector(a.Selector.Selector)
+		t.Selector, err = label.ParseText(a.Selector.Selector)
 	default:
 		err = errors.ErrUnsupported
 	}
@@ -160,7 +161,7 @@ func (l *loader) certificate(b base, a struct {
 	Domains           []string `json:"domain_names"`
 	NotBefore         string   `json:"not_valid_before"`
 	NotAfter          string   `json:"not_valid_after"`
-	Status            struct{ Error *apiError }
+	Status            struct{ Error *refuse.Error }
 }) (*certificate, error) {
 	cert := &certificate{base: b, Type: a.Type, Domains: a.Domains, PEM: a.PEM, Failure: a.Status.Error}
 	cert.Fingerprint = strings.ToLower(a.Fingerprint)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
 )
 
 func (l *loader) sshKey(b base, a struct {
@@ -99,7 +100,7 @@ func (l *loader) claim(a addressAnswer, holder ref, location string) int64 {
 			return 0
 		}
 		l.notes.Add("primary IP %s was not read, so its name, labels and settings in the twin are guesses", a.IP)
-		b := base{ID: a.ID, Name: defaultName(primaryIPs.noun, a.ID), Labels: labels{}}
+		b := base{ID: a.ID, Name: defaultName(primaryIPs.noun, a.ID), Labels: label.Set{}}
 		l.PrimaryIPs.add(&primaryIP{base: b, block: address, Location: location})
 		l.LastID = max(l.LastID, a.ID)
 	}

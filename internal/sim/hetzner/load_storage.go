@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/settle/settle/internal/sim/hetzner/dnsrecord"
 )
 
 func (l *loader) zone(b base, a struct {
@@ -26,7 +28,7 @@ func (l *loader) rrset(z *zone, raw json.RawMessage) {
 		Name, Type string
 		TTL        *int
 		Labels     map[string]string
-		Records    []record
+		Records    []dnsrecord.Record
 		Protection struct{ Change bool }
 	}](l, "RRSet", raw)
 	name := fmt.Sprintf("RRSet %s/%s in zone %q", a.Name, a.Type, z.Name)

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 type network struct {
@@ -95,14 +97,14 @@ func checkNetworkRange(p netip.Prefix) error {
 }
 
 var (
-	errBadRange   = invalid("invalid ip range")
-	errHasMembers = serviceError("network has attached resources")
+	errBadRange   = refuse.Invalid("invalid ip range")
+	errHasMembers = refuse.ServiceError("network has attached resources")
 )
 
 // createNetwork has no action, and lets two networks share a range [live].
 func createNetwork(c *call, body struct {
 	Name         string       `json:"name"`
-	Labels       labels       `json:"labels"`
+	Labels       label.Set    `json:"labels"`
 	Range        string       `json:"ip_range"`
 	Subnets      []subnetBody `json:"subnets"`
 	Routes       []routeBody  `json:"routes"`
@@ -157,7 +159,7 @@ func (c *call) changeNetwork(n *network, command string, takes span, e effect) (
 	}
 	t := task{command: command, on: []ref{networks.ref(n.ID)}, effect: e}
 	if len(n.Members) > 0 && takes != (span{}) {
-		t.takes, t.line = takes, &n.Line
+		t.takes, t.queue = takes, &n.QueueEnd
 	}
 	return c.accept(t)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 // member is a server or load balancer in a network. It holds its addresses from
@@ -25,8 +26,8 @@ type attachBody struct {
 }
 
 var (
-	errAddressTaken = unprocessable("ip_not_available", "IP not available")
-	errNoMember     = serviceError("resource not found") // A 422, not a 404 [live].
+	errAddressTaken = refuse.Unprocessable("ip_not_available", "IP not available")
+	errNoMember     = refuse.ServiceError("resource not found") // A 422, not a 404 [live].
 )
 
 func (n *network) addresses() map[netip.Addr]*member {
@@ -106,7 +107,7 @@ func parseAddresses(field string, texts ...string) ([]netip.Addr, error) {
 	for i, text := range texts {
 		var err error
 		if addresses[i], err = netip.ParseAddr(text); err != nil {
-			return nil, invalidField("Not a valid IP address.", field)
+			return nil, refuse.InvalidField("Not a valid IP address.", field)
 		}
 	}
 	return addresses, nil
@@ -157,7 +158,7 @@ func (n *network) pickAddress(c *call, body attachBody, aliases []netip.Addr) (n
 		return netip.Addr{}, err
 	}
 	if body.Range != "" && !s.Range.Contains(chosen[0]) {
-		return netip.Addr{}, serviceError("ip not in ip range") // [live]
+		return netip.Addr{}, refuse.ServiceError("ip not in ip range") // [live]
 	}
 	return chosen[0], n.checkAddress(chosen[0], nil)
 }

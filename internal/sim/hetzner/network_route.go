@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 type route struct {
@@ -33,13 +34,13 @@ var (
 func (n *network) checkRoute(r route) error {
 	switch {
 	case !isPrivate(r.Destination) && r.Destination.Bits() != 0:
-		return invalid("invalid route") // [live]
+		return refuse.Invalid("invalid route") // [live]
 	case !n.Range.Contains(r.Gateway) || r.Gateway == n.gateway() || r.Gateway == publicGateway:
-		return invalid("invalid gateway") // It need not be in a subnet [live].
+		return refuse.Invalid("invalid gateway") // It need not be in a subnet [live].
 	case n.obstacle(r.Destination).IsValid():
 		return errOverlap // [live]
 	case len(n.Routes) >= routesPerNetwork:
-		return overLimit("routes_per_network", "route limit reached")
+		return refuse.OverLimit("routes_per_network", "route limit reached")
 	}
 	return nil
 }
@@ -70,7 +71,7 @@ type deleteRoute addRoute
 func (e *deleteRoute) check(c *call) error {
 	return c.Networks.try(e.Network, func(n *network) error {
 		if !slices.Contains(n.Routes, e.Route) {
-			return serviceError("route not found") // Also for another gateway [live].
+			return refuse.ServiceError("route not found") // Also for another gateway [live].
 		}
 		return nil
 	})

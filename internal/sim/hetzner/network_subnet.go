@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type subnet struct {
@@ -28,9 +30,9 @@ type subnetBody struct {
 const subnetsPerNetwork = 50 // [live]
 
 var (
-	errOverlap  = invalid("ip range overlaps with existing subnetwork or route")
-	errNoSubnet = serviceError("subnet not found") // A 422, not a 404 [live].
-	errNoRoom   = unprocessable("no_subnet_available", "no subnet or IP available")
+	errOverlap  = refuse.Invalid("ip range overlaps with existing subnetwork or route")
+	errNoSubnet = refuse.ServiceError("subnet not found") // A 422, not a 404 [live].
+	errNoRoom   = refuse.Unprocessable("no_subnet_available", "no subnet or IP available")
 )
 
 func (n *network) subnetsByRange() []*subnet {
@@ -78,29 +80,29 @@ func (n *network) draftSubnet(c *call, body subnetBody) (*subnet, error) {
 			return nil, errNoRoom // [live]
 		}
 	}
-	return s, cmp.Or(oneOf("type", s.Type, "cloud", "server", "vswitch"), n.checkSubnet(c, s))
+	return s, cmp.Or(validate.OneOf("type", s.Type, "cloud", "server", "vswitch"), n.checkSubnet(c, s))
 }
 
 func (n *network) checkSubnet(c *call, s *subnet) error {
 	switch {
 	case !slices.ContainsFunc(c.catalog().Locations.rows, func(l *location) bool { return l.Zone == s.Zone }):
-		return invalid("network zone does not exist") // [live]
+		return refuse.Invalid("network zone does not exist") // [live]
 	case !covers(n.Range, s.Range) || s.Range.Bits() > 30:
-		return invalid("invalid subnetwork") // [live]
+		return refuse.Invalid("invalid subnetwork") // [live]
 	case n.obstacle(s.Range).IsValid():
 		return errOverlap // [live]
 	case len(n.Subnets) > 0 && n.Subnets[0].Zone != s.Zone:
-		return invalid("subnetwork zones are not aligned") // [live]
+		return refuse.Invalid("subnetwork zones are not aligned") // [live]
 	case len(n.Subnets) >= subnetsPerNetwork:
-		return overLimit("subnets_per_network", "subnet limit reached")
+		return refuse.OverLimit("subnets_per_network", "subnet limit reached")
 	case s.Type != "vswitch":
 		return nil
 	case s.VSwitch <= 0 || c.env.Conditions.Switches[switchNoVSwitch]:
-		return serviceError("vswitch not found") // Otherwise every id counts as the customer's [assumed].
+		return refuse.ServiceError("vswitch not found") // Otherwise every id counts as the customer's [assumed].
 	}
 	for _, other := range append([]*network{n}, c.Networks.rows...) {
 		if slices.ContainsFunc(other.Subnets, func(used *subnet) bool { return used.VSwitch == s.VSwitch }) {
-			return unprocessable("vswitch_id_already_used", "vswitch is already used") // [sdk]
+			return refuse.Unprocessable("vswitch_id_already_used", "vswitch is already used") // [sdk]
 		}
 	}
 	return nil

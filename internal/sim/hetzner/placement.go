@@ -4,6 +4,9 @@ import (
 	"cmp"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type placementGroup struct {
@@ -36,15 +39,15 @@ func (g *placementGroup) render(c *call) obj {
 }
 
 func createPlacementGroup(c *call, body struct {
-	Name   string `json:"name"`
-	Type   string `json:"type"`
-	Labels labels `json:"labels"`
+	Name   string    `json:"name"`
+	Type   string    `json:"type"`
+	Labels label.Set `json:"labels"`
 }) (reply, error) {
-	if err := cmp.Or(oneOf("type", body.Type, "spread"), placementGroups.admit(c, body.Name)); err != nil {
+	if err := cmp.Or(validate.OneOf("type", body.Type, "spread"), placementGroups.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
 	if _, lifted := c.env.Conditions.Quotas[placementGroups.noun]; !lifted && len(c.PlacementGroups.rows) >= groupsPerProject {
-		return failed(overLimit("placement_group_limit", "placement group limit exceeded"))
+		return failed(refuse.OverLimit("placement_group_limit", "placement group limit exceeded"))
 	}
 	g := &placementGroup{base: c.newBase(body.Name, body.Labels)}
 	c.PlacementGroups.add(g)
@@ -62,7 +65,7 @@ func deletePlacementGroup(c *call, g *placementGroup) (reply, error) {
 
 func (g *placementGroup) hasRoom() error {
 	if len(g.Servers) >= serversPerGroup {
-		return serviceError("placement group " + decimal(g.ID) + " contains already 10 servers") // [assumed]
+		return refuse.ServiceError("placement group " + decimal(g.ID) + " contains already 10 servers") // [assumed]
 	}
 	return nil
 }
@@ -85,7 +88,7 @@ func addToGroup(c *call, s *server, body struct {
 	}
 	return c.accept(task{
 		command: "add_to_placement_group", on: []ref{s.ref(), placementGroups.ref(body.Group)},
-		takes: span{7, 7}, line: &s.Line, effect: join, // [live]
+		takes: span{7, 7}, queue: &s.QueueEnd, effect: join, // [live]
 	})
 }
 
@@ -100,7 +103,7 @@ func (e *joinGroup) check(c *call) error {
 		return err
 	}
 	if s := c.Servers.get(e.Server); s != nil && s.Group != 0 {
-		return unprocessable("already_in_placement_group", "server is already in a placement group") // [live]
+		return refuse.Unprocessable("already_in_placement_group", "server is already in a placement group") // [live]
 	}
 	return g.hasRoom()
 }

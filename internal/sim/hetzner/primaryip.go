@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type primaryIP struct {
@@ -37,7 +40,7 @@ func primaryIPRoutes(r router) {
 	onAction(r, primaryIPs, "unassign", startUnassignPrimaryIP)
 	onAction(r, primaryIPs, "change_protection", func(c *call, p *primaryIP, body protectionBody) (reply, error) {
 		if valueOr(body.Delete, false) && p.AutoDelete {
-			return failed(invalidField("auto_delete must be off to enable the protection", "delete")) // [spec]
+			return failed(refuse.InvalidField("auto_delete must be off to enable the protection", "delete")) // [spec]
 		}
 		return primaryIPs.protect(c, p, body)
 	})
@@ -84,16 +87,16 @@ func (c *call) checkWantedIPs(wanted []wantedIP, location string) error {
 			}
 			count++
 		case p == nil:
-			return refuse(http.StatusNotFound, "primary_ip_not_found", "primary ip not found") // [live]
+			return refuse.New(http.StatusNotFound, "primary_ip_not_found", "primary ip not found") // [live]
 		case p.family() != w.family:
-			return refuse(http.StatusPreconditionFailed, "primary_ip_version_mismatch", "primary ip has the wrong version") // [live]
+			return refuse.New(http.StatusPreconditionFailed, "primary_ip_version_mismatch", "primary ip has the wrong version") // [live]
 		case p.Assignee.ID != 0 || c.busy(primaryIPs.ref(p.ID), "assign_primary_ip"):
-			return unprocessable("primary_ip_assigned", "primary ip already assigned to another server") // [live]
+			return refuse.Unprocessable("primary_ip_assigned", "primary ip already assigned to another server") // [live]
 		case p.Location != location:
 			const message = "primary ip is in another location"
 			return c.specOr(
-				unprocessable("primary_ip_datacenter_mismatch", message), // [spec]
-				unprocessable("primary_ip_location_mismatch", message),   // [live]
+				refuse.Unprocessable("primary_ip_datacenter_mismatch", message), // [spec]
+				refuse.Unprocessable("primary_ip_location_mismatch", message),   // [live]
 			)
 		}
 	}
@@ -138,19 +141,19 @@ func (c *call) dropPrimaryIP(p *primaryIP) {
 }
 
 func createPrimaryIP(c *call, body struct {
-	Name       string   `json:"name"`
-	Labels     labels   `json:"labels"`
-	Type       string   `json:"type"`
-	Location   idOrName `json:"location"`
-	Datacenter idOrName `json:"datacenter"`
-	AutoDelete bool     `json:"auto_delete"`
-	Assignee   int64    `json:"assignee_id"`
+	Name       string    `json:"name"`
+	Labels     label.Set `json:"labels"`
+	Type       string    `json:"type"`
+	Location   idOrName  `json:"location"`
+	Datacenter idOrName  `json:"datacenter"`
+	AutoDelete bool      `json:"auto_delete"`
+	Assignee   int64     `json:"assignee_id"`
 }) (reply, error) {
 	wanted := c.wantedPlace(body.Location, body.Datacenter)
 	if (wanted == "") == (body.Assignee == 0) {
-		return failed(invalidField("Exactly one must be given.", "assignee_id", "location")) // [live]
+		return failed(refuse.InvalidField("Exactly one must be given.", "assignee_id", "location")) // [live]
 	}
-	if err := cmp.Or(oneOf("type", body.Type, ipv4, ipv6), primaryIPs.admit(c, body.Name), c.Addresses.check(body.Type)); err != nil {
+	if err := cmp.Or(validate.OneOf("type", body.Type, ipv4, ipv6), primaryIPs.admit(c, body.Name), c.Addresses.check(body.Type)); err != nil {
 		return failed(err)
 	}
 	if body.Assignee != 0 {
@@ -165,7 +168,7 @@ func createPrimaryIP(c *call, body struct {
 	}
 	l := c.catalog().Locations.lookup(wanted)
 	if l == nil {
-		return failed(invalidField("location not found", "location")) // [assumed]
+		return failed(refuse.InvalidField("location not found", "location")) // [assumed]
 	}
 	p := &primaryIP{
 		base: c.newBase(body.Name, body.Labels), block: block{Range: c.takeAddress(body.Type)},
@@ -191,12 +194,12 @@ func updatePrimaryIP(c *call, p *primaryIP, body struct {
 
 func deletePrimaryIP(c *call, p *primaryIP) (reply, error) {
 	if c.busy(primaryIPs.ref(p.ID), "assign_primary_ip", "unassign_primary_ip") {
-		return failed(lockedKind(primaryIPs.noun)) // [live]
+		return failed(refuse.LockedKind(primaryIPs.noun)) // [live]
 	}
 	if p.Assignee.ID != 0 {
 		s := c.Servers.get(p.Assignee.ID)
 		if s == nil || c.env.Since(eraUnassignFirst) {
-			return failed(unprocessable("must_be_unassigned", "Primary IP must be unassigned")) // [live]
+			return failed(refuse.Unprocessable("must_be_unassigned", "Primary IP must be unassigned")) // [live]
 		}
 		if err := s.mustBeOff(c); err != nil {
 			return failed(err)

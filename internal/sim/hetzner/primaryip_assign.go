@@ -1,6 +1,11 @@
 package hetzner
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
+)
 
 // primaryIPMove is "a few seconds" [live].
 var primaryIPMove = span{2, 5}
@@ -9,7 +14,7 @@ var primaryIPMove = span{2, 5}
 func (c *call) idleAssignee(id int64) (*server, error) {
 	s := c.Servers.get(id)
 	if s == nil {
-		return nil, notFound("resource not found") // [live]
+		return nil, refuse.NotFound("resource not found") // [live]
 	}
 	return s, cmp.Or(c.serverLock(id), s.mustBeOff(c))
 }
@@ -17,8 +22,8 @@ func (c *call) idleAssignee(id int64) (*server, error) {
 func (s *server) lacks(c *call, family string) error {
 	if *s.slot(family) != 0 {
 		return c.specOr(
-			unprocessable("server_has_"+family, "server already has an "+family+" address"), // [spec]
-			overLimit("primary_ip_assignments", "assignment limit reached"),                 // [live]
+			refuse.Unprocessable("server_has_"+family, "server already has an "+family+" address"), // [spec]
+			refuse.OverLimit("primary_ip_assignments", "assignment limit reached"),                 // [live]
 		)
 	}
 	return nil
@@ -29,11 +34,11 @@ func startAssignPrimaryIP(c *call, p *primaryIP, body struct {
 	Type     string `json:"assignee_type"`
 }) (reply, error) {
 	_, err := c.idleAssignee(body.Assignee)
-	if err := cmp.Or(oneOf("assignee_type", body.Type, "server"), err); err != nil {
+	if err := cmp.Or(validate.OneOf("assignee_type", body.Type, "server"), err); err != nil {
 		return failed(err)
 	}
 	if c.busy(primaryIPs.ref(p.ID), "assign_primary_ip") {
-		return failed(lockedKind(primaryIPs.noun)) // [assumed]
+		return failed(refuse.LockedKind(primaryIPs.noun)) // [assumed]
 	}
 	return c.accept((&assignPrimaryIP{IP: p.ID, Server: body.Assignee}).task())
 }
@@ -55,9 +60,9 @@ func (e *assignPrimaryIP) check(c *call) error {
 	case p == nil || s == nil:
 		return errGone
 	case p.Assignee.ID != 0:
-		return unprocessable("primary_ip_already_assigned", "Primary IP is already assigned") // There is no direct move [live].
+		return refuse.Unprocessable("primary_ip_already_assigned", "Primary IP is already assigned") // There is no direct move [live].
 	case p.Location != s.Location:
-		return serviceError("Resource and Primary IP are in different locations") // [live]
+		return refuse.ServiceError("Resource and Primary IP are in different locations") // [live]
 	}
 	return s.lacks(c, p.family())
 }
@@ -78,17 +83,17 @@ func startUnassignPrimaryIP(c *call, p *primaryIP, _ none) (reply, error) {
 	holder := p.Assignee
 	switch {
 	case holder.ID == 0:
-		return failed(serviceError("Primary IP with ID " + decimal(p.ID) + " is not assigned to any resource")) // [assumed]
+		return failed(refuse.ServiceError("Primary IP with ID " + decimal(p.ID) + " is not assigned to any resource")) // [assumed]
 	case holder.Type != servers.noun:
-		return failed(unprocessable("unsupported_error", "a Load Balancer keeps its Primary IPs")) // [sdk]
+		return failed(refuse.Unprocessable("unsupported_error", "a Load Balancer keeps its Primary IPs")) // [sdk]
 	case !c.Servers.has(holder.ID) || c.busy(primaryIPs.ref(p.ID), "unassign_primary_ip"):
-		return failed(lockedKind(primaryIPs.noun)) // It is being released already [assumed].
+		return failed(refuse.LockedKind(primaryIPs.noun)) // It is being released already [assumed].
 	}
 	if _, err := c.idleAssignee(holder.ID); err != nil {
 		return failed(err)
 	}
 	if p.family() == ipv4 && len(c.balancersOf(func(t target) bool { return t.Server.ID == holder.ID && t.isPublic() })) > 0 {
-		return failed(unprocessable("server_is_load_balancer_target", "server is a target of a Load Balancer")) // [spec]
+		return failed(refuse.Unprocessable("server_is_load_balancer_target", "server is a target of a Load Balancer")) // [spec]
 	}
 	return c.accept(task{
 		command: "unassign_primary_ip", on: []ref{primaryIPs.ref(p.ID), holder},

@@ -2,12 +2,14 @@ package hetzner
 
 import (
 	"cmp"
+
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 // unprotected refuses to delete a protected object [live].
 func (k kind[T]) unprotected(item T) error {
 	if item.meta().Protected {
-		return protected(cmp.Or(k.guarded, spoken(k.noun)+" deletion is protected"))
+		return refuse.Protected(cmp.Or(k.guarded, spoken(k.noun)+" deletion is protected"))
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 const (
@@ -72,20 +74,20 @@ func (b pointerBody) address() netip.Addr {
 
 func (b pointerBody) validate() error {
 	if !b.address().IsValid() {
-		return invalidField("Not a valid IP address.", "ip")
+		return refuse.InvalidField("Not a valid IP address.", "ip")
 	}
-	if name := b.Name.value; name != nil && (!isHostName(*name) || !strings.Contains(*name, ".")) {
-		return invalidField("Not a valid host name.", "dns_ptr") // It needs a dot, but no final one [live].
+	if name := b.Name.value; name != nil && (!validate.IsHostName(*name) || !strings.Contains(*name, ".")) {
+		return refuse.InvalidField("Not a valid host name.", "dns_ptr") // It needs a dot, but no final one [live].
 	}
 	return nil
 }
 
 func (c *call) changePointer(b *block, body pointerBody, owner ref) (reply, error) {
 	if !body.Name.present && c.env.Since(eraExplicitNull) {
-		return failed(missingField("dns_ptr"))
+		return failed(refuse.MissingField("dns_ptr"))
 	}
 	if b == nil || !b.Range.Contains(body.address()) {
-		return failed(serviceError("IP address does not belong to the subnet")) // [live]
+		return failed(refuse.ServiceError("IP address does not belong to the subnet")) // [live]
 	}
 	return c.accept(task{
 		command: "change_dns_ptr", on: []ref{owner}, takes: span{5, 11}, // [live]
@@ -101,7 +103,7 @@ func changeServerPointer(c *call, s *server, body pointerBody) (reply, error) {
 			return c.changePointer(b, body, owner)
 		}
 	}
-	return failed(notFound(fmt.Sprintf("Server with ID %d not found", s.ID))) // For a foreign address [live].
+	return failed(refuse.NotFound(fmt.Sprintf("Server with ID %d not found", s.ID))) // For a foreign address [live].
 }
 
 // blockOf is the owner's block that holds an address, or nil. An owner with no type may be of any.

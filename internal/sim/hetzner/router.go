@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 type handler func(c *call) (reply, error)
@@ -57,12 +59,12 @@ func (r router) find(method, path string) (handler, []string, error) {
 	if allowed == nil {
 		return nil, nil, errNoRoute
 	}
-	err := refuse(http.StatusMethodNotAllowed, "method_not_allowed", "method not allowed") // [live]
-	err.allow = strings.Join(allowed, ", ")
+	err := refuse.New(http.StatusMethodNotAllowed, "method_not_allowed", "method not allowed") // [live]
+	err.Allow = strings.Join(allowed, ", ")
 	return nil, nil, err
 }
 
-var errNoRoute = notFound("api route not found") // [live]
+var errNoRoute = refuse.NotFound("api route not found") // [live]
 
 func (e endpoint) match(segments []string) (args []string, matches bool) {
 	if len(segments) != len(e.segments) {
@@ -102,7 +104,7 @@ func withBody[B any](handle func(*call, B) (reply, error)) handler {
 
 // badJSON is a 422 on SSH keys, servers and volumes, and a 400 elsewhere [live].
 func (c *call) badJSON(err error) error {
-	if refusal, is := errors.AsType[*apiError](err); is {
+	if refusal, is := errors.AsType[*refuse.Error](err); is {
 		return refusal
 	}
 	message := "failed to parse json"
@@ -111,9 +113,9 @@ func (c *call) badJSON(err error) error {
 	}
 	collection, _, _ := strings.Cut(strings.TrimPrefix(c.req.Path, "/"), "/")
 	if slices.Contains([]string{"ssh_keys", "servers", "volumes"}, collection) {
-		return unprocessable("json_error", message)
+		return refuse.Unprocessable("json_error", message)
 	}
-	return refuse(http.StatusBadRequest, "json_error", message)
+	return refuse.New(http.StatusBadRequest, "json_error", message)
 }
 
 // finder returns the object that a request's path names.

@@ -6,6 +6,10 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/dnsrecord"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 // rrset is the records of one name and type. Its protection guards against any change [live].
@@ -14,16 +18,16 @@ type rrset struct {
 	Zone int64  `json:"zone"`
 	Type string `json:"type"`
 	// TTL is nil for the zone's [live].
-	TTL     *int     `json:"ttl"`
-	Records []record `json:"records"`
+	TTL     *int               `json:"ttl"`
+	Records []dnsrecord.Record `json:"records"`
 }
 
 type rrsetBody struct {
-	Name    string   `json:"name"`
-	Type    string   `json:"type"`
-	TTL     *int     `json:"ttl"`
-	Labels  labels   `json:"labels"`
-	Records []record `json:"records"`
+	Name    string             `json:"name"`
+	Type    string             `json:"type"`
+	TTL     *int               `json:"ttl"`
+	Labels  label.Set          `json:"labels"`
+	Records []dnsrecord.Record `json:"records"`
 }
 
 var rrsets = kind[*rrset]{
@@ -32,7 +36,7 @@ var rrsets = kind[*rrset]{
 
 const rrsetsPerPage = 100 // [spec]
 
-var errNoRRSet = notFound("RRSet not found")
+var errNoRRSet = refuse.NotFound("RRSet not found")
 
 func rrsetRoutes(r router) {
 	const one = "zones/*/rrsets/*/*"
@@ -72,7 +76,7 @@ func (s *rrset) isStandard() bool { return s.Name == "@" && (s.Type == "SOA" || 
 
 func (s *rrset) unguarded() error {
 	if s.Protected {
-		return protected("RRSet(s) is/are change protected") // [live]
+		return refuse.Protected("RRSet(s) is/are change protected") // [live]
 	}
 	return nil
 }
@@ -93,11 +97,11 @@ func listRRSets(c *call, z *zone, _ none) (reply, error) {
 }
 
 func (z *zone) draft(c *call, body rrsetBody) (*rrset, error) {
-	if err := oneOf("type", body.Type, recordTypes...); err != nil {
+	if err := validate.OneOf("type", body.Type, dnsrecord.Types...); err != nil {
 		return nil, err
 	}
 	if z.rrset(body.Name, body.Type) != nil {
-		return nil, notUnique("name", "RRSet(s) already exist(s)") // The SOA and NS too [live].
+		return nil, refuse.NotUnique("name", "RRSet(s) already exist(s)") // The SOA and NS too [live].
 	}
 	s := &rrset{base: c.newBase(body.Name, body.Labels), Zone: z.ID, Type: body.Type, TTL: body.TTL, Records: body.Records}
 	return s, cmp.Or(normalRecords(c, s.Type, s.Records), z.allows(s))
@@ -129,16 +133,16 @@ func (e *finishRRSet) undo(c *call) {
 
 func startRRSetChange(command string) handler {
 	return onObject(findPrimaryZone, func(c *call, z *zone, body struct {
-		TTL     nullable[int] `json:"ttl"`
-		Records []record      `json:"records"`
-		Protect bool          `json:"change"`
+		TTL     nullable[int]      `json:"ttl"`
+		Records []dnsrecord.Record `json:"records"`
+		Protect bool               `json:"change"`
 	}) (reply, error) {
 		e := &changeRRSet{command, z.ID, c.args[1], c.args[2], body.TTL.value, body.Records, body.Protect}
-		err := oneOf("type", e.Type, recordTypes...)
+		err := validate.OneOf("type", e.Type, dnsrecord.Types...)
 		switch command {
 		case "change_rrset_ttl":
 			if !body.TTL.present && c.env.Since(eraExplicitNull) {
-				err = missingField("ttl")
+				err = refuse.MissingField("ttl")
 			}
 		case "delete_rrset", "change_rrset_protection":
 		default:
@@ -156,13 +160,13 @@ func startRRSetChange(command string) handler {
 }
 
 type changeRRSet struct {
-	Command string   `json:"command"`
-	Zone    int64    `json:"zone"`
-	Name    string   `json:"name"`
-	Type    string   `json:"type"`
-	TTL     *int     `json:"ttl,omitempty"`
-	Records []record `json:"records,omitempty"`
-	Protect bool     `json:"protect,omitempty"`
+	Command string             `json:"command"`
+	Zone    int64              `json:"zone"`
+	Name    string             `json:"name"`
+	Type    string             `json:"type"`
+	TTL     *int               `json:"ttl,omitempty"`
+	Records []dnsrecord.Record `json:"records,omitempty"`
+	Protect bool               `json:"protect,omitempty"`
 }
 
 // outcome is the RRSet as the change leaves it. One with no records is deleted [live].
@@ -176,8 +180,8 @@ func (e *changeRRSet) outcome(z *zone) (*rrset, error) {
 		s.Protected = e.Protect
 		return &s, nil
 	}
-	named := lists.Each(e.Records, record.value)
-	others := lists.Where(s.Records, func(r record) bool { return !slices.Contains(named, r.Value) })
+	named := dnsrecord.Values(e.Records)
+	others := lists.Where(s.Records, func(r dnsrecord.Record) bool { return !slices.Contains(named, r.Value) })
 	var err error
 	switch e.Command {
 	case "delete_rrset":
@@ -188,16 +192,16 @@ func (e *changeRRSet) outcome(z *zone) (*rrset, error) {
 		s.Records = e.Records
 	case "add_rrset_records":
 		if s.Records = slices.Concat(s.Records, e.Records); e.TTL != nil && *e.TTL != valueOr(s.TTL, 0) {
-			err = invalidField("Must be that of the existing RRSet.", "ttl") // [live]
+			err = refuse.InvalidField("Must be that of the existing RRSet.", "ttl") // [live]
 		}
 	default:
-		if !lists.ContainsAll(lists.Each(s.Records, record.value), named) {
-			err = notFound("Record(s) not found") // [live]
+		if !lists.ContainsAll(dnsrecord.Values(s.Records), named) {
+			err = refuse.NotFound("Record(s) not found") // [live]
 		}
 		if e.Command == "remove_rrset_records" {
 			s.Records = others
 		} else {
-			s.Records = lists.Each(s.Records, func(r record) record {
+			s.Records = lists.Each(s.Records, func(r dnsrecord.Record) dnsrecord.Record {
 				if i := slices.Index(named, r.Value); i >= 0 {
 					return e.Records[i]
 				}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type server struct {
@@ -40,8 +42,8 @@ var servers = kind[*server]{
 	noun: "server", plural: "servers", table: func(w *world) *table[*server] { return &w.Servers },
 	duplicate: "server name is already used",
 	checkName: func(name string) error {
-		if !isHostName(name) {
-			return invalidField("name must be a valid hostname", "name") // [live]
+		if !validate.IsHostName(name) {
+			return refuse.InvalidField("name must be a valid hostname", "name") // [live]
 		}
 		return nil
 	},
@@ -101,7 +103,7 @@ func (s *server) status(c *call) string {
 
 func (s *server) mustBeOff(c *call) error {
 	if s.status(c) != "off" {
-		return unprocessable("server_not_stopped", "Server must be offline for this action") // [live]
+		return refuse.Unprocessable("server_not_stopped", "Server must be offline for this action") // [live]
 	}
 	return nil
 }

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"time"
+
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 func serverActionRoutes(r router) {
@@ -45,7 +48,7 @@ type changeServer struct {
 
 func (s *server) task(command string, takes span, change changeServer) task {
 	change.ID = s.ID
-	return task{command: command, on: []ref{s.ref()}, takes: takes, line: &s.Line, effect: &change}
+	return task{command: command, on: []ref{s.ref()}, takes: takes, queue: &s.QueueEnd, effect: &change}
 }
 
 func (e *changeServer) apply(c *call) error {
@@ -95,7 +98,7 @@ func protectServer(c *call, s *server, body struct {
 	Rebuild *bool `json:"rebuild"`
 }) (reply, error) {
 	if valueOr(body.Delete, s.Protected) != valueOr(body.Rebuild, s.Protected) {
-		return failed(invalidField("'delete' and 'rebuild' field required to be the same value", "delete", "rebuild")) // [spec]
+		return failed(refuse.InvalidField("'delete' and 'rebuild' field required to be the same value", "delete", "rebuild")) // [spec]
 	}
 	return servers.protect(c, s, protectionBody{body.Delete})
 }
@@ -106,7 +109,7 @@ func changeServerType(c *call, s *server, body struct {
 }) (reply, error) {
 	t := c.findServerType(body.Type)
 	if t == nil {
-		return failed(notFound("server type not found"))
+		return failed(refuse.NotFound("server type not found"))
 	}
 	// A firewall being applied locked the server for this too [report].
 	if err := cmp.Or(c.serverLock(s.ID, "apply_firewall"), s.mustBeOff(c)); err != nil {
@@ -114,11 +117,11 @@ func changeServerType(c *call, s *server, body struct {
 	}
 	switch {
 	case !t.orderable(c, s.Location):
-		return failed(unprocessable("invalid_server_type", "server type is deprecated or not offered in this location")) // [spec]
+		return failed(refuse.Unprocessable("invalid_server_type", "server type is deprecated or not offered in this location")) // [spec]
 	case t.Disk < s.Disk:
-		return failed(unprocessable("invalid_server_type", "server type has a smaller disk than the server")) // [spec]
+		return failed(refuse.Unprocessable("invalid_server_type", "server type has a smaller disk than the server")) // [spec]
 	case t.Architecture != s.kind(c).Architecture:
-		return failed(unprocessable("invalid_server_type", "server type has another architecture")) // [assumed]
+		return failed(refuse.Unprocessable("invalid_server_type", "server type has another architecture")) // [assumed]
 	case !t.inStock(c, s.Location):
 		return failed(c.noCapacity())
 	}
@@ -135,7 +138,7 @@ func rebuildServer(c *call, s *server, body struct {
 	UserData *string  `json:"user_data"`
 }) (reply, error) {
 	if s.Protected {
-		return failed(protected("server rebuild is protected")) // [tests]
+		return failed(refuse.Protected("server rebuild is protected")) // [tests]
 	}
 	i, err := c.bootImage(body.Image, s.kind(c).Architecture, s.Disk)
 	if err := cmp.Or(checkUserData(valueOr(body.UserData, "")), err); err != nil {
@@ -155,7 +158,7 @@ func enableRescue(c *call, s *server, body struct {
 	Keys []idOrName `json:"ssh_keys"`
 }) (reply, error) {
 	_, err := c.fingerprints(body.Keys)
-	if err := cmp.Or(oneOf("type", cmp.Or(body.Type, "linux64"), "linux64"), err, c.serverLock(s.ID, "apply_firewall")); err != nil {
+	if err := cmp.Or(validate.OneOf("type", cmp.Or(body.Type, "linux64"), "linux64"), err, c.serverLock(s.ID, "apply_firewall")); err != nil {
 		return failed(err)
 	}
 	a := c.start(s.task("enable_rescue", briefly, changeServer{Rescue: new(true)}))
@@ -168,17 +171,17 @@ func attachISO(c *call, s *server, body struct {
 }) (reply, error) {
 	i := c.catalog().ISOs.lookup(body.ISO)
 	if i == nil {
-		return failed(notFound("iso not found"))
+		return failed(refuse.NotFound("iso not found"))
 	}
 	if i.Architecture != "" && i.Architecture != s.kind(c).Architecture {
-		return failed(invalidField("iso has another architecture than the server", "iso")) // [assumed]
+		return failed(refuse.InvalidField("iso has another architecture than the server", "iso")) // [assumed]
 	}
 	return c.accept(s.task("attach_iso", briefly, changeServer{ISO: &i.ID}))
 }
 
 func resetRootPassword(c *call, s *server, _ none) (reply, error) {
 	if s.status(c) != "running" {
-		return failed(serviceError("server must be running for this action")) // [spec]
+		return failed(refuse.ServiceError("server must be running for this action")) // [spec]
 	}
 	return created(obj{"action": c.start(s.task("reset_password", briefly, changeServer{})), "root_password": c.password()})
 }

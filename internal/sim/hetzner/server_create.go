@@ -7,11 +7,13 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 type serverBody struct {
 	Name       string     `json:"name"`
-	Labels     labels     `json:"labels"`
+	Labels     label.Set  `json:"labels"`
 	Type       idOrName   `json:"server_type"`
 	Image      idOrName   `json:"image"`
 	Location   idOrName   `json:"location"`
@@ -35,7 +37,7 @@ type serverBody struct {
 
 func checkUserData(text string) error {
 	if len(text) > 32768 {
-		return invalidField("Length must be between 0 and 32768.", "user_data") // [live]
+		return refuse.InvalidField("Length must be between 0 and 32768.", "user_data") // [live]
 	}
 	return nil
 }
@@ -43,15 +45,15 @@ func checkUserData(text string) error {
 func (b serverBody) validate() error {
 	switch {
 	case b.Type == "":
-		return missingField("server_type")
+		return refuse.MissingField("server_type")
 	case b.Image == "":
-		return missingField("image")
+		return refuse.MissingField("image")
 	case repeats(b.Networks):
-		return invalidField("Networks must be unique.", "networks") // [live]
+		return refuse.InvalidField("Networks must be unique.", "networks") // [live]
 	case repeats(b.Firewalls):
-		return invalidField("Firewalls must be unique.", "firewalls") // [live]
+		return refuse.InvalidField("Firewalls must be unique.", "firewalls") // [live]
 	case repeats(b.Volumes):
-		return invalidField("Volumes must be unique.", "volumes") // [assumed]
+		return refuse.InvalidField("Volumes must be unique.", "volumes") // [assumed]
 	}
 	return cmp.Or(servers.validName(b.Name), checkUserData(b.UserData))
 }
@@ -91,18 +93,18 @@ func createServer(c *call, body serverBody) (reply, error) {
 	}
 	creation := c.start(task{
 		command: "create_server", on: []ref{s.ref(), images.ref(s.Image)},
-		takes: span{4, 29}, line: &s.Line, effect: &finishServer{s.ID}, // [live]
+		takes: span{4, 29}, queue: &s.QueueEnd, effect: &finishServer{s.ID}, // [live]
 	})
 	// The next actions come in the order networks, firewalls, start [live]. Each waits for the one before [assumed].
 	next := []*action{}
 	for i, id := range body.Networks {
-		next = append(next, c.attachServer(s, c.Networks.get(id), members[i], &s.Line))
+		next = append(next, c.attachServer(s, c.Networks.get(id), members[i], &s.QueueEnd))
 	}
 	for _, f := range body.Firewalls {
-		next = append(next, c.applyToServer(c.Firewalls.get(f.ID), s.ID, true, &s.Line))
+		next = append(next, c.applyToServer(c.Firewalls.get(f.ID), s.ID, true, &s.QueueEnd))
 	}
 	for _, id := range body.Volumes {
-		next = append(next, c.start(attachVolumeTask(id, s.ID, &s.Line)))
+		next = append(next, c.start(attachVolumeTask(id, s.ID, &s.QueueEnd)))
 	}
 	if valueOr(body.Start, true) {
 		next = append(next, c.start(powerTask(s, "start_server", &setPower{ID: s.ID, On: true})))
@@ -114,7 +116,7 @@ func createServer(c *call, body serverBody) (reply, error) {
 func (c *call) draftServer(body serverBody) (*server, error) {
 	t := c.findServerType(body.Type)
 	if t == nil {
-		return nil, notFound("server type not found") // [live]
+		return nil, refuse.NotFound("server type not found") // [live]
 	}
 	i, err := c.bootImage(body.Image, t.Architecture, t.Disk)
 	if err != nil {
@@ -134,7 +136,7 @@ func (c *call) draftServer(body serverBody) (*server, error) {
 func (c *call) fingerprints(keys []idOrName) ([]string, error) {
 	found := lists.Each(keys, c.SSHKeys.lookup)
 	if slices.Contains(found, nil) {
-		return nil, notFound(sshKeys.missing) // [live]
+		return nil, refuse.NotFound(sshKeys.missing) // [live]
 	}
 	return lists.Each(found, func(k *sshKey) string { return k.Fingerprint }), nil
 }
@@ -154,12 +156,12 @@ func (c *call) locateServer(t *serverType, body serverBody) (string, error) {
 	candidates := c.catalog().Locations.rows
 	if wanted != "" {
 		if candidates = []*location{c.catalog().Locations.lookup(wanted)}; candidates[0] == nil {
-			return "", notFound("datacenter not found") // [live]
+			return "", refuse.NotFound("datacenter not found") // [live]
 		}
 	}
 	candidates = lists.Where(candidates, func(l *location) bool { return t.orderable(c, l.Name) })
 	if len(candidates) == 0 {
-		return "", invalid("unsupported location for server type") // [live]
+		return "", refuse.Invalid("unsupported location for server type") // [live]
 	}
 	l := lists.First(candidates, func(l *location) bool { return t.inStock(c, l.Name) })
 	if l == nil {
@@ -171,8 +173,8 @@ func (c *call) locateServer(t *serverType, body serverBody) (string, error) {
 func (c *call) noCapacity() error {
 	const message = "error during placement"
 	return c.specOr(
-		unprocessable("placement_error", message),                              // [spec]
-		refuse(http.StatusPreconditionFailed, "resource_unavailable", message), // [live]
+		refuse.Unprocessable("placement_error", message),                           // [spec]
+		refuse.New(http.StatusPreconditionFailed, "resource_unavailable", message), // [live]
 	)
 }
 
@@ -183,11 +185,11 @@ func (c *call) draftMembers(s *server, ids []int64) ([]*member, error) {
 		n := c.Networks.get(id)
 		switch {
 		case id == 0:
-			return nil, internalError() // [live]
+			return nil, refuse.Internal() // [live]
 		case n == nil:
-			return nil, notFound(fmt.Sprintf("unknown network with ID %d", id)) // [live]
+			return nil, refuse.NotFound(fmt.Sprintf("unknown network with ID %d", id)) // [live]
 		case len(n.Subnets) == 0:
-			return nil, invalid("networks must have at least one subnetwork") // [live]
+			return nil, refuse.Invalid("networks must have at least one subnetwork") // [live]
 		}
 		var err error
 		members[i], err = n.draftMember(c, attachBody{}, s.Location)
@@ -201,7 +203,7 @@ func (c *call) draftMembers(s *server, ids []int64) ([]*member, error) {
 func (c *call) checkServerLinks(s *server, body serverBody) error {
 	for _, f := range body.Firewalls {
 		if !c.Firewalls.has(f.ID) {
-			return refuse(http.StatusNotFound, "firewall_not_found", "firewall not found") // [live]
+			return refuse.New(http.StatusNotFound, "firewall_not_found", "firewall not found") // [live]
 		}
 	}
 	if len(body.Firewalls) > firewallsPerServer {

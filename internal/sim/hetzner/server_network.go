@@ -7,6 +7,8 @@ import (
 	"net/netip"
 	"slices"
 	"time"
+
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 const (
@@ -30,11 +32,11 @@ func (c *call) idleNetwork(id int64) (*network, error) {
 func (c *call) fitsBeside(n *network, others []int64) error {
 	switch {
 	case slices.Contains(others, n.ID):
-		return unprocessable("server_already_attached", "server is already attached to the network") // [live]
+		return refuse.Unprocessable("server_already_attached", "server is already attached to the network") // [live]
 	case len(others) >= networksPerServer:
-		return overLimit("networks_per_server", "network limit of the server reached")
+		return refuse.OverLimit("networks_per_server", "network limit of the server reached")
 	case slices.ContainsFunc(others, func(id int64) bool { return c.Networks.get(id).Range.Overlaps(n.Range) }):
-		return unprocessable("networks_overlap", "networks of a server must not overlap") // [live]
+		return refuse.Unprocessable("networks_overlap", "networks of a server must not overlap") // [live]
 	}
 	return nil
 }
@@ -45,7 +47,7 @@ func startAttachServer(c *call, s *server, body attachBody) (reply, error) {
 		return failed(err)
 	}
 	if len(body.Aliases) > aliasesPerMember {
-		return failed(refuse(http.StatusForbidden, "invalid_input", "alias ips limit reached")) // [live]
+		return failed(refuse.New(http.StatusForbidden, "invalid_input", "alias ips limit reached")) // [live]
 	}
 	m, err := n.draftMember(c, body, s.Location)
 	if err := cmp.Or(c.fitsBeside(n, s.Networks), err); err != nil {
@@ -59,13 +61,13 @@ func memberTask(command string, n *network, s *server, takes span, e effect) tas
 	return task{command: command, on: []ref{networks.ref(n.ID), s.ref()}, takes: takes, effect: e}
 }
 
-func (c *call) attachServer(s *server, n *network, m *member, line *time.Time) *action {
+func (c *call) attachServer(s *server, n *network, m *member, queue *time.Time) *action {
 	tail := c.env.Rand.Uint32()
 	m.MAC = fmt.Sprintf("86:00:00:%02x:%02x:%02x", byte(tail>>16), byte(tail>>8), byte(tail)) // [spec]
 	n.admit(s.ref(), m)
 	s.Networks = append(s.Networks, n.ID)
 	t := memberTask("attach_to_network", n, s, span{2, 8}, &joinNetwork{membership{n.ID, s.ID}}) // [live]
-	t.line = line
+	t.queue = queue
 	return c.start(t)
 }
 
@@ -76,7 +78,7 @@ func startDetachServer(c *call, s *server, body attachBody) (reply, error) {
 		return failed(err)
 	}
 	if c.busyWith(s.ref(), n.ID, "detach_from_network") {
-		return failed(lockedKind(servers.noun)) // [assumed]
+		return failed(refuse.LockedKind(servers.noun)) // [assumed]
 	}
 	return c.accept(memberTask("detach_from_network", n, s, span{0, 5}, &leaveNetwork{link})) // [live]
 }
@@ -88,10 +90,10 @@ func startSetAliases(c *call, s *server, body attachBody) (reply, error) {
 		return failed(err)
 	}
 	if body.Aliases == nil {
-		return failed(missingField("alias_ips")) // [spec]
+		return failed(refuse.MissingField("alias_ips")) // [spec]
 	}
 	if len(aliases) > aliasesPerMember {
-		return failed(invalid("alias ips limit reached")) // [live]
+		return failed(refuse.Invalid("alias ips limit reached")) // [live]
 	}
 	return c.accept(memberTask("change_alias_ips", n, s, span{6, 8}, &setAliases{membership{n.ID, s.ID}, aliases})) // [live]
 }

@@ -1,9 +1,13 @@
 package hetzner
 
-import "time"
+import (
+	"time"
+
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+)
 
 // The rule is specified [spec]; the wording comes from users [report].
-var errNoInterface = invalid("no public or private network interfaces found, cannot start server")
+var errNoInterface = refuse.Invalid("no public or private network interfaces found, cannot start server")
 
 func serverPowerRoutes(r router) {
 	// A reboot or a reset starts a stopped server [live].
@@ -24,7 +28,7 @@ func serverPowerRoutes(r router) {
 
 // powerTask queues behind the server's other work, so the last one decides [live].
 func powerTask(s *server, command string, e effect) task {
-	return task{command: command, on: []ref{s.ref()}, takes: span{3, 10}, line: &s.Line, effect: e} // [assumed]
+	return task{command: command, on: []ref{s.ref()}, takes: span{3, 10}, queue: &s.QueueEnd, effect: e} // [assumed]
 }
 
 // setPower succeeds on a server that is in the wanted state already [assumed].

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"golang.org/x/crypto/ssh"
+
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
 type sshKey struct {
@@ -38,15 +41,15 @@ func (k *sshKey) render(*call) obj {
 func fingerprint(field, text string) (string, error) {
 	key, _, _, _, err := ssh.ParseAuthorizedKey([]byte(text))
 	if err != nil || strings.TrimLeft(text, " \t\r\n") != text {
-		return "", invalidField("SSH key is invalid", field)
+		return "", refuse.InvalidField("SSH key is invalid", field)
 	}
 	return ssh.FingerprintLegacyMD5(key), nil
 }
 
 func createSSHKey(c *call, body struct {
-	Name      string `json:"name"`
-	PublicKey string `json:"public_key"`
-	Labels    labels `json:"labels"`
+	Name      string    `json:"name"`
+	PublicKey string    `json:"public_key"`
+	Labels    label.Set `json:"labels"`
 }) (reply, error) {
 	text := body.PublicKey // It is kept byte for byte [live].
 	if c.env.Strict(strictTrimKeys) {
@@ -57,7 +60,7 @@ func createSSHKey(c *call, body struct {
 		return failed(err)
 	}
 	if slices.ContainsFunc(c.SSHKeys.rows, func(k *sshKey) bool { return k.Fingerprint == sum }) {
-		return failed(notUnique("public_key", sshKeys.duplicate)) // [live]
+		return failed(refuse.NotUnique("public_key", sshKeys.duplicate)) // [live]
 	}
 	k := &sshKey{c.newBase(body.Name, body.Labels), text, sum}
 	c.SSHKeys.add(k)

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type storageBox struct {
@@ -61,8 +64,8 @@ var storageBoxes = kind[*storageBox]{
 }
 
 var (
-	boxTime      = span{2, 8}                             // [assumed]
-	errNoBoxType = notFound("storage box type not found") // [assumed]
+	boxTime      = span{2, 8}                                    // [assumed]
+	errNoBoxType = refuse.NotFound("storage box type not found") // [assumed]
 
 	passwordLetters = lazyPattern(`^[a-zA-ZÄÖÜäöüß0-9^°!§$%/()=?+#.,;:~*@{}_&-]{12,128}$`) // [spec]
 	passwordClasses = lists.Each([]string{`[a-zäöüß]`, `[A-ZÄÖÜ]`, `[0-9]`, `[^\pL0-9]`}, regexp.MustCompile)
@@ -70,7 +73,7 @@ var (
 
 func checkPassword(password string) error {
 	if !passwordLetters().MatchString(password) || slices.ContainsFunc(passwordClasses, func(class *regexp.Regexp) bool { return !class.MatchString(password) }) {
-		return invalidField("Must have 12 to 128 allowed characters, with upper and lower case, a digit and a special character.", "password") // [spec]
+		return refuse.InvalidField("Must have 12 to 128 allowed characters, with upper and lower case, a digit and a special character.", "password") // [spec]
 	}
 	return nil
 }
@@ -128,24 +131,24 @@ func (b *storageBox) render(c *call) obj {
 }
 
 func (b *storageBox) task(command string, e effect, also ...ref) task {
-	return task{command: command, on: append([]ref{storageBoxes.ref(b.ID)}, also...), takes: boxTime, line: &b.Line, effect: e}
+	return task{command: command, on: append([]ref{storageBoxes.ref(b.ID)}, also...), takes: boxTime, queue: &b.QueueEnd, effect: e}
 }
 
 func createStorageBox(c *call, body struct {
 	passwordBody
-	Name     string   `json:"name"`
-	Labels   labels   `json:"labels"`
-	Type     idOrName `json:"storage_box_type"`
-	Location idOrName `json:"location"`
-	Keys     []string `json:"ssh_keys"`
-	Access   access   `json:"access_settings"`
+	Name     string    `json:"name"`
+	Labels   label.Set `json:"labels"`
+	Type     idOrName  `json:"storage_box_type"`
+	Location idOrName  `json:"location"`
+	Keys     []string  `json:"ssh_keys"`
+	Access   access    `json:"access_settings"`
 }) (reply, error) {
 	t, l := c.catalog().StorageBoxTypes.lookup(body.Type), c.catalog().Locations.lookup(body.Location)
 	if t == nil {
 		return failed(errNoBoxType)
 	}
 	if l == nil || t.Offers.in(l.Name) == nil {
-		return failed(invalidField("Storage Boxes are not offered in this location.", "location")) // [live]
+		return failed(refuse.InvalidField("Storage Boxes are not offered in this location.", "location")) // [live]
 	}
 	b := &storageBox{Type: t.ID, Location: l.Name, Password: digest(body.Password), Access: access{}.with(body.Access, boxAccess)}
 	for _, key := range body.Keys { // They are texts, not ids [spec].
@@ -178,9 +181,9 @@ func changeBoxType(c *call, b *storageBox, body struct {
 // enableSnapshotPlan replaces the plan [spec]. The simulator takes no automatic snapshot.
 func enableSnapshotPlan(c *call, b *storageBox, plan snapshotPlan) (reply, error) {
 	if err := cmp.Or( // [spec]
-		between("max_snapshots", plan.Keep, 1, b.kind(c).AutomaticSnapshots), between("minute", plan.Minute, 0, 59),
-		between("hour", plan.Hour, 0, 23), between("day_of_week", valueOr(plan.Weekday, 1), 1, 7),
-		between("day_of_month", valueOr(plan.MonthDay, 1), 1, 31),
+		validate.Between("max_snapshots", plan.Keep, 1, b.kind(c).AutomaticSnapshots), validate.Between("minute", plan.Minute, 0, 59),
+		validate.Between("hour", plan.Hour, 0, 23), validate.Between("day_of_week", valueOr(plan.Weekday, 1), 1, 7),
+		validate.Between("day_of_month", valueOr(plan.MonthDay, 1), 1, 31),
 	); err != nil {
 		return failed(err)
 	}

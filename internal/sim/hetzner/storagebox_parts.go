@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 // boxPart is what a Storage Box's subaccounts and snapshots share.
@@ -46,7 +49,7 @@ func (s *boxSnapshot) render(*call) obj {
 func (b *storageBox) subaccounts() kind[*subaccount] {
 	return kind[*subaccount]{
 		noun: "subaccount", plural: "subaccounts", table: func(*world) *table[*subaccount] { return &b.Subaccounts },
-		checkName: func(name string) error { return lengthBetween("name", name, 1, 50) }, // [spec]
+		checkName: func(name string) error { return validate.Length("name", name, 1, 50) }, // [spec]
 		filters:   map[string]func(*call, *subaccount) string{"username": func(_ *call, s *subaccount) string { return s.Username }},
 	}
 }
@@ -118,12 +121,12 @@ func partRoutes[T partRow](r router, of func(*storageBox) kind[T], renamable boo
 // admitPart allows one creation at a time on a box [report].
 func (b *storageBox) admitPart(c *call, noun string, count, limit int, description string) error {
 	if c.busy(storageBoxes.ref(b.ID), "create", "create_subaccount", "create_snapshot") {
-		return locked("Action is locked")
+		return refuse.Locked("Action is locked")
 	}
 	if count >= limit {
-		return overLimit(noun+"_limit", noun+" limit of the Storage Box type reached") // [assumed]
+		return refuse.OverLimit(noun+"_limit", noun+" limit of the Storage Box type reached") // [assumed]
 	}
-	return lengthBetween("description", description, 0, 1000) // [spec]
+	return validate.Length("description", description, 0, 1000) // [spec]
 }
 
 // startPart answers with the ids alone [spec].
@@ -140,18 +143,18 @@ var homeDirectory = lazyPattern(`^[a-zA-Z0-9 ._-][a-zA-Z0-9 ./_-]{0,998}$`) // [
 
 func (b homeBody) validate() error {
 	if !homeDirectory().MatchString(b.Home) {
-		return invalidField("Must be a relative path.", "home_directory")
+		return refuse.InvalidField("Must be a relative path.", "home_directory")
 	}
 	return nil
 }
 
 func createSubaccount(c *call, b *storageBox, body struct {
-	Name        string `json:"name"`
-	Labels      labels `json:"labels"`
-	Description string `json:"description"`
-	Home        string `json:"home_directory"`
-	Password    string `json:"password"`
-	Access      access `json:"access_settings"`
+	Name        string    `json:"name"`
+	Labels      label.Set `json:"labels"`
+	Description string    `json:"description"`
+	Home        string    `json:"home_directory"`
+	Password    string    `json:"password"`
+	Access      access    `json:"access_settings"`
 }) (reply, error) {
 	username := b.username() + "-sub" + strconv.Itoa(b.LastSubaccount+1)
 	name := cmp.Or(body.Name, username) // [tests]
@@ -201,8 +204,8 @@ func (e *changeSubaccount) apply(c *call) error {
 }
 
 func createBoxSnapshot(c *call, b *storageBox, body struct {
-	Labels      labels `json:"labels"`
-	Description string `json:"description"`
+	Labels      label.Set `json:"labels"`
+	Description string    `json:"description"`
 }) (reply, error) {
 	if err := b.admitPart(c, "snapshot", len(b.Snapshots.rows), b.kind(c).Snapshots, body.Description); err != nil {
 		return failed(err)
@@ -223,7 +226,7 @@ func startRollback(c *call, b *storageBox, body struct {
 }) (reply, error) {
 	s := b.Snapshots.lookup(body.Snapshot)
 	if s == nil {
-		return failed(notFound("snapshot not found"))
+		return failed(refuse.NotFound("snapshot not found"))
 	}
 	return c.accept(b.task("rollback_snapshot", &rollBack{Box: b.ID, Part: s.ID}))
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -38,7 +39,7 @@ func (c *call) serverLock(id int64, alsoDuring ...string) error {
 		"attach_to_network", "detach_from_network", "change_server_type",
 	})
 	if c.env.Strict(strictServerLocks) && c.busy(servers.ref(id), during...) {
-		return lockedKind("server")
+		return refuse.LockedKind("server")
 	}
 	return nil
 }
@@ -46,7 +47,7 @@ func (c *call) serverLock(id int64, alsoDuring ...string) error {
 // conflict refuses a change that overlaps another of the same object [spec].
 func (c *call) conflict(noun string, id int64) error {
 	if c.env.Strict(strictConflicts) && c.busy(ref{id, noun}) {
-		return refuse(http.StatusConflict, "conflict", spoken(noun)+" has changed during request")
+		return refuse.New(http.StatusConflict, "conflict", spoken(noun)+" has changed during request")
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/twin"
 )
@@ -15,11 +16,11 @@ import (
 type base struct {
 	ID        int64     `json:"id"`
 	Name      string    `json:"name,omitempty"`
-	Labels    labels    `json:"labels"`
+	Labels    label.Set `json:"labels"`
 	Created   time.Time `json:"created"`
 	Protected bool      `json:"protected,omitempty"`
-	// Line is when the last of the object's queued actions is over.
-	Line time.Time `json:"line,omitzero"`
+	// QueueEnd is when the last of the object's queued actions is over.
+	QueueEnd time.Time `json:"line,omitzero"`
 	// Overlay is what the live object's answer had beyond the model, in a twin.
 	Overlay twin.Overlay `json:"overlay,omitempty"`
 	// Unlisted marks an entry of a twin's catalogue that the live API no longer offers.

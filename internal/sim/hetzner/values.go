@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // idOrName is a reference that a client may send as a number or a string [spec].
@@ -77,3 +79,16 @@ func decimal(id int64) string { return strconv.FormatInt(id, 10) }
 func spoken(noun string) string { return strings.ReplaceAll(noun, "_", " ") }
 
 func text(value any) string { return fmt.Sprint(value) }
+
+func repeats[T comparable](items []T) bool {
+	seen := make(map[T]bool, len(items))
+	for _, item := range items {
+		seen[item] = true
+	}
+	return len(seen) < len(items)
+}
+
+// lazyPattern is for long counted repeats, which would slow every start of the binary.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}

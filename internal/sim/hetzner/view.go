@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -40,7 +41,7 @@ type describable interface {
 	describe(c *call, e *entry)
 }
 
-func newEntry(noun, id, name string, l labels) *entry {
+func newEntry(noun, id, name string, l label.Set) *entry {
 	e := &entry{Object: kernel.Object{Kind: noun, ID: id, Name: name, Settings: map[string]string{}}}
 	if len(l) > 0 {
 		e.Labels = maps.Clone(l)
@@ -72,7 +73,7 @@ func (e *entry) mention(id int64, name string) string {
 	return name
 }
 
-func (e *entry) part(noun, id, name string, l labels) *entry {
+func (e *entry) part(noun, id, name string, l label.Set) *entry {
 	part := newEntry(noun, id, name, l)
 	e.parts = append(e.parts, part)
 	return part

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/dnsrecord"
+	"github.com/settle/settle/internal/sim/hetzner/label"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -115,7 +117,7 @@ func (f *firewall) describe(c *call, e *entry) {
 		words := slices.Concat([]string{r.Direction, r.Protocol, valueOr(r.Port, "")}, addresses, []string{valueOr(r.Description, "")})
 		return strings.Join(lists.Without(words, ""), " ")
 	}))
-	e.setAll("label_selectors", lists.Each(f.Selectors, func(s *selectorText) string { return s.Selector }))
+	e.setAll("label_selectors", lists.Each(f.Selectors, func(s *label.Text) string { return s.Selector }))
 	if e.forEvents { // Each server tells its firewalls, so that one more costs no list of all.
 		return
 	}
@@ -186,7 +188,7 @@ func (z *zone) describe(c *call, e *entry) {
 		if s.TTL != nil {
 			part.set("ttl", *s.TTL)
 		}
-		part.setAll("records", lists.Each(s.Records, func(r record) string { return strings.TrimSuffix(r.Value+" ; "+r.Comment, " ; ") }))
+		part.setAll("records", lists.Each(s.Records, func(r dnsrecord.Record) string { return strings.TrimSuffix(r.Value+" ; "+r.Comment, " ; ") }))
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type volume struct {
@@ -22,16 +25,16 @@ var volumes = kind[*volume]{
 	noun: "volume", plural: "volumes", table: func(w *world) *table[*volume] { return &w.Volumes },
 	checkName: func(name string) error {
 		if strings.Contains(name, " ") {
-			return invalidField("Must not contain spaces.", "name") // [live]
+			return refuse.InvalidField("Must not contain spaces.", "name") // [live]
 		}
-		return lengthBetween("name", name, 1, 64) // [live]
+		return validate.Length("name", name, 1, 64) // [live]
 	},
 	filters: map[string]func(*call, *volume) string{"status": func(_ *call, v *volume) string { return v.status() }},
 }
 
 const volumesPerServer = 16 // [live]
 
-func checkVolumeSize(size int) error { return between("size", size, 10, 10240) } // [live]
+func checkVolumeSize(size int) error { return validate.Between("size", size, 10, 10240) } // [live]
 
 func volumeRoutes(r router) {
 	volumes.actionRoutes(r)
@@ -69,23 +72,23 @@ func (v *volume) render(c *call) obj {
 }
 
 type volumeBody struct {
-	Name      string   `json:"name"`
-	Labels    labels   `json:"labels"`
-	Size      int      `json:"size"`
-	Format    string   `json:"format"`
-	Automount bool     `json:"automount"`
-	Location  idOrName `json:"location"`
-	Server    int64    `json:"server"`
+	Name      string    `json:"name"`
+	Labels    label.Set `json:"labels"`
+	Size      int       `json:"size"`
+	Format    string    `json:"format"`
+	Automount bool      `json:"automount"`
+	Location  idOrName  `json:"location"`
+	Server    int64     `json:"server"`
 }
 
 func (b volumeBody) validate() error {
 	switch {
 	case b.Automount && b.Format == "":
-		return invalidField("automount needs a format", "automount") // [live]
+		return refuse.InvalidField("automount needs a format", "automount") // [live]
 	case b.Location == "" && b.Server == 0:
-		return invalidField("One must be given.", "location", "server") // [live]
+		return refuse.InvalidField("One must be given.", "location", "server") // [live]
 	}
-	return cmp.Or(checkVolumeSize(b.Size), oneOf("format", cmp.Or(b.Format, "ext4"), "ext4", "xfs")) // [live]
+	return cmp.Or(checkVolumeSize(b.Size), validate.OneOf("format", cmp.Or(b.Format, "ext4"), "ext4", "xfs")) // [live]
 }
 
 func createVolume(c *call, body volumeBody) (reply, error) {
@@ -95,7 +98,7 @@ func createVolume(c *call, body volumeBody) (reply, error) {
 	s := c.Servers.get(body.Server)
 	if body.Server != 0 {
 		if s == nil {
-			return failed(internalError()) // [live]
+			return failed(refuse.Internal()) // [live]
 		}
 		if err := cmp.Or(c.serverLock(s.ID), s.hasVolumeSlot()); err != nil {
 			return failed(err)
@@ -104,16 +107,16 @@ func createVolume(c *call, body volumeBody) (reply, error) {
 	}
 	l := c.catalog().Locations.lookup(body.Location)
 	if l == nil {
-		return failed(notFound("location not found")) // [assumed]
+		return failed(refuse.NotFound("location not found")) // [assumed]
 	}
 	v := &volume{base: c.newBase(body.Name, body.Labels), Size: body.Size, Location: l.Name, Format: body.Format}
 	c.Volumes.add(v)
 	creation := c.start(task{
-		command: "create_volume", on: []ref{volumes.ref(v.ID)}, takes: span{1, 5}, line: &v.Line, effect: &finishVolume{v.ID}, // [live]
+		command: "create_volume", on: []ref{volumes.ref(v.ID)}, takes: span{1, 5}, queue: &v.QueueEnd, effect: &finishVolume{v.ID}, // [live]
 	})
 	next := []*action{} // The server shows only once the next action has attached it [live].
 	if s != nil {
-		attach := attachVolumeTask(v.ID, s.ID, &v.Line)
+		attach := attachVolumeTask(v.ID, s.ID, &v.QueueEnd)
 		if s.Location != v.Location {
 			attach.takes = span{55, 65} // It is accepted, and fails after a minute [live].
 		}
@@ -134,10 +137,10 @@ func (e *finishVolume) undo(c *call) { c.Volumes.remove(e.ID) }
 
 func deleteVolume(c *call, v *volume) (reply, error) {
 	if v.Server != 0 {
-		return failed(serviceError("volume with ID '" + decimal(v.ID) + "' is still attached to a server")) // [live]
+		return failed(refuse.ServiceError("volume with ID '" + decimal(v.ID) + "' is still attached to a server")) // [live]
 	}
 	if c.busy(volumes.ref(v.ID), "attach_volume") {
-		return failed(lockedKind(volumes.noun)) // [assumed]
+		return failed(refuse.LockedKind(volumes.noun)) // [assumed]
 	}
 	c.Volumes.remove(v.ID)
 	return noContent()
@@ -145,25 +148,25 @@ func deleteVolume(c *call, v *volume) (reply, error) {
 
 func (s *server) hasVolumeSlot() error {
 	if len(s.Volumes) >= volumesPerServer {
-		return overLimit("volumes_per_server", "volume limit of the server exceeded")
+		return refuse.OverLimit("volumes_per_server", "volume limit of the server exceeded")
 	}
 	return nil
 }
 
 func (v *volume) attachableIn(location string) error {
 	if v.Server != 0 {
-		return unprocessable("volume_already_attached", "volume is already attached to a server") // [sdk]
+		return refuse.Unprocessable("volume_already_attached", "volume is already attached to a server") // [sdk]
 	}
 	if v.Location != location {
-		return serviceError("server and volume must be in the same location") // [live]
+		return refuse.ServiceError("server and volume must be in the same location") // [live]
 	}
 	return nil
 }
 
-func attachVolumeTask(volumeID, serverID int64, line *time.Time) task {
+func attachVolumeTask(volumeID, serverID int64, queue *time.Time) task {
 	return task{
 		command: "attach_volume", on: []ref{volumes.ref(volumeID), servers.ref(serverID)},
-		takes: span{13, 16}, line: line, effect: &attachVolume{volumeID, serverID}, // [live]
+		takes: span{13, 16}, queue: queue, effect: &attachVolume{volumeID, serverID}, // [live]
 	}
 }
 
@@ -175,9 +178,9 @@ func startAttachVolume(c *call, v *volume, body struct {
 		return failed(err)
 	}
 	if c.busy(volumes.ref(v.ID), "attach_volume", "detach_volume") {
-		return failed(lockedKind(volumes.noun)) // [assumed]
+		return failed(refuse.LockedKind(volumes.noun)) // [assumed]
 	}
-	t := attachVolumeTask(v.ID, body.Server, &v.Line)
+	t := attachVolumeTask(v.ID, body.Server, &v.QueueEnd)
 	if v.Server == body.Server {
 		t.takes, t.effect = span{}, nil // It finishes at once [live].
 	}
@@ -192,7 +195,7 @@ type attachVolume struct {
 func (e *attachVolume) check(c *call) error {
 	v, s := c.Volumes.get(e.Volume), c.Servers.get(e.Server)
 	if v == nil || s == nil {
-		return refuse(http.StatusConflict, "unknown_error", "volume attach failed") // [live]
+		return refuse.New(http.StatusConflict, "unknown_error", "volume attach failed") // [live]
 	}
 	return cmp.Or(v.attachableIn(s.Location), s.hasVolumeSlot())
 }
@@ -206,11 +209,11 @@ func (e *attachVolume) apply(c *call) error {
 func startDetachVolume(c *call, v *volume, _ none) (reply, error) {
 	switch {
 	case v.Server == 0:
-		return failed(serviceError("volume not attached to a server")) // [live]
+		return failed(refuse.ServiceError("volume not attached to a server")) // [live]
 	case !c.Servers.has(v.Server):
-		return failed(lockedKind(servers.noun)) // Its server is being deleted [live].
+		return failed(refuse.LockedKind(servers.noun)) // Its server is being deleted [live].
 	case c.busy(volumes.ref(v.ID), "detach_volume"):
-		return failed(lockedKind(volumes.noun)) // [assumed]
+		return failed(refuse.LockedKind(volumes.noun)) // [assumed]
 	}
 	if err := c.serverLock(v.Server); err != nil {
 		return failed(err)
@@ -238,10 +241,10 @@ func startResizeVolume(c *call, v *volume, body struct {
 	Size int `json:"size"`
 }) (reply, error) {
 	if c.busy(volumes.ref(v.ID), "resize_volume") {
-		return failed(lockedKind("resource")) // [live]
+		return failed(refuse.LockedKind("resource")) // [live]
 	}
 	if body.Size <= v.Size {
-		return failed(invalid("volume size is too small")) // [live]
+		return failed(refuse.Invalid("volume size is too small")) // [live]
 	}
 	if err := checkVolumeSize(body.Size); err != nil {
 		return failed(err)

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -83,10 +85,10 @@ func (w *world) baseOf(object ref) *base {
 // firstID lies above every id of the catalogue.
 const firstID = 400_000_000
 
-func (c *call) newBase(name string, l labels) base {
+func (c *call) newBase(name string, l label.Set) base {
 	c.LastID = max(c.LastID, firstID) + 1 + c.env.Rand.Int64N(9)
 	if l == nil {
-		l = labels{} // An answer's labels are never null [tests].
+		l = label.Set{} // An answer's labels are never null [tests].
 	}
 	id := cmp.Or(c.chosenID, c.LastID)
 	c.chosenID = 0
@@ -96,7 +98,7 @@ func (c *call) newBase(name string, l labels) base {
 // quota refuses one more object of a kind. A condition sets the cap.
 func (c *call) quota(noun string, count int) error {
 	if limit, set := c.env.Conditions.Quotas[noun]; set && count >= limit {
-		return overLimit(noun+"_limit", spoken(noun)+" limit exceeded") // [live]
+		return refuse.OverLimit(noun+"_limit", spoken(noun)+" limit exceeded") // [live]
 	}
 	return nil
 }

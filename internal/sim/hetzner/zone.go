@@ -9,6 +9,9 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/label"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
 
 type zone struct {
@@ -39,8 +42,8 @@ var (
 		"primary":   {"hydrogen.ns.hetzner.com.", "oxygen.ns.hetzner.com.", "helium.ns.hetzner.de."},
 		"secondary": {"ns1.first-ns.de.", "robotns2.second-ns.de.", "robotns3.second-ns.com."},
 	}
-	dnsTime     = span{3, 10}                                                                                 // Measured for create_rrset [live], and taken for the rest [assumed].
-	errZoneMode = unprocessable("incorrect_zone_mode", "operation is not supported in the mode of this Zone") // [live]
+	dnsTime     = span{3, 10}                                                                                        // Measured for create_rrset [live], and taken for the rest [assumed].
+	errZoneMode = refuse.Unprocessable("incorrect_zone_mode", "operation is not supported in the mode of this Zone") // [live]
 )
 
 func zoneRoutes(r router) {
@@ -72,18 +75,18 @@ func checkZoneName(name string) error {
 	suffix, official := publicsuffix.PublicSuffix(name)
 	switch { // [live]
 	case strings.HasSuffix(name, "."):
-		return invalidField("name has dot (.) suffix", "name")
-	case !isHostName(name) || name != strings.ToLower(name):
-		return invalidField("name must be a lower-case domain name, in Punycode if need be", "name")
+		return refuse.InvalidField("name has dot (.) suffix", "name")
+	case !validate.IsHostName(name) || name != strings.ToLower(name):
+		return refuse.InvalidField("name must be a lower-case domain name, in Punycode if need be", "name")
 	case name == "example.com" || strings.HasSuffix(name, ".arpa"):
-		return invalidField("name is reserved", "name")
+		return refuse.InvalidField("name is reserved", "name")
 	case !official || strings.Count(name, ".") != strings.Count(suffix, ".")+1:
-		return invalidField("unsupported tld", "name")
+		return refuse.InvalidField("unsupported tld", "name")
 	}
 	return nil
 }
 
-func checkTTL(ttl *int) error { return between("ttl", valueOr(ttl, 60), 60, 1<<31-1) } // [spec]
+func checkTTL(ttl *int) error { return validate.Between("ttl", valueOr(ttl, 60), 60, 1<<31-1) } // [spec]
 
 func (z *zone) status(c *call) string {
 	if c.busy(zones.ref(z.ID)) {
@@ -119,17 +122,17 @@ func (z *zone) task(command string, e effect) task {
 // normalPrimaries checks the addresses, which the simulator never contacts.
 func normalPrimaries(primaries []nameserver) error {
 	if len(primaries) == 0 {
-		return missingField("primary_nameservers") // [live]
+		return refuse.MissingField("primary_nameservers") // [live]
 	}
 	for i, p := range primaries {
 		if address, err := netip.ParseAddr(p.Address); err != nil || !address.IsGlobalUnicast() || address.IsPrivate() {
-			return invalidField("Must be a public IP address.", "primary_nameservers") // [spec]
+			return refuse.InvalidField("Must be a public IP address.", "primary_nameservers") // [spec]
 		}
 		if p.Port == 0 {
 			primaries[i].Port = 53 // [spec]
 		}
 		if p.Key != "" || p.Algorithm != "" {
-			if err := oneOf("tsig_algorithm", p.Algorithm, "hmac-md5", "hmac-sha1", "hmac-sha256"); err != nil {
+			if err := validate.OneOf("tsig_algorithm", p.Algorithm, "hmac-md5", "hmac-sha1", "hmac-sha256"); err != nil {
 				return err
 			}
 		}
@@ -139,7 +142,7 @@ func normalPrimaries(primaries []nameserver) error {
 
 type zoneBody struct {
 	Name      string       `json:"name"`
-	Labels    labels       `json:"labels"`
+	Labels    label.Set    `json:"labels"`
 	Mode      string       `json:"mode"`
 	TTL       *int         `json:"ttl"`
 	Primaries []nameserver `json:"primary_nameservers"`
@@ -152,11 +155,11 @@ func (b zoneBody) validate() error {
 	case b.Mode == "secondary" && (len(b.RRSets) > 0 || b.File != "") || b.Mode == "primary" && len(b.Primaries) > 0:
 		return errZoneMode
 	case len(b.RRSets) > 0 && b.File != "":
-		return invalidField("Only one may be given.", "rrsets", "zonefile") // [assumed]
+		return refuse.InvalidField("Only one may be given.", "rrsets", "zonefile") // [assumed]
 	case b.Mode == "secondary":
 		return cmp.Or(normalPrimaries(b.Primaries), checkTTL(b.TTL))
 	}
-	return cmp.Or(oneOf("mode", b.Mode, "primary", "secondary"), checkTTL(b.TTL))
+	return cmp.Or(validate.OneOf("mode", b.Mode, "primary", "secondary"), checkTTL(b.TTL))
 }
 
 func createZone(c *call, body zoneBody) (reply, error) {

@@ -6,47 +6,27 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/miekg/dns"
-
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/dnsrecord"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/hetzner/validate"
 )
-
-type record struct {
-	Value   string `json:"value"`
-	Comment string `json:"comment"`
-}
-
-func (r record) value() string { return r.Value }
 
 var (
-	recordTypes = []string{"A", "AAAA", "CAA", "CNAME", "DS", "HINFO", "HTTPS", "MX", "NS", "PTR", "RP", "SOA", "SRV", "SVCB", "TLSA", "TXT"} // [spec]
 	// An owner name is relative and in lower case [live].
 	ownerName = lazyPattern(`^(@|(\*|[a-z0-9_-]{1,63})(\.[a-z0-9_-]{1,63})*)$`)
-	// A TXT value is a row of quoted strings of at most 255 characters [live].
-	quotedStrings = lazyPattern(`^("(\\[0-9]{3}|\\.|[^"\\]){0,255}" *)+$`)
 )
 
-func fitsType(recordType, value string) bool {
-	if recordType == "TXT" {
-		return quotedStrings().MatchString(value)
-	}
-	if strings.TrimSpace(value) == "" || strings.ContainsAny(value, "\r\n") {
-		return false
-	}
-	_, err := dns.NewRR("name. 60 IN " + recordType + " " + value)
-	return err == nil
-}
-
 // normalRecords checks a request's records, and under strict rules rewrites IPv6 addresses [assumed].
-func normalRecords(c *call, recordType string, records []record) error {
+func normalRecords(c *call, recordType string, records []dnsrecord.Record) error {
 	if len(records) == 0 {
-		return missingField("records") // [live]
+		return refuse.MissingField("records") // [live]
 	}
 	for i, r := range records {
-		if !fitsType(recordType, r.Value) {
-			return invalidField("Not a valid value for a record of type "+recordType+".", "records") // [live]
+		if !dnsrecord.FitsType(recordType, r.Value) {
+			return refuse.InvalidField("Not a valid value for a record of type "+recordType+".", "records") // [live]
 		}
-		if err := lengthBetween("comment", r.Comment, 0, 255); err != nil { // [live]
+		if err := validate.Length("comment", r.Comment, 0, 255); err != nil { // [live]
 			return err
 		}
 		if address, err := netip.ParseAddr(r.Value); err == nil && recordType == "AAAA" && c.env.Strict(strictRewrite) {
@@ -59,20 +39,20 @@ func normalRecords(c *call, recordType string, records []record) error {
 // allows checks an RRSet as it would be, against the zone's others.
 func (z *zone) allows(s *rrset) error {
 	isAlias := s.Type == "CNAME"
-	values := lists.Each(s.Records, record.value)
+	values := dnsrecord.Values(s.Records)
 	switch {
 	case len(s.Name) > 255 || !ownerName().MatchString(s.Name):
-		return invalidField("Must be a lower-case name with no final dot.", "name")
+		return refuse.InvalidField("Must be a lower-case name with no final dot.", "name")
 	case repeats(values):
-		return invalidField("Values must be unique.", "records") // [live]
+		return refuse.InvalidField("Values must be unique.", "records") // [live]
 	case isAlias && s.Name == "@" || s.Type == "SOA" && s.Name != "@":
-		return invalidField("This type is not allowed at this name.", "name") // [live]
+		return refuse.InvalidField("This type is not allowed at this name.", "name") // [live]
 	case (isAlias || s.Type == "SOA") && len(values) > 1:
-		return invalidField("This type has a single record.", "records") // [live]
+		return refuse.InvalidField("This type has a single record.", "records") // [live]
 	case s.isStandard() && (len(values) == 0 || s.Type == "NS" && !lists.ContainsAll(values, assignedNameservers[z.Mode])):
-		return invalid("RRSet(s) cannot be deleted") // The SOA and Hetzner's NS records stay [live].
+		return refuse.Invalid("RRSet(s) cannot be deleted") // The SOA and Hetzner's NS records stay [live].
 	case slices.ContainsFunc(z.RRSets, func(other *rrset) bool { return other.Name == s.Name && (other.Type == "CNAME") != isAlias }):
-		return invalidField("A CNAME cannot stand beside another type.", "type") // [live]
+		return refuse.InvalidField("A CNAME cannot stand beside another type.", "type") // [live]
 	}
 	return checkTTL(s.TTL)
 }
@@ -88,14 +68,14 @@ func (z *zone) fill(c *call, wanted []rrsetBody, addStandard bool) error {
 	}
 	soa := assignedNameservers[z.Mode][0] + " dns.hetzner.com. " + c.env.Now.Format("20060102") + "00 86400 10800 3600000 3600"
 	for _, standard := range []rrset{
-		{Type: "SOA", Records: []record{{Value: soa}}},
-		{Type: "NS", Records: lists.Each(assignedNameservers[z.Mode], func(name string) record { return record{Value: name} })},
+		{Type: "SOA", Records: []dnsrecord.Record{{Value: soa}}},
+		{Type: "NS", Records: lists.Each(assignedNameservers[z.Mode], func(name string) dnsrecord.Record { return dnsrecord.Record{Value: name} })},
 	} {
 		if z.rrset("@", standard.Type) != nil {
 			continue
 		}
 		if !addStandard {
-			return invalidField("The zone file must hold the SOA record and the assigned NS records.", "zonefile") // [live]
+			return refuse.InvalidField("The zone file must hold the SOA record and the assigned NS records.", "zonefile") // [live]
 		}
 		standard.base, standard.Zone = c.newBase("@", nil), z.ID
 		z.RRSets = slices.Insert(z.RRSets, 0, &standard)

@@ -41,7 +41,7 @@ func (Cloud) Names() kernel.Names {
 func (Cloud) NewWorld() kernel.World {
 	return &world{
 		Entities: map[string]*entity{}, Members: map[string][]string{}, Ghosts: map[string]*entity{},
-		Requests: map[string]*request{}, Lines: map[string][]string{},
+		Requests: map[string]*request{}, Queues: map[string][]string{},
 	}
 }
 

@@ -31,9 +31,9 @@ const (
 
 // request is an accepted write.
 type request struct {
-	ID   string `json:"id"`
-	Work work   `json:"work"`
-	Line string `json:"line"`
+	ID    string `json:"id"`
+	Work  work   `json:"work"`
+	Queue string `json:"line"`
 	// Targets stay as they were accepted, whatever becomes of the entities.
 	Targets []target `json:"targets"`
 	// Call is what the log shows. It is nil for writes that are not logged.
@@ -70,8 +70,8 @@ type effect struct {
 func (w *world) Advance(env *kernel.Env) {
 	s := scope{w, env}
 	w.Effects.Run(env, s.step)
-	for _, line := range slices.Sorted(maps.Keys(w.Lines)) {
-		s.schedule(line)
+	for _, queue := range slices.Sorted(maps.Keys(w.Queues)) {
+		s.schedule(queue)
 	}
 	w.Effects.Run(env, s.step)
 	maps.DeleteFunc(w.Ghosts, func(_ string, e *entity) bool { return !env.Now.Before(e.LagsUntil) })
@@ -94,7 +94,7 @@ func (s scope) enqueue(job work, subject *entity, call *loggedCall) *request {
 		takes = max(k.takes/3, usualWork)
 	}
 	r := &request{
-		ID: s.newID(), Work: job, Line: s.lineOf(subject, job), Call: call, Status: statusQueued, Accepted: s.Now,
+		ID: s.newID(), Work: job, Queue: s.queueOf(subject, job), Call: call, Status: statusQueued, Accepted: s.Now,
 		Delay: s.Draw(pickup/2, pickup), Takes: s.Draw(takes, 2*takes), Fails: s.Strikes(kernel.Fail),
 	}
 	if s.Strikes(kernel.Stall) {
@@ -122,14 +122,14 @@ func (s scope) enqueue(job work, subject *entity, call *loggedCall) *request {
 		subject.State = statesOf[job.Verb].during
 	}
 	s.Requests[r.ID], s.Log = r, append(s.Log, r.ID)
-	s.Lines[r.Line] = append(s.Lines[r.Line], r.ID)
-	s.schedule(r.Line)
+	s.Queues[r.Queue] = append(s.Queues[r.Queue], r.ID)
+	s.schedule(r.Queue)
 	return r
 }
 
-// lineOf names the queue: one for each data center, and one for each object
+// queueOf names the queue: one for each data center, and one for each object
 // outside them. One request of a queue runs at a time. [assumed]
-func (s scope) lineOf(subject *entity, job work) string {
+func (s scope) queueOf(subject *entity, job work) string {
 	switch {
 	case subject.datacenterPath() != "":
 		return subject.datacenterPath()
@@ -144,19 +144,19 @@ func (s scope) lineOf(subject *entity, job work) string {
 	}
 }
 
-func (s scope) schedule(line string) {
-	if len(s.Lines[line]) == 0 {
+func (s scope) schedule(queue string) {
+	if len(s.Queues[queue]) == 0 {
 		return
 	}
-	if head := s.Requests[s.Lines[line][0]]; !head.Scheduled && !s.stalled(line) {
+	if head := s.Requests[s.Queues[queue][0]]; !head.Scheduled && !s.stalled(queue) {
 		head.Scheduled = true
 		s.Effects.At(s.Env, s.Now.Add(head.Delay), effect{head.ID})
 	}
 }
 
 // stalled holds a queue for as long as a test likes: hours have been seen. [report]
-func (s scope) stalled(line string) bool {
-	dc := s.Entities[line]
+func (s scope) stalled(queue string) bool {
+	dc := s.Entities[queue]
 	if dc == nil || dc.Kind != "datacenter" || dc.Unborn {
 		return false
 	}
@@ -170,7 +170,7 @@ func (s scope) step(due effect) {
 	switch {
 	case r.Status == statusRunning:
 		s.finish(r, subject)
-	case s.stalled(r.Line):
+	case s.stalled(r.Queue):
 		r.Scheduled = false
 	default:
 		r.Status, r.Started = statusRunning, s.Now
@@ -198,12 +198,12 @@ func (s scope) finish(r *request, subject *entity) {
 	if subject != nil {
 		subject.Pending = max(subject.Pending-1, 0)
 	}
-	if dc := s.Entities[r.Line]; dc != nil && dc.Kind == "datacenter" && r.Status == statusDone {
+	if dc := s.Entities[r.Queue]; dc != nil && dc.Kind == "datacenter" && r.Status == statusDone {
 		dc.Props["version"] = dc.Props.num("version") + 1 // [spec]
 	}
 	r.Finished, r.Work = s.Now, work{Verb: r.Work.Verb, Action: r.Work.Action}
-	dropFrom(s.Lines, r.Line, r.ID)
-	s.schedule(r.Line) // A failure does not hold up later requests. [assumed]
+	dropFrom(s.Queues, r.Queue, r.ID)
+	s.schedule(r.Queue) // A failure does not hold up later requests. [assumed]
 }
 
 const failedDestroying = "FAILED_DESTROYING"

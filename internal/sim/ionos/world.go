@@ -24,9 +24,9 @@ type world struct {
 	Ghosts map[string]*entity `json:"ghosts"`
 
 	Requests map[string]*request `json:"requests"`
-	// Log orders the requests, and Lines holds the unfinished ones of each queue.
+	// Log orders the requests, and Queues holds the unfinished ones of each queue.
 	Log     []string             `json:"log"`
-	Lines   map[string][]string  `json:"lines"`
+	Queues  map[string][]string  `json:"lines"`
 	Effects kernel.Queue[effect] `json:"effects"`
 
 	Reads  kernel.Bucket `json:"reads"`

@@ -2,51 +2,11 @@ package hetzner
 
 import (
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/settle/settle/internal/sim/kernel"
 )
-
-// selectors says whether each matches the labels env=prod and example.org/empty="".
-var selectors = map[string]bool{
-	"env": true, "!env": false, "!other": true, "env=prod": true, "env == prod": true, "env=test": false,
-	"env!=test": true, "other!=test": false, "env in (test, prod)": true, "env notin (prod)": false,
-	"other notin (prod)": true, " env , example.org/empty ,": true, "env in (a,prod),other": false,
-}
-
-var badSelectors = []string{"", ",", "env=", "env,,a", "env in (a", "env in a)", "env in ()", "a b", "=a", "a=b=c", "!a=b"}
-
-func TestSelectors(t *testing.T) {
-	for text, want := range selectors {
-		if s, err := parseSelector(text); err != nil || s.matches(labels{"env": "prod", "example.org/empty": ""}) != want {
-			t.Errorf("%q: want %t, with error %v", text, want, err)
-		}
-	}
-	for _, text := range badSelectors {
-		if _, err := parseSelector(text); err == nil {
-			t.Errorf("%q was accepted", text)
-		}
-	}
-}
-
-// FuzzSelector holds that a selector joined to itself parses too, and means the same.
-func FuzzSelector(f *testing.F) {
-	for _, text := range slices.Concat(sortedKeys(selectors), badSelectors) {
-		f.Add(text, "env", "prod")
-	}
-	f.Fuzz(func(t *testing.T, text, key, value string) {
-		s, err := parseSelector(text)
-		if err != nil {
-			return
-		}
-		twice, err := parseSelector(strings.TrimSuffix(strings.TrimSpace(text), ",") + "," + text)
-		if l := (labels{key: value}); err != nil || len(twice) != 2*len(s) || twice.matches(l) != s.matches(l) {
-			t.Errorf("%q joined to itself gives %v, %v", text, twice, err)
-		}
-	})
-}
 
 var zoneHead = strings.ReplaceAll(standardRecords, `\n`, "\n")
 

@@ -1,4 +1,4 @@
-package hetzner
+package label
 
 import (
 	"encoding/json"
@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/hetzner/refuse"
 )
 
-// selector is a list of terms that must all hold.
-type selector []term
+// Selector is a list of terms that must all hold.
+type Selector []term
 
 type term struct {
 	key, operator string
@@ -22,14 +23,15 @@ var (
 	compareTerm = regexp.MustCompile(`^([^\s!=]+)\s*(==|=|!=)\s*(\S+)$`)
 )
 
-func parseSelector(text string) (selector, error) {
+// Parse reads a selector.
+func Parse(text string) (Selector, error) {
 	parts := splitTerms(strings.TrimSuffix(strings.TrimSpace(text), ",")) // One final comma passes [live].
-	s := make(selector, len(parts))
+	s := make(Selector, len(parts))
 	for i, part := range parts {
 		s[i] = parseTerm(strings.TrimSpace(part))
 		// An empty term, an empty value and a stray bracket are refused [live].
-		if !isLabelKey(s[i].key) || slices.ContainsFunc(s[i].values, func(v string) bool { return !labelWord.MatchString(v) }) {
-			return nil, invalid("invalid label_selector: cannot parse '" + strings.TrimSpace(part) + "'")
+		if !isKey(s[i].key) || slices.ContainsFunc(s[i].values, func(v string) bool { return !labelWord.MatchString(v) }) {
+			return nil, refuse.Invalid("invalid label_selector: cannot parse '" + strings.TrimSpace(part) + "'")
 		}
 	}
 	return s, nil
@@ -63,11 +65,12 @@ func parseTerm(text string) term {
 	return term{key: text}
 }
 
-func (s selector) matches(l labels) bool {
+// Matches reports whether an object with these labels is selected.
+func (s Selector) Matches(l Set) bool {
 	return !slices.ContainsFunc(s, func(t term) bool { return !t.matches(l) })
 }
 
-func (t term) matches(l labels) bool {
+func (t term) matches(l Set) bool {
 	value, present := l[t.key]
 	listed := present && slices.Contains(t.values, value)
 	switch t.operator {
@@ -84,18 +87,42 @@ func (t term) matches(l labels) bool {
 	}
 }
 
-// selectorText is a valid selector that an object keeps as it was written.
-type selectorText struct {
+// Text is a valid selector that an object keeps as it was written.
+type Text struct {
 	Selector string `json:"selector"`
-	parsed   selector
+	parsed   Selector
 }
 
 // UnmarshalJSON refuses a selector that does not parse.
-func (s *selectorText) UnmarshalJSON(data []byte) (err error) {
-	type plain selectorText
+func (s *Text) UnmarshalJSON(data []byte) (err error) {
+	type plain Text
 	if err := json.Unmarshal(data, (*plain)(s)); err != nil {
 		return err
 	}
-	s.parsed, err = parseSelector(s.Selector)
+	s.parsed, err = Parse(s.Selector)
 	return err
+}
+
+// ParseText reads a selector that is to be kept.
+func ParseText(text string) (*Text, error) {
+	parsed, err := Parse(text)
+	return &Text{text, parsed}, err
+}
+
+// Matches is [Selector.Matches].
+func (s *Text) Matches(l Set) bool { return s.parsed.Matches(l) }
+
+// Matching makes up labels that a selector matches. An empty or invalid one asks for none.
+func Matching(text string) Set {
+	matching := Set{}
+	s, _ := Parse(text) // It is nil then.
+	for _, t := range s {
+		switch t.operator {
+		case "", "!=":
+			matching[t.key] = "assumed"
+		case "=", "==", "in":
+			matching[t.key] = t.values[0]
+		}
+	}
+	return matching
 }

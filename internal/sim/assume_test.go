@@ -27,7 +27,9 @@ func assumableKinds() map[string][]kernel.Want {
 	} {
 		wants["ionos"] = append(wants["ionos"], kernel.Want{Kind: kind, Name: "mine", Within: datacenterID})
 	}
-	wants["ionos"] = append(wants["ionos"], kernel.Want{Kind: "user", Traits: map[string]string{"email": "a@example.com"}})
+	wants["ionos"] = append(wants["ionos"], kernel.Want{
+		Kind: "user", Traits: map[string]string{"email": "a@example.com"},
+	})
 	return wants
 }
 

@@ -34,7 +34,9 @@ func reader(s *kernel.Sim, base string) twin.Fetch {
 func TestTheTwinOfARecordedCloudGivesTheSameCapture(t *testing.T) {
 	for provider, survey := range map[string]func(*kernel.Sim) (*kernel.Capture, error){
 		"hcloud": func(s *kernel.Sim) (*kernel.Capture, error) {
-			return SurveyHetzner(t.Context(), twin.Source{Get: reader(s, HcloudPath), GetStorage: reader(s, HetznerPath)})
+			return SurveyHetzner(t.Context(), twin.Source{
+				Get: reader(s, HcloudPath), GetStorage: reader(s, HetznerPath),
+			})
 		},
 		"ionoscloud": func(s *kernel.Sim) (*kernel.Capture, error) {
 			return SurveyIonos(t.Context(), twin.Source{Get: reader(s, IonosPath)})

@@ -183,7 +183,8 @@ func (w *world) busy(object ref, commands ...string) bool {
 // busyWith is busy for work that concerns a second object too.
 func (w *world) busyWith(object ref, other int64, commands ...string) bool {
 	return slices.ContainsFunc(w.open[object], func(a *action) bool {
-		return slices.Contains(commands, a.Command) && slices.ContainsFunc(a.Resources, func(r ref) bool { return r.ID == other })
+		return slices.Contains(commands, a.Command) &&
+			slices.ContainsFunc(a.Resources, func(r ref) bool { return r.ID == other })
 	})
 }
 

@@ -24,7 +24,9 @@ const (
 
 func (p *addressPool) check(family string) error {
 	if family == ipv4 && p.LastV4 >= poolSizeV4 && len(p.Returned) == 0 {
-		return refuse.OverLimit("ipv4_limit", fmt.Sprintf("the simulator has %d IPv4 addresses for each project", poolSizeV4))
+		return refuse.OverLimit(
+			"ipv4_limit", fmt.Sprintf("the simulator has %d IPv4 addresses for each project", poolSizeV4),
+		)
 	}
 	return nil
 }
@@ -56,7 +58,9 @@ func (c *call) nextAddress(family string) netip.Prefix {
 	}
 	if family == ipv6 {
 		n := next(&p.LastV6, poolSizeV6) + 1<<16 // A network is written with four groups, so the last is not 0 [tests].
-		return netip.PrefixFrom(netip.AddrFrom16([16]byte{0x20, 0x01, 0x0d, 0xb8, byte(n >> 8), byte(n), byte(n >> 24), byte(n >> 16)}), 64)
+		return netip.PrefixFrom(
+			netip.AddrFrom16([16]byte{0x20, 0x01, 0x0d, 0xb8, byte(n >> 8), byte(n), byte(n >> 24), byte(n >> 16)}), 64,
+		)
 	}
 	if p.LastV4 >= poolSizeV4 {
 		address := p.Returned[0]

@@ -64,7 +64,10 @@ func (w *world) Lacks(env *kernel.Env, want kernel.Want) func() error {
 		return lacking(c, floatingIPs, want, obj{"type": family, "home_location": location},
 			moving(c, want, func(f *floatingIP) *string { return &f.Home }))
 	case storageBoxes.noun:
-		return lacking(c, storageBoxes, want, obj{"storage_box_type": "bx11", "location": location, "password": "Assumed-0-password"}, nil)
+		return lacking(
+			c, storageBoxes, want,
+			obj{"storage_box_type": "bx11", "location": location, "password": "Assumed-0-password"}, nil,
+		)
 	}
 	return nil
 }
@@ -93,7 +96,8 @@ func findWanted[T row](c *call, k kind[T], want kernel.Want, fits func(T) bool) 
 		return found, false
 	}
 	return lists.First(t.rows, func(item T) bool {
-		return (want.Name == "" || item.meta().Name == want.Name) && s.Matches(item.meta().Labels) && (fits == nil || fits(item))
+		return (want.Name == "" || item.meta().Name == want.Name) &&
+			s.Matches(item.meta().Labels) && (fits == nil || fits(item))
 	}), true
 }
 
@@ -200,7 +204,9 @@ func (c *call) lacksSubnet(want kernel.Want) func() error {
 	}
 	zone := c.place(cmp.Or(c.wantedLocation(want), want.LikelyLocation, assumedLocation)).Zone
 	return func() error {
-		return c.post(fmt.Sprintf("networks/%d/actions/add_subnet", n.ID), obj{"type": "cloud", "ip_range": wanted, "network_zone": zone})
+		return c.post(fmt.Sprintf("networks/%d/actions/add_subnet", n.ID), obj{
+			"type": "cloud", "ip_range": wanted, "network_zone": zone,
+		})
 	}
 }
 
@@ -220,7 +226,9 @@ func (c *call) lacksRRSet(want kernel.Want) func() error {
 // lacksKey gives a key the fingerprint that it is looked up by, which no real key could be found for.
 func (c *call) lacksKey(want kernel.Want) func() error {
 	wanted := want.Traits["fingerprint"]
-	found, mayMake := findWanted(c, sshKeys, want, func(k *sshKey) bool { return wanted == "" || k.Fingerprint == wanted })
+	found, mayMake := findWanted(c, sshKeys, want, func(k *sshKey) bool {
+		return wanted == "" || k.Fingerprint == wanted
+	})
 	if found != nil || !mayMake {
 		return nil
 	}
@@ -244,7 +252,9 @@ func (c *call) lacksSnapshot(want kernel.Want) func() error {
 	if t := c.catalog().ServerTypes.lookup(idOrName(want.Traits["server_type"])); t != nil {
 		architecture = t.Architecture
 	}
-	found, mayMake := findWanted(c, images, want, func(i *image) bool { return architecture == "" || i.Architecture == architecture })
+	found, mayMake := findWanted(c, images, want, func(i *image) bool {
+		return architecture == "" || i.Architecture == architecture
+	})
 	switch {
 	case found != nil && architecture != "" && len(found.Labels) == 0 && c.isAssumed(images.noun, found.ID):
 		return func() error { found.Architecture = architecture; return nil } // Only its id was known.
@@ -267,7 +277,8 @@ func (c *call) lacksSnapshot(want kernel.Want) func() error {
 func selfSigned() obj {
 	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
 	template := &x509.Certificate{
-		SerialNumber: big.NewInt(1), DNSNames: []string{"example.com"}, NotBefore: day(2020, 1, 1), NotAfter: day(2099, 1, 1),
+		SerialNumber: big.NewInt(1), DNSNames: []string{"example.com"},
+		NotBefore: day(2020, 1, 1), NotAfter: day(2099, 1, 1),
 	}
 	// With this algorithm neither call can fail, and none needs randomness.
 	certificate, _ := x509.CreateCertificate(nil, template, template, key.Public(), key)

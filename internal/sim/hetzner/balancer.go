@@ -52,11 +52,21 @@ func balancerRoutes(r router) {
 			return &changeBalancer{ID: b.ID, Public: &public}, nil
 		})
 	}
-	onBalancerChange(r, "add_service", func(_ *call, b *balancer, body serviceBody) (effect, error) { return &addService{b.ID, body}, nil })
-	onBalancerChange(r, "update_service", func(_ *call, b *balancer, body serviceBody) (effect, error) { return &updateService{b.ID, body}, nil })
-	onBalancerChange(r, "delete_service", func(_ *call, b *balancer, body serviceBody) (effect, error) { return &deleteService{b.ID, body}, nil })
-	onBalancerChange(r, "add_target", func(_ *call, b *balancer, t target) (effect, error) { return &addTarget{b.ID, t}, nil })
-	onBalancerChange(r, "remove_target", func(_ *call, b *balancer, t target) (effect, error) { return &removeTarget{b.ID, t}, nil })
+	onBalancerChange(r, "add_service", func(_ *call, b *balancer, body serviceBody) (effect, error) {
+		return &addService{b.ID, body}, nil
+	})
+	onBalancerChange(r, "update_service", func(_ *call, b *balancer, body serviceBody) (effect, error) {
+		return &updateService{b.ID, body}, nil
+	})
+	onBalancerChange(r, "delete_service", func(_ *call, b *balancer, body serviceBody) (effect, error) {
+		return &deleteService{b.ID, body}, nil
+	})
+	onBalancerChange(r, "add_target", func(_ *call, b *balancer, t target) (effect, error) {
+		return &addTarget{b.ID, t}, nil
+	})
+	onBalancerChange(r, "remove_target", func(_ *call, b *balancer, t target) (effect, error) {
+		return &removeTarget{b.ID, t}, nil
+	})
 	r.on(http.MethodGet, "load_balancers/*/metrics", notModelled)
 }
 
@@ -83,7 +93,9 @@ func (b *balancer) task(command string, e effect) task {
 func (b *balancer) kind(c *call) *balancerType { return c.catalog().BalancerTypes.get(b.Type) }
 
 func (b *balancer) blocks(c *call) []*block {
-	return slices.Concat(b.Blocks, lists.Each(b.PrimaryIPs, func(id int64) *block { return &c.PrimaryIPs.get(id).block }))
+	return slices.Concat(b.Blocks, lists.Each(b.PrimaryIPs, func(id int64) *block {
+		return &c.PrimaryIPs.get(id).block
+	}))
 }
 
 func (b *balancer) render(c *call) obj {
@@ -110,7 +122,8 @@ func (b *balancer) render(c *call) obj {
 
 // fits reports whether a type is large enough for what is configured [spec].
 func (b *balancer) fits(t *balancerType) bool {
-	return len(b.Services) <= t.MaxServices && len(b.Targets) <= t.MaxTargets && len(b.certificates()) <= t.MaxCertificates
+	return len(b.Services) <= t.MaxServices && len(b.Targets) <= t.MaxTargets &&
+		len(b.certificates()) <= t.MaxCertificates
 }
 
 func (b *balancer) withinLimits(c *call) error {
@@ -140,7 +153,9 @@ func changeBalancerType(c *call, b *balancer, body struct {
 
 var (
 	errNoBalancerType  = refuse.NotFound("load balancer type not found") // [assumed]
-	errNoBalancerRoute = refuse.Unprocessable("load_balancer_not_attached_to_network", "Load Balancer is not attached to a network")
+	errNoBalancerRoute = refuse.Unprocessable(
+		"load_balancer_not_attached_to_network", "Load Balancer is not attached to a network",
+	)
 )
 
 // changeBalancer sets the fields that are not nil.
@@ -155,13 +170,17 @@ func (e *changeBalancer) check(c *call) error {
 	return c.Balancers.try(e.ID, func(b *balancer) error {
 		switch {
 		case e.Type != nil && !b.fits(c.catalog().BalancerTypes.get(*e.Type)):
-			return refuse.Unprocessable("invalid_load_balancer_type", "Load Balancer type is too small for the configuration") // [spec]
+			return refuse.Unprocessable( // [spec]
+				"invalid_load_balancer_type", "Load Balancer type is too small for the configuration",
+			)
 		case valueOr(e.Public, true):
 			return nil
 		case b.Network == 0:
 			return errNoBalancerRoute // [spec]
 		case slices.ContainsFunc(b.Targets, target.isPublic):
-			return refuse.Unprocessable("targets_without_use_private_ip", "Load Balancer has targets that use their public IP") // [spec]
+			return refuse.Unprocessable( // [spec]
+				"targets_without_use_private_ip", "Load Balancer has targets that use their public IP",
+			)
 		}
 		return nil
 	})
@@ -185,7 +204,9 @@ func attachBalancer(c *call, b *balancer, body attachBody) (reply, error) {
 		return failed(err)
 	}
 	if b.Network != 0 {
-		return failed(refuse.Unprocessable("load_balancer_already_attached", "Load Balancer is already attached to a network")) // [tests]
+		return failed(refuse.Unprocessable( // [tests]
+			"load_balancer_already_attached", "Load Balancer is already attached to a network",
+		))
 	}
 	m, err := n.draftMember(c, attachBody{IP: body.IP, Range: body.Range}, b.Location)
 	if err != nil {

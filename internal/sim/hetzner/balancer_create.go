@@ -43,12 +43,16 @@ func (c *call) draftBalancer(body balancerBody) (*balancer, error) {
 	}
 	l := c.catalog().Locations.lookup(body.Location)
 	if body.Zone != "" {
-		l = lists.First(c.catalog().Locations.rows, func(l *location) bool { return l.Zone == body.Zone }) // The API picks one [spec].
+		// The API picks one [spec].
+		l = lists.First(c.catalog().Locations.rows, func(l *location) bool { return l.Zone == body.Zone })
 	}
 	if l == nil {
 		return nil, refuse.InvalidField("location or network zone not found", "location", "network_zone") // [assumed]
 	}
-	b := &balancer{Type: t.ID, Location: l.Name, Algorithm: body.algorithm().Type, Public: valueOr(body.Public, true), Network: body.Network}
+	b := &balancer{
+		Type: t.ID, Location: l.Name, Algorithm: body.algorithm().Type,
+		Public: valueOr(body.Public, true), Network: body.Network,
+	}
 	for _, wanted := range body.Services {
 		s, err := b.draftService(c, wanted)
 		if err != nil {

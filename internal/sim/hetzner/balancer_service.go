@@ -186,7 +186,9 @@ func (b balancer) allows(c *call, s service) error {
 func (b *balancer) draftService(c *call, body serviceBody) (service, error) {
 	s := body.over(body.defaults())
 	if _, err := b.serviceAt(s.Listen); err == nil {
-		return s, refuse.New(http.StatusPreconditionFailed, "source_port_already_used", "source port is already used") // [spec]
+		return s, refuse.New( // [spec]
+			http.StatusPreconditionFailed, "source_port_already_used", "source port is already used",
+		)
 	}
 	return s, b.allows(c, s)
 }
@@ -204,7 +206,9 @@ func (e *addService) check(c *call) error {
 }
 
 func (e *addService) apply(c *call) error {
-	return c.Balancers.change(e.Balancer, func(b *balancer) { b.Services = append(b.Services, e.Service.over(e.Service.defaults())) })
+	return c.Balancers.change(e.Balancer, func(b *balancer) {
+		b.Services = append(b.Services, e.Service.over(e.Service.defaults()))
+	})
 }
 
 // onService runs a check or a change on the service that the request names.
@@ -221,7 +225,9 @@ func (e *addService) onService(c *call, do func(b *balancer, i int) error) error
 type updateService addService
 
 func (e *updateService) check(c *call) error {
-	return (*addService)(e).onService(c, func(b *balancer, i int) error { return b.allows(c, e.Service.over(b.Services[i])) })
+	return (*addService)(e).onService(c, func(b *balancer, i int) error {
+		return b.allows(c, e.Service.over(b.Services[i]))
+	})
 }
 
 func (e *updateService) apply(c *call) error {

@@ -93,7 +93,9 @@ func (b *balancer) checkServerTarget(c *call, t target) error {
 	address := b.addressOf(c, s, t.Private)
 	switch {
 	case t.Private && (!address.IsValid() || c.busyWith(s.ref(), b.Network, "attach_to_network")):
-		return refuse.Unprocessable("resolve_cloud_private_targets_error", "server is not attached to the network of the Load Balancer") // [spec]
+		return refuse.Unprocessable( // [spec]
+			"resolve_cloud_private_targets_error", "server is not attached to the network of the Load Balancer",
+		)
 	case t.Server.IP.IsValid() && !c.owns(s, t.Server.IP):
 		return refuse.Unprocessable("ip_not_assigned_to_server", "IP is not assigned to the server") // [spec]
 	case !address.IsValid() && !t.Server.IP.IsValid():
@@ -139,7 +141,10 @@ func (b *balancer) renderServerTarget(c *call, t target, s *server) obj {
 	if s.On && address.IsValid() {
 		status = "healthy"
 	}
-	return obj{"type": "server", "server": obj{"id": s.ID, "ip": address}, "use_private_ip": t.Private, "health_status": b.health(status)}
+	return obj{
+		"type": "server", "server": obj{"id": s.ID, "ip": address},
+		"use_private_ip": t.Private, "health_status": b.health(status),
+	}
 }
 
 func (b *balancer) renderTarget(c *call, t target) obj {
@@ -150,7 +155,9 @@ func (b *balancer) renderTarget(c *call, t target) obj {
 		s := valueOr(c.Servers.get(t.Server.ID), server{base: base{ID: t.Server.ID}}) // It may be being deleted.
 		return b.renderServerTarget(c, t, &s)
 	}
-	matched := lists.Where(c.Servers.rows, func(s *server) bool { return t.reaches(s) && b.addressOf(c, s, t.Private).IsValid() })
+	matched := lists.Where(c.Servers.rows, func(s *server) bool {
+		return t.reaches(s) && b.addressOf(c, s, t.Private).IsValid()
+	})
 	return obj{
 		"type": t.Type, "label_selector": t.Selector, "use_private_ip": t.Private,
 		"targets": lists.Each(matched, func(s *server) obj { return b.renderServerTarget(c, t, s) }),

@@ -36,7 +36,8 @@ func (t *serverType) orderable(c *call, location string) bool {
 
 func (t *serverType) inStock(c *call, location string) bool {
 	out := c.env.Conditions.OutOfStock
-	return !valueOr(t.Offers.in(location), offer{}).SoldOut && !slices.Contains(out, t.Name) && !slices.Contains(out, t.Name+"@"+location)
+	return !valueOr(t.Offers.in(location), offer{}).SoldOut &&
+		!slices.Contains(out, t.Name) && !slices.Contains(out, t.Name+"@"+location)
 }
 
 func (t *serverType) render(c *call) obj {
@@ -56,7 +57,9 @@ func (t *serverType) render(c *call) obj {
 				here = c.announced(t.Name, terms.Deprecation)
 			}
 			available := t.orderable(c, l.Name) && t.inStock(c, l.Name)
-			locations = append(locations, availability{l.ID, l.Name, available, slices.Contains(t.Recommended, l.Name), here})
+			locations = append(locations, availability{
+				l.ID, l.Name, available, slices.Contains(t.Recommended, l.Name), here,
+			})
 		}
 	}
 	return c.withDeprecated(whole != nil, obj{

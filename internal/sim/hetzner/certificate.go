@@ -36,7 +36,9 @@ type certificate struct {
 var certificates = kind[*certificate]{
 	noun: "certificate", plural: "certificates", table: func(w *world) *table[*certificate] { return &w.Certificates },
 	duplicate: "certificate already exists", conflicts: true,
-	filters: map[string]func(*call, *certificate) string{"type": func(_ *call, cert *certificate) string { return cert.Type }},
+	filters: map[string]func(*call, *certificate) string{
+		"type": func(_ *call, cert *certificate) string { return cert.Type },
+	},
 }
 
 func certificateRoutes(r router) {
@@ -88,7 +90,8 @@ func (cert *certificate) render(c *call) obj {
 	return cert.with(obj{
 		"type": cert.Type, "certificate": orNull(cert.PEM), "status": status,
 		"fingerprint":  orNull(strings.ToUpper(cert.Fingerprint)), // Unlike an SSH key's [tests].
-		"domain_names": append([]string{}, cert.Domains...), "not_valid_before": from, "not_valid_after": until, "used_by": cert.users(c),
+		"domain_names": append([]string{}, cert.Domains...), "not_valid_before": from,
+		"not_valid_after": until, "used_by": cert.users(c),
 	})
 }
 
@@ -112,7 +115,9 @@ func createCertificate(c *call, body certificateBody) (reply, error) {
 	if cert.Type == "uploaded" {
 		err = cert.upload(c, body)
 	}
-	if err := cmp.Or(validate.OneOf("type", cert.Type, "uploaded", "managed"), err, certificates.admit(c, body.Name)); err != nil {
+	if err := cmp.Or(
+		validate.OneOf("type", cert.Type, "uploaded", "managed"), err, certificates.admit(c, body.Name),
+	); err != nil {
 		return failed(err)
 	}
 	cert.base = c.newBase(body.Name, body.Labels)
@@ -127,27 +132,35 @@ func createCertificate(c *call, body certificateBody) (reply, error) {
 func (cert *certificate) upload(c *call, body certificateBody) error {
 	pair, err := tls.X509KeyPair([]byte(body.PEM), []byte(body.Key))
 	if err != nil {
-		return refuse.InvalidField("Must be a certificate and its private key, both in PEM format.", "certificate", "private_key") // [spec]
+		return refuse.InvalidField( // [spec]
+			"Must be a certificate and its private key, both in PEM format.", "certificate", "private_key",
+		)
 	}
 	cert.fill(body.PEM, pair.Leaf.Raw, pair.Leaf)
 	if cert.Domains = pair.Leaf.DNSNames; len(cert.Domains) == 0 {
 		cert.Domains = lists.Without([]string{pair.Leaf.Subject.CommonName}, "")
 	}
-	if slices.ContainsFunc(c.Certificates.rows, func(other *certificate) bool { return other.Fingerprint == cert.Fingerprint }) {
+	if slices.ContainsFunc(c.Certificates.rows, func(other *certificate) bool {
+		return other.Fingerprint == cert.Fingerprint
+	}) {
 		return refuse.NotUnique("certificate", certificates.duplicate) // By content as well as by name [assumed].
 	}
 	return nil
 }
 
 func checkDomains(domains []string) error {
-	if len(domains) == 0 || slices.ContainsFunc(domains, func(d string) bool { return !validate.IsHostName(strings.TrimPrefix(d, "*.")) }) {
+	if len(domains) == 0 ||
+		slices.ContainsFunc(domains, func(d string) bool { return !validate.IsHostName(strings.TrimPrefix(d, "*.")) }) {
 		return refuse.InvalidField("Must be a list of domain names.", "domain_names") // [spec]
 	}
 	return nil
 }
 
 func (cert *certificate) issuance(command string, isNew bool) task {
-	return task{command: command, on: []ref{certificates.ref(cert.ID)}, takes: span{30, 120}, effect: &issueCertificate{cert.ID, isNew}} // [assumed]
+	return task{ // [assumed]
+		command: command, on: []ref{certificates.ref(cert.ID)},
+		takes: span{30, 120}, effect: &issueCertificate{cert.ID, isNew},
+	}
 }
 
 type issueCertificate struct {
@@ -158,7 +171,9 @@ type issueCertificate struct {
 // issuanceObstacle is why a domain cannot be validated. It needs a primary zone [spec],
 // in the same project [assumed].
 func (c *call) issuanceObstacle(domain string) *refuse.Error {
-	z := lists.First(c.Zones.rows, func(z *zone) bool { return strings.HasSuffix("."+strings.ToLower(domain), "."+z.Name) })
+	z := lists.First(c.Zones.rows, func(z *zone) bool {
+		return strings.HasSuffix("."+strings.ToLower(domain), "."+z.Name)
+	})
 	switch {
 	case z == nil:
 		return &refuse.Error{Code: "dns_zone_not_found", Message: "DNS zone not found"}

@@ -12,7 +12,9 @@ import (
 func TestAnIDServesWhereverANameDoes(t *testing.T) {
 	simulate(t, kernel.Options{Speed: kernel.Instant}, func(p *project) {
 		for _, location := range []string{`3`, `"3"`} {
-			p.do(`POST /floating_ips {"type":"ipv4","home_location":`+location+`}`).is("floating_ip.home_location.name", "hel1")
+			p.do(
+				`POST /floating_ips {"type":"ipv4","home_location":`+location+`}`,
+			).is("floating_ip.home_location.name", "hel1")
 		}
 		p.do(`POST /primary_ips {"name":"ip","type":"ipv4","location":3}`).is("primary_ip.location.name", "hel1")
 		p.do(`POST /volumes {"name":"disk","size":10,"location":3}`).is("volume.location.name", "hel1")
@@ -21,7 +23,9 @@ func TestAnIDServesWhereverANameDoes(t *testing.T) {
 		p.do(`POST /storage_boxes {"name":"box","storage_box_type":1333,"location":3,"password":"Sample-only-1234"}`).
 			is("storage_box.location.name", "hel1").is("storage_box.storage_box_type.name", "bx11")
 		p.add("s", `POST /servers {"name":"s","server_type":109,"image":161547269,"location":3}`).
-			is("server.location.name", "hel1").is("server.server_type.name", "cpx22").is("server.image.name", "ubuntu-24.04")
+			is("server.location.name", "hel1").is("server.server_type.name", "cpx22").is(
+			"server.image.name", "ubuntu-24.04",
+		)
 		p.do(`POST /servers/<s>/actions/attach_iso {"iso":122898}`)
 		p.get("/servers/<s>").is("server.iso.name", "systemrescue-12.02-amd64.iso")
 	})
@@ -30,7 +34,9 @@ func TestAnIDServesWhereverANameDoes(t *testing.T) {
 func TestValuesThatTheVendorsClientsExpect(t *testing.T) {
 	simulate(t, kernel.Options{Speed: kernel.Instant}, func(p *project) {
 		p.do(`POST /floating_ips {"type":"ipv6","home_location":"hel1"}`).is("floating_ip.ip", "2001:db8:1:1::/64")
-		p.refuses("422 invalid_input 'server', 'home_location'", `POST /floating_ips {"type":"ipv4","home_location":"abc"}`)
+		p.refuses(
+			"422 invalid_input 'server', 'home_location'", `POST /floating_ips {"type":"ipv4","home_location":"abc"}`,
+		)
 		p.do(`POST /zones {"name":"settle-sample.org","mode":"primary","zonefile":"www IN A 192.0.2.1"}`).
 			is("zone.primary_nameservers", "[]")
 		p.get("/zones/settle-sample.org/rrsets").is("rrsets.#", "3")
@@ -39,12 +45,15 @@ func TestValuesThatTheVendorsClientsExpect(t *testing.T) {
 		p.do(`POST /firewalls {"name":"wall","rules":[
 			{"direction":"out","protocol":"gre","destination_ips":["::/0"]},
 			{"direction":"in","protocol":"icmp","source_ips":["::/0"]},
-			{"direction":"in","protocol":"esp","source_ips":["::/0"]}]}`).is("firewall.rules.*.protocol", "icmp esp gre")
+			{"direction":"in","protocol":"esp","source_ips":["::/0"]}]}`).
+			is("firewall.rules.*.protocol", "icmp esp gre")
 
 		p.add("lb", `POST /load_balancers {"name":"lb","load_balancer_type":"lb11","location":"hel1"}`)
 		p.do(`POST /load_balancers/<lb>/actions/add_service {"protocol":"http"}`)
 		p.get("/load_balancers/<lb>").is("load_balancer.services.0.health_check.http.domain", "")
-		p.refuses("422 invalid_input field 'type'", `POST /load_balancers/<lb>/actions/change_algorithm {"type":"none"}`)
+		p.refuses(
+			"422 invalid_input field 'type'", `POST /load_balancers/<lb>/actions/change_algorithm {"type":"none"}`,
+		)
 
 		p.add("s", `POST /servers {"name":"s","server_type":"cx23","image":"debian-13"}`)
 		p.do(`POST /servers/<s>/actions/create_image {}`).is("image.os_version", "13").save("image", "image.id")

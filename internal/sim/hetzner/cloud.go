@@ -4,6 +4,11 @@
 // recorded from the real API), spec (the OpenAPI files), docs (the changelog and
 // manuals), sdk (hcloud-go), tests (the vendor's own clients and test suites),
 // report (a public bug report) or assumed.
+//
+// What needs no project lies in the folders below: refuse (errors), validate (single fields),
+// label (labels and selectors), dnsrecord (records and zone files) and survey (reading a live
+// project). Here are the objects, a file or a few for each kind, and what they share: the
+// catalogue (catalog*), twins (load*) and events (observe, facts).
 package hetzner
 
 import (
@@ -127,7 +132,9 @@ func (w *world) Serve(env *kernel.Env, req *kernel.Request) kernel.Response {
 	var response kernel.Response
 	switch {
 	case !allowed:
-		response = errorResponse(refuse.New(http.StatusTooManyRequests, "rate_limit_exceeded", "limit of requests per hour reached")) // [spec]
+		response = errorResponse(refuse.New( // [spec]
+			http.StatusTooManyRequests, "rate_limit_exceeded", "limit of requests per hour reached",
+		))
 	case req.IsWrite() && req.Access == kernel.AccessRead:
 		response = errorResponse(refuse.New(http.StatusForbidden, "forbidden", "permission denied")) // [live]
 	default:

@@ -23,7 +23,9 @@ func TestRequestsInAnyOrder(t *testing.T) {
 		tour(p)
 	})
 	for seed := range uint64(8) {
-		options := kernel.Options{Seed: seed, Strict: seed%4 == 3, Faults: kernel.Faults{Fail: 0.1, Lag: 0.2, Stall: 0.05}}
+		options := kernel.Options{
+			Seed: seed, Strict: seed%4 == 3, Faults: kernel.Faults{Fail: 0.1, Lag: 0.2, Stall: 0.05},
+		}
 		simulate(t, options, func(p *project) {
 			_ = p.sim.SetFaults(kernel.Faults{})
 			build(p)

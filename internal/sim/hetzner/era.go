@@ -20,7 +20,8 @@ var (
 	eraBalancerIPs       = day(2026, time.October, 5)    // [sdk]
 	eraVolumeAssignee    = day(2026, time.October, 27)   // [docs]
 	eraNoDeprecatedField = day(2026, time.November, 2)   // [live]
-	eraNoSecondaryTTL    = day(2026, time.November, 7)   // The day it was first seen; the change may be older [assumed].
+	// The day it was first seen; the change may be older [assumed].
+	eraNoSecondaryTTL = day(2026, time.November, 7)
 
 	// today is the day that the simulator's knowledge dates from.
 	today = day(2026, time.November, 30)

@@ -18,7 +18,10 @@ func notModelled(c *call) (reply, error) {
 var errGone = refuse.New(http.StatusConflict, "aborted", "")
 
 func jsonResponse(status int, body obj) kernel.Response {
-	return kernel.Response{Status: status, Header: http.Header{"Content-Type": {"application/json"}}, Body: []byte(kernel.JSON(body) + "\n")}
+	return kernel.Response{
+		Status: status, Header: http.Header{"Content-Type": {"application/json"}},
+		Body: []byte(kernel.JSON(body) + "\n"),
+	}
 }
 
 func errorResponse(err error) kernel.Response {
@@ -27,7 +30,10 @@ func errorResponse(err error) kernel.Response {
 		panic(err)
 	}
 	if e.Code == "" {
-		return kernel.Response{Status: e.Status, Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}}, Body: []byte(e.Message)}
+		return kernel.Response{
+			Status: e.Status, Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}},
+			Body: []byte(e.Message),
+		}
 	}
 	response := jsonResponse(e.Status, obj{"error": obj{"code": e.Code, "message": e.Message, "details": e.Details}})
 	if e.Allow != "" {

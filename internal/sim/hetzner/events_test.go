@@ -74,7 +74,9 @@ func TestEventsOfFirewallsAndLoadBalancers(t *testing.T) {
 			"services":[{"protocol":"http"}],"targets":[`+selector+`]}`)
 		p.causes(`PUT /servers/<s> {"labels":{"web":""}}`, "web selected load balancer <b>; b service-up port 80; "+
 			"web ports-closed tcp/1-21, tcp/23-65535, udp/1-65535; web selected firewall <f>", kernel.Changed)
-		p.causes(`POST /firewalls/<f>/actions/set_rules {"rules":[`+rule("20-25", "::/0")+`,`+rule("80", "10.0.0.0/8")+`]}`,
+		p.causes(`POST /firewalls/<f>/actions/set_rules {"rules":[`+rule("20-25", "::/0")+`,`+rule(
+			"80", "10.0.0.0/8",
+		)+`]}`,
 			"web ports-opened tcp/20-21, tcp/23-25; f changed rules")
 		p.causes("POST /servers/<s>/actions/poweroff", "web stopped; b service-down port 80")
 		p.causes("POST /servers/<s>/actions/poweron", "web started; b service-up port 80")
@@ -119,7 +121,9 @@ func (w *auditedWorld) ObserveTouched(env *kernel.Env) []kernel.Observation {
 	if err := json.Unmarshal(must(json.Marshal(w.world)), copied); err != nil {
 		w.t.Fatal(err)
 	}
-	if diff := cmp.Diff(remember(map[kernel.Ref]string{}, copied.ObserveAll(env)), remember(w.known, seen)); diff != "" {
+	if diff := cmp.Diff(
+		remember(map[kernel.Ref]string{}, copied.ObserveAll(env)), remember(w.known, seen),
+	); diff != "" {
 		w.t.Fatalf("after %+v, a change went unobserved:\n%s", env.Cause(), diff)
 	}
 	return seen
@@ -137,7 +141,8 @@ func TestNoChangeOfTheTourGoesUnobserved(t *testing.T) {
 				t.Errorf("%s of %v is put down to %+v", e.Kind, e.Object, e.Cause)
 			}
 		}
-		if shown := kernel.JSON(events); strings.Contains(shown, "secret-word") || strings.Contains(shown, boxPassword) {
+		if shown := kernel.JSON(events); strings.Contains(shown, "secret-word") ||
+			strings.Contains(shown, boxPassword) {
 			t.Error("an event shows a secret")
 		}
 	})
@@ -150,7 +155,10 @@ func TestAWriteObservesNoMoreInALargerProject(t *testing.T) {
 			p.unchecked = true
 			p.add("n", newNetwork("n", "10.0.1.0/24"))
 			p.begin(`POST /firewalls {"name":"f","apply_to":[` + selector + `]}`)
-			p.begin(`POST /load_balancers {"name":"b","load_balancer_type":"lb11","location":"fsn1","targets":[` + selector + `]}`)
+			p.begin(
+				`POST /load_balancers {"name":"b","load_balancer_type":"lb11",
+					"location":"fsn1","targets":[` + selector + `]}`,
+			)
 			for i := range size {
 				count = 0
 				p.begin(newServer("s"+text(i), `"labels":{"web":""},"networks":[<n>]`)).save("s", "server.id")

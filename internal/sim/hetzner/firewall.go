@@ -43,7 +43,9 @@ func (f *firewall) render(c *call) obj {
 			s := c.Servers.get(id)
 			return !f.Servers[id] && (s == nil || text.Matches(s.Labels))
 		})
-		entries = append(entries, obj{"type": "label_selector", "label_selector": text, "applied_to_resources": lists.Each(matched, serverEntry)})
+		entries = append(entries, obj{
+			"type": "label_selector", "label_selector": text, "applied_to_resources": lists.Each(matched, serverEntry),
+		})
 	}
 	return f.with(obj{"rules": append([]rule{}, f.Rules...), "applied_to": unordered(c, entries)})
 }
@@ -81,7 +83,9 @@ func createFirewall(c *call, body struct {
 	}
 	f.base = c.newBase(body.Name, body.Labels)
 	c.Firewalls.add(f)
-	rulesSet := c.start(task{command: "set_firewall_rules", on: []ref{firewalls.ref(f.ID)}, effect: &setRules{f.ID, rules, true}})
+	rulesSet := c.start(task{
+		command: "set_firewall_rules", on: []ref{firewalls.ref(f.ID)}, effect: &setRules{f.ID, rules, true},
+	})
 	actions := []*action{rulesSet}
 	if !rulesSet.Doomed {
 		actions = append(actions, c.applyToTargets(f, body.Targets)...)
@@ -107,7 +111,9 @@ func startSetRules(c *call, f *firewall, body struct {
 	if err != nil {
 		return failed(err)
 	}
-	rulesSet := c.start(task{command: "set_firewall_rules", on: []ref{firewalls.ref(f.ID)}, effect: &setRules{ID: f.ID, Rules: rules}})
+	rulesSet := c.start(task{
+		command: "set_firewall_rules", on: []ref{firewalls.ref(f.ID)}, effect: &setRules{ID: f.ID, Rules: rules},
+	})
 	actions := []*action{rulesSet}
 	for _, id := range sortedKeys(f.Servers) {
 		if !rulesSet.Doomed {

@@ -19,8 +19,10 @@ var (
 	selectorTime = span{1, 1}  // [live]
 
 	errTooManyFirewalls = refuse.OverLimit("firewalls_per_server", "firewall limit of the server reached")
-	errAlreadyApplied   = refuse.Unprocessable("firewall_already_applied", "firewall has already been applied to the resource")
-	errNoSuchTarget     = refuse.New(http.StatusNotFound, "firewall_resource_not_found", "resource not found")
+	errAlreadyApplied   = refuse.Unprocessable(
+		"firewall_already_applied", "firewall has already been applied to the resource",
+	)
+	errNoSuchTarget = refuse.New(http.StatusNotFound, "firewall_resource_not_found", "resource not found")
 )
 
 // firewallTarget is a server or a label selector.
@@ -107,7 +109,9 @@ func (c *call) applyToTargets(f *firewall, targets []firewallTarget) []*action {
 			return c.applyToServer(f, t.Server.ID, true, nil)
 		}
 		f.Selectors = append(f.Selectors, t.Selector)
-		return c.start(f.task("apply_firewall", 0, selectorTime, &applyFirewall{Firewall: f.ID, Selector: t.Selector.Selector}))
+		return c.start(f.task("apply_firewall", 0, selectorTime, &applyFirewall{
+			Firewall: f.ID, Selector: t.Selector.Selector,
+		}))
 	})
 }
 
@@ -151,14 +155,20 @@ func startRemoveFirewall(c *call, f *firewall, body struct {
 		case !f.covers(id) || !c.Servers.has(id):
 			return failed(errNoSuchTarget) // [live]
 		case !f.Servers[id]:
-			return failed(refuse.Unprocessable("firewall_managed_by_label_selector", "firewall is applied through a label selector")) // [live]
+			return failed(refuse.Unprocessable( // [live]
+				"firewall_managed_by_label_selector", "firewall is applied through a label selector",
+			))
 		}
 	}
 	return created(obj{"actions": lists.Each(body.Targets, func(t firewallTarget) *action {
 		if t.isServer() {
-			return c.start(f.task("remove_firewall", t.Server.ID, removeTime, &removeFirewall{Firewall: f.ID, Server: t.Server.ID}))
+			return c.start(f.task(
+				"remove_firewall", t.Server.ID, removeTime, &removeFirewall{Firewall: f.ID, Server: t.Server.ID},
+			))
 		}
-		return c.start(f.task("remove_firewall", 0, selectorTime, &removeFirewall{Firewall: f.ID, Selector: t.Selector.Selector}))
+		return c.start(f.task("remove_firewall", 0, selectorTime, &removeFirewall{
+			Firewall: f.ID, Selector: t.Selector.Selector,
+		}))
 	})})
 }
 
@@ -203,7 +213,8 @@ func (c *call) matchAll(f *firewall) {
 func (c *call) match(f *firewall, s *server) {
 	wanted := slices.ContainsFunc(f.Selectors, func(text *label.Text) bool { return text.Matches(s.Labels) })
 	switch {
-	case wanted && !f.covers(s.ID) && len(c.firewallsOf(s.ID)) < firewallsPerServer: // A full server is skipped silently [live].
+	case wanted && !f.covers(s.ID) && len(c.firewallsOf(s.ID)) < firewallsPerServer:
+		// A full server is skipped silently [live].
 		c.applyToServer(f, s.ID, false, nil)
 	case !wanted && f.covers(s.ID) && !f.Servers[s.ID] && !c.busyWith(s.ref(), f.ID, "remove_firewall"):
 		c.start(f.task("remove_firewall", s.ID, removeTime, &removeFirewall{Firewall: f.ID, Server: s.ID}))

@@ -39,7 +39,8 @@ func floatingIPRoutes(r router) {
 func (f *floatingIP) render(c *call) obj {
 	return f.with(obj{
 		"ip": f.String(), "type": f.family(), "description": orNull(f.Description), "server": orNull(f.Server),
-		"dns_ptr": f.renderPointers(), "home_location": c.show(c.place(f.Home)), "blocked": false, "protection": f.protection(),
+		"dns_ptr": f.renderPointers(), "home_location": c.show(c.place(f.Home)),
+		"blocked": false, "protection": f.protection(),
 	})
 }
 
@@ -55,10 +56,13 @@ func createFloatingIP(c *call, body struct {
 	if body.Name != "" {
 		admitted = floatingIPs.admit(c, body.Name)
 	}
-	if err := cmp.Or(validate.OneOf("type", body.Type, ipv4, ipv6), admitted, c.Addresses.check(body.Type)); err != nil {
+	if err := cmp.Or(
+		validate.OneOf("type", body.Type, ipv4, ipv6), admitted, c.Addresses.check(body.Type),
+	); err != nil {
 		return failed(err)
 	}
-	home := c.catalog().Locations.lookup(body.Home) // One recording has an id refused, but hcloud-python sends one [tests].
+	// One recording has an id refused, but hcloud-python sends one [tests].
+	home := c.catalog().Locations.lookup(body.Home)
 	if body.Server != 0 {
 		s, err := c.floatingTarget(body.Server)
 		if err != nil {
@@ -67,7 +71,9 @@ func createFloatingIP(c *call, body struct {
 		home = c.place(s.Location) // [live]
 	}
 	if home == nil {
-		return failed(refuse.InvalidField("A location or a server must be given.", "server", "home_location")) // [tests]
+		return failed(refuse.InvalidField( // [tests]
+			"A location or a server must be given.", "server", "home_location",
+		))
 	}
 	f := &floatingIP{
 		base: c.newBase(body.Name, body.Labels), block: block{Range: c.takeAddress(body.Type)},
@@ -144,7 +150,9 @@ func startAssignFloatingIP(c *call, f *floatingIP, body struct {
 	case c.busy(floatingIPs.ref(f.ID), "unassign_floating_ip"):
 		return failed(refuse.LockedKind(floatingIPs.noun)) // [assumed]
 	case c.place(s.Location).Zone != c.place(f.Home).Zone:
-		return failed(refuse.ServiceError("assigning Floating IP to a Server in another network_zone is not supported")) // [live]
+		return failed(refuse.ServiceError( // [live]
+			"assigning Floating IP to a Server in another network_zone is not supported",
+		))
 	case f.Server == s.ID:
 		return c.accept(task{command: "assign_floating_ip", on: f.refsWith(s.ID)}) // It finishes at once [live].
 	case f.Server != 0 && c.env.Strict(strictSpec):
@@ -160,7 +168,10 @@ func (f *floatingIP) refsWith(serverID int64) []ref {
 // assignFloatingIP shows the new server before the action ends. A move adds an
 // action that the answer does not name [live].
 func (c *call) assignFloatingIP(f *floatingIP, serverID int64, isNew bool) *action {
-	a := c.start(task{command: "assign_floating_ip", on: f.refsWith(serverID), takes: span{3, 6}, effect: &assignFloatingIP{f.ID, isNew}}) // [live]
+	a := c.start(task{ // [live]
+		command: "assign_floating_ip", on: f.refsWith(serverID),
+		takes: span{3, 6}, effect: &assignFloatingIP{f.ID, isNew},
+	})
 	if !a.Doomed {
 		if f.Server != 0 {
 			c.unasked().start(task{command: "unassign_floating_ip", on: f.refsWith(f.Server), takes: span{1, 3}})
@@ -186,12 +197,17 @@ func (e *assignFloatingIP) undo(c *call) {
 
 func startUnassignFloatingIP(c *call, f *floatingIP, _ none) (reply, error) {
 	if f.Server == 0 {
-		return failed(refuse.ServiceError("Floating IP with ID " + decimal(f.ID) + " is not assigned to any resource")) // [live]
+		return failed(refuse.ServiceError( // [live]
+			"Floating IP with ID " + decimal(f.ID) + " is not assigned to any resource",
+		))
 	}
 	if err := c.serverLock(f.Server); err != nil {
 		return failed(err)
 	}
-	return c.accept(task{command: "unassign_floating_ip", on: f.refsWith(f.Server), takes: span{1, 3}, effect: &unassignFloatingIP{f.ID, f.Server}}) // [live]
+	return c.accept(task{ // [live]
+		command: "unassign_floating_ip", on: f.refsWith(f.Server),
+		takes: span{1, 3}, effect: &unassignFloatingIP{f.ID, f.Server},
+	})
 }
 
 type unassignFloatingIP struct {

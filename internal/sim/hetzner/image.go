@@ -124,7 +124,8 @@ func (i *image) render(c *call) obj {
 	}
 	fields := i.with(obj{
 		"type": i.Type, "status": i.status(), "description": i.Description, "os_flavor": i.Flavor,
-		"os_version": orNull(i.Version), "architecture": i.Architecture, "disk_size": i.DiskSize, "image_size": orNull(i.size()),
+		"os_version": orNull(i.Version), "architecture": i.Architecture,
+		"disk_size": i.DiskSize, "image_size": orNull(i.size()),
 		"created_from": source, "bound_to": orNull(i.boundTo()), "rapid_deploy": i.RapidDeploy,
 		"protection": i.protection(), "deleted": nil, "deprecation": notice,
 	})
@@ -179,7 +180,9 @@ func protectImage(c *call, i *image, body protectionBody) (reply, error) {
 
 func createImage(c *call, s *server, body imageBody) (reply, error) {
 	imageType := cmp.Or(body.Type, "snapshot")
-	if err := cmp.Or(validate.OneOf("type", imageType, "snapshot", "backup"), c.quota(images.noun, len(c.Images.rows))); err != nil {
+	if err := cmp.Or(
+		validate.OneOf("type", imageType, "snapshot", "backup"), c.quota(images.noun, len(c.Images.rows)),
+	); err != nil {
 		return failed(err)
 	}
 	if imageType == "backup" && !s.Backups {

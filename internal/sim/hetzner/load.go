@@ -3,6 +3,7 @@ package hetzner
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -70,7 +71,9 @@ func loadList[A any, T row](l *loader, k kind[T], answers []json.RawMessage, bui
 		commonAnswer
 		raw json.RawMessage
 	}
-	items := lists.Each(answers, func(raw json.RawMessage) item { return item{decode[commonAnswer](l, k.noun, raw), raw} })
+	items := lists.Each(answers, func(raw json.RawMessage) item {
+		return item{decode[commonAnswer](l, k.noun, raw), raw}
+	})
 	slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(a.ID, b.ID) })
 	for _, item := range items {
 		if loadOne(l, k, item.commonAnswer, item.raw, build) {
@@ -102,7 +105,7 @@ func loadOne[A any, T row](l *loader, k kind[T], common commonAnswer, raw json.R
 func decode[A any](l *loader, noun string, raw json.RawMessage) (answer A) {
 	if err := json.Unmarshal(raw, &answer); err != nil {
 		field := "a field"
-		if mistyped, is := err.(*json.UnmarshalTypeError); is && mistyped.Field != "" { //nolint:errorlint // It is never wrapped.
+		if mistyped, is := errors.AsType[*json.UnmarshalTypeError](err); is && mistyped.Field != "" {
 			field = fmt.Sprintf("the field %q", mistyped.Field)
 		}
 		l.notes.Add("%s of a %s has an unexpected form, so it is only shown as it was read", field, spoken(noun))
@@ -124,7 +127,8 @@ func (l *loader) labels(owner string, live map[string]string) label.Set {
 		if label.IsValid(key, live[key]) {
 			valid[key] = live[key]
 		} else {
-			l.notes.Add("the label %q of %s has a form that the twin shows, but neither matches nor accepts", key, owner)
+			l.notes.Add("the label %q of %s has a form that the twin shows, but neither matches nor accepts",
+				key, owner)
 		}
 	}
 	return valid

@@ -55,7 +55,10 @@ func (n *network) render(c *call) obj {
 	return n.with(obj{
 		"ip_range": n.Range, "routes": unordered(c, n.Routes), "expose_routes_to_vswitch": n.ExposeRoutes,
 		"subnets": lists.Each(n.subnetsByRange(), func(s *subnet) obj { // [live]
-			return obj{"type": s.Type, "ip_range": s.Range, "network_zone": s.Zone, "gateway": n.gateway(), "vswitch_id": orNull(s.VSwitch)}
+			return obj{
+				"type": s.Type, "ip_range": s.Range, "network_zone": s.Zone,
+				"gateway": n.gateway(), "vswitch_id": orNull(s.VSwitch),
+			}
 		}),
 		"servers": n.memberIDs("server"), "load_balancers": n.memberIDs("load_balancer"), "protection": n.protection(),
 	})

@@ -93,7 +93,9 @@ func (n *network) lowestFree(s *subnet, spare []netip.Addr) (netip.Addr, error) 
 	return n.firstFree(s, spare, s.searchFrom, netip.Addr.Next)
 }
 
-func (n *network) firstFree(s *subnet, spare []netip.Addr, from netip.Addr, step func(netip.Addr) netip.Addr) (netip.Addr, error) {
+func (n *network) firstFree(
+	s *subnet, spare []netip.Addr, from netip.Addr, step func(netip.Addr) netip.Addr,
+) (netip.Addr, error) {
 	for address := from; s.Range.Contains(address); address = step(address) {
 		if n.checkAddress(address, nil) == nil && !slices.Contains(spare, address) {
 			return address, nil
@@ -217,14 +219,18 @@ type memberEntry struct {
 func (e memberEntry) render(c *call) obj {
 	m, status := e.n.Members[e.id], "ok"
 	switch { // [live]
-	case c.busyWith(ref{e.id, m.Type}, e.n.ID, "detach_from_network") || c.busy(ref{e.id, m.Type}, "delete_server", "delete_load_balancer"):
+	case c.busyWith(ref{e.id, m.Type}, e.n.ID, "detach_from_network") ||
+		c.busy(ref{e.id, m.Type}, "delete_server", "delete_load_balancer"):
 		status = "detaching"
 	case c.busyWith(ref{e.id, m.Type}, e.n.ID, "attach_to_network"):
 		status = "attaching"
 	case c.busy(networks.ref(e.n.ID)):
 		status = "updating"
 	}
-	return obj{"type": m.Type, "id": e.id, "ip": m.IP, "alias_ips": unordered(c, m.Aliases), "subnet": e.n.subnetOf(m.IP).Range, "status": status}
+	return obj{
+		"type": m.Type, "id": e.id, "ip": m.IP, "alias_ips": unordered(c, m.Aliases),
+		"subnet": e.n.subnetOf(m.IP).Range, "status": status,
+	}
 }
 
 func listMembers(c *call, n *network, _ none) (reply, error) {
@@ -234,7 +240,9 @@ func listMembers(c *call, n *network, _ none) (reply, error) {
 	entries := lists.Each(sortedKeys(n.Members), func(id int64) memberEntry { return memberEntry{n, id} })
 	for _, parameter := range []string{"type", "status", "subnet"} {
 		if wanted := c.req.Query[parameter]; len(wanted) > 0 { // [sdk]
-			entries = lists.Where(entries, func(e memberEntry) bool { return slices.Contains(wanted, text(e.render(c)[parameter])) })
+			entries = lists.Where(entries, func(e memberEntry) bool {
+				return slices.Contains(wanted, text(e.render(c)[parameter]))
+			})
 		}
 	}
 	return page(c, "members", entries, maxPerPage)

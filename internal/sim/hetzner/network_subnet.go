@@ -36,7 +36,9 @@ var (
 )
 
 func (n *network) subnetsByRange() []*subnet {
-	return slices.SortedFunc(slices.Values(n.Subnets), func(a, b *subnet) int { return a.Range.Addr().Compare(b.Range.Addr()) })
+	return slices.SortedFunc(slices.Values(n.Subnets), func(a, b *subnet) int {
+		return a.Range.Addr().Compare(b.Range.Addr())
+	})
 }
 
 func (n *network) subnetAt(p netip.Prefix) *subnet {
@@ -49,7 +51,10 @@ func (n *network) subnetOf(address netip.Addr) *subnet {
 
 // obstacle is a subnet or route that overlaps the range. The default route overlaps nothing [live].
 func (n *network) obstacle(p netip.Prefix) netip.Prefix {
-	used := append(lists.Each(n.Subnets, func(s *subnet) netip.Prefix { return s.Range }), lists.Each(n.Routes, func(r route) netip.Prefix { return r.Destination })...)
+	used := append(
+		lists.Each(n.Subnets, func(s *subnet) netip.Prefix { return s.Range }),
+		lists.Each(n.Routes, func(r route) netip.Prefix { return r.Destination })...,
+	)
 	return lists.First(used, func(other netip.Prefix) bool {
 		return other == p || other.Bits() > 0 && p.Bits() > 0 && other.Overlaps(p)
 	})

@@ -16,8 +16,10 @@ type placementGroup struct {
 
 var placementGroups = kind[*placementGroup]{
 	noun: "placement_group", plural: "placement_groups", conflicts: true,
-	table:   func(w *world) *table[*placementGroup] { return &w.PlacementGroups },
-	filters: map[string]func(*call, *placementGroup) string{"type": func(*call, *placementGroup) string { return "spread" }},
+	table: func(w *world) *table[*placementGroup] { return &w.PlacementGroups },
+	filters: map[string]func(*call, *placementGroup) string{
+		"type": func(*call, *placementGroup) string { return "spread" },
+	},
 }
 
 const (
@@ -46,7 +48,8 @@ func createPlacementGroup(c *call, body struct {
 	if err := cmp.Or(validate.OneOf("type", body.Type, "spread"), placementGroups.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
-	if _, lifted := c.env.Conditions.Quotas[placementGroups.noun]; !lifted && len(c.PlacementGroups.rows) >= groupsPerProject {
+	if _, lifted := c.env.Conditions.Quotas[placementGroups.noun]; !lifted &&
+		len(c.PlacementGroups.rows) >= groupsPerProject {
 		return failed(refuse.OverLimit("placement_group_limit", "placement group limit exceeded"))
 	}
 	g := &placementGroup{base: c.newBase(body.Name, body.Labels)}
@@ -117,7 +120,9 @@ func (e *joinGroup) apply(c *call) error {
 
 // removeFromGroup works on a running server, and on one in no group [live].
 func removeFromGroup(c *call, s *server, _ none) (reply, error) {
-	return c.accept(task{command: "remove_from_placement_group", on: []ref{s.ref()}, takes: briefly, effect: &leaveGroup{s.ID}})
+	return c.accept(task{
+		command: "remove_from_placement_group", on: []ref{s.ref()}, takes: briefly, effect: &leaveGroup{s.ID},
+	})
 }
 
 type leaveGroup struct {

@@ -22,7 +22,9 @@ type tariff struct {
 
 // builtInTariff gives the prices of November 2026 [live].
 func builtInTariff(locations []string) tariff {
-	everywhere := func(hourly, monthly float64) offers { return offers{{In: locations, Hourly: hourly, Monthly: monthly}} }
+	everywhere := func(hourly, monthly float64) offers {
+		return offers{{In: locations, Hourly: hourly, Monthly: monthly}}
+	}
 	return tariff{
 		Currency: "EUR", ImagePerGB: 0.0143, VolumePerGB: 0.0572, BackupPercent: 20,
 		FloatingIPs: map[string]offers{ipv4: everywhere(0, 3), ipv6: everywhere(0, 1)},
@@ -49,7 +51,9 @@ func pricing(c *call) (reply, error) {
 		})
 	}
 	priced := func(b base, o offers) obj { return obj{"id": b.ID, "name": b.Name, "prices": o.prices(c)} }
-	current := lists.Where(c.catalog().ServerTypes.rows, func(t *serverType) bool { return c.listed(t.meta(), t.Deprecation) })
+	current := lists.Where(c.catalog().ServerTypes.rows, func(t *serverType) bool {
+		return c.listed(t.meta(), t.Deprecation)
+	})
 	return ok(obj{"pricing": obj{
 		"currency": t.Currency, "vat_rate": decimal(vatPercent) + ".000000",
 		"image":         obj{"price_per_gb_month": euros(t.ImagePerGB)},

@@ -55,7 +55,8 @@ func (p *primaryIP) render(c *call) obj {
 		assigneeType = "unassigned"
 	}
 	return c.placed(p.Location, p.with(obj{
-		"ip": p.String(), "type": p.family(), "dns_ptr": p.renderPointers(), "blocked": false, "auto_delete": p.AutoDelete,
+		"ip": p.String(), "type": p.family(), "dns_ptr": p.renderPointers(),
+		"blocked": false, "auto_delete": p.AutoDelete,
 		"assignee_id": orNull(p.Assignee.ID), "assignee_type": assigneeType, "protection": p.protection(),
 	}))
 }
@@ -89,9 +90,13 @@ func (c *call) checkWantedIPs(wanted []wantedIP, location string) error {
 		case p == nil:
 			return refuse.New(http.StatusNotFound, "primary_ip_not_found", "primary ip not found") // [live]
 		case p.family() != w.family:
-			return refuse.New(http.StatusPreconditionFailed, "primary_ip_version_mismatch", "primary ip has the wrong version") // [live]
+			return refuse.New( // [live]
+				http.StatusPreconditionFailed, "primary_ip_version_mismatch", "primary ip has the wrong version",
+			)
 		case p.Assignee.ID != 0 || c.busy(primaryIPs.ref(p.ID), "assign_primary_ip"):
-			return refuse.Unprocessable("primary_ip_assigned", "primary ip already assigned to another server") // [live]
+			return refuse.Unprocessable( // [live]
+				"primary_ip_assigned", "primary ip already assigned to another server",
+			)
 		case p.Location != location:
 			const message = "primary ip is in another location"
 			return c.specOr(
@@ -107,7 +112,10 @@ func (c *call) checkWantedIPs(wanted []wantedIP, location string) error {
 func (c *call) claimPrimaryIP(wanted wantedIP, holder ref, location string) *primaryIP {
 	p := c.PrimaryIPs.get(wanted.id)
 	if p == nil {
-		p = &primaryIP{base: c.newBase("", nil), block: block{Range: c.takeAddress(wanted.family)}, Location: location, AutoDelete: true}
+		p = &primaryIP{
+			base: c.newBase("", nil), block: block{Range: c.takeAddress(wanted.family)},
+			Location: location, AutoDelete: true,
+		}
 		p.Name = defaultName(primaryIPs.noun, p.ID)
 		c.PrimaryIPs.add(p)
 	}
@@ -153,7 +161,9 @@ func createPrimaryIP(c *call, body struct {
 	if (wanted == "") == (body.Assignee == 0) {
 		return failed(refuse.InvalidField("Exactly one must be given.", "assignee_id", "location")) // [live]
 	}
-	if err := cmp.Or(validate.OneOf("type", body.Type, ipv4, ipv6), primaryIPs.admit(c, body.Name), c.Addresses.check(body.Type)); err != nil {
+	if err := cmp.Or(
+		validate.OneOf("type", body.Type, ipv4, ipv6), primaryIPs.admit(c, body.Name), c.Addresses.check(body.Type),
+	); err != nil {
 		return failed(err)
 	}
 	if body.Assignee != 0 {

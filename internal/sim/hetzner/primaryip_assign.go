@@ -51,7 +51,10 @@ type assignPrimaryIP struct {
 }
 
 func (e *assignPrimaryIP) task() task {
-	return task{command: "assign_primary_ip", on: []ref{primaryIPs.ref(e.IP), servers.ref(e.Server)}, takes: primaryIPMove, effect: e}
+	return task{
+		command: "assign_primary_ip", on: []ref{primaryIPs.ref(e.IP), servers.ref(e.Server)},
+		takes: primaryIPMove, effect: e,
+	}
 }
 
 func (e *assignPrimaryIP) check(c *call) error {
@@ -60,7 +63,8 @@ func (e *assignPrimaryIP) check(c *call) error {
 	case p == nil || s == nil:
 		return errGone
 	case p.Assignee.ID != 0:
-		return refuse.Unprocessable("primary_ip_already_assigned", "Primary IP is already assigned") // There is no direct move [live].
+		// There is no direct move [live].
+		return refuse.Unprocessable("primary_ip_already_assigned", "Primary IP is already assigned")
 	case p.Location != s.Location:
 		return refuse.ServiceError("Resource and Primary IP are in different locations") // [live]
 	}
@@ -83,7 +87,9 @@ func startUnassignPrimaryIP(c *call, p *primaryIP, _ none) (reply, error) {
 	holder := p.Assignee
 	switch {
 	case holder.ID == 0:
-		return failed(refuse.ServiceError("Primary IP with ID " + decimal(p.ID) + " is not assigned to any resource")) // [assumed]
+		return failed(refuse.ServiceError( // [assumed]
+			"Primary IP with ID " + decimal(p.ID) + " is not assigned to any resource",
+		))
 	case holder.Type != servers.noun:
 		return failed(refuse.Unprocessable("unsupported_error", "a Load Balancer keeps its Primary IPs")) // [sdk]
 	case !c.Servers.has(holder.ID) || c.busy(primaryIPs.ref(p.ID), "unassign_primary_ip"):
@@ -92,8 +98,11 @@ func startUnassignPrimaryIP(c *call, p *primaryIP, _ none) (reply, error) {
 	if _, err := c.idleAssignee(holder.ID); err != nil {
 		return failed(err)
 	}
-	if p.family() == ipv4 && len(c.balancersOf(func(t target) bool { return t.Server.ID == holder.ID && t.isPublic() })) > 0 {
-		return failed(refuse.Unprocessable("server_is_load_balancer_target", "server is a target of a Load Balancer")) // [spec]
+	if p.family() == ipv4 &&
+		len(c.balancersOf(func(t target) bool { return t.Server.ID == holder.ID && t.isPublic() })) > 0 {
+		return failed(refuse.Unprocessable( // [spec]
+			"server_is_load_balancer_target", "server is a target of a Load Balancer",
+		))
 	}
 	return c.accept(task{
 		command: "unassign_primary_ip", on: []ref{primaryIPs.ref(p.ID), holder},

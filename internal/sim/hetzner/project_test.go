@@ -234,19 +234,25 @@ func (a answer) names(name string) answer {
 }
 
 func (a answer) actionIDs() []string {
-	return lists.Without(strings.Fields(a.at("action.id")+" "+a.at("actions.*.id")+" "+a.at("next_actions.*.id")), "absent")
+	return lists.Without(
+		strings.Fields(a.at("action.id")+" "+a.at("actions.*.id")+" "+a.at("next_actions.*.id")), "absent",
+	)
 }
 
 // newServer is the request for a server, with more fields.
 func newServer(name string, fields ...string) string {
-	return `POST /servers {"name":"` + name + `","server_type":"cx23","image":"ubuntu-24.04"` + strings.Join(append([]string{""}, fields...), ",") + "}"
+	return `POST /servers {"name":"` + name + `","server_type":"cx23","image":"ubuntu-24.04"` + strings.Join(
+		append([]string{""}, fields...), ",",
+	) + "}"
 }
 
 const stopped = `"start_after_create":false`
 
 // newNetwork is the request for the network 10.0.0.0/16 with subnets.
 func newNetwork(name string, subnets ...string) string {
-	return `POST /networks {"name":"` + name + `","ip_range":"10.0.0.0/16","subnets":[` + strings.Join(lists.Each(subnets, cloudSubnet), ",") + "]}"
+	return `POST /networks {"name":"` + name + `","ip_range":"10.0.0.0/16","subnets":[` + strings.Join(
+		lists.Each(subnets, cloudSubnet), ",",
+	) + "]}"
 }
 
 func cloudSubnet(ipRange string) string {

@@ -51,7 +51,8 @@ func (d *deprecation) lastDay() time.Time {
 func (t *serverType) successor(location string) string {
 	offered := lists.Where(builtIn.ServerTypes.rows, func(other *serverType) bool {
 		terms := other.Offers.in(location)
-		return terms != nil && other.Deprecation == nil && terms.Deprecation == nil && other.Architecture == t.Architecture
+		return terms != nil && other.Deprecation == nil &&
+			terms.Deprecation == nil && other.Architecture == t.Architecture
 	})
 	distance := func(other *serverType) float64 {
 		d := math.Abs(math.Log2(other.Memory/t.Memory)) + math.Abs(math.Log2(float64(other.Cores)/float64(t.Cores)))/4

@@ -42,15 +42,21 @@ func rrsetRoutes(r router) {
 	const one = "zones/*/rrsets/*/*"
 	r.on(http.MethodGet, "zones/*/rrsets", onObject(findPrimaryZone, listRRSets))
 	r.on(http.MethodPost, "zones/*/rrsets", onObject(findPrimaryZone, createRRSet))
-	r.on(http.MethodGet, one, onObject(findRRSet, func(_ *call, s *rrset, _ none) (reply, error) { return ok(obj{"rrset": s}) }))
+	r.on(http.MethodGet, one, onObject(findRRSet, func(_ *call, s *rrset, _ none) (reply, error) {
+		return ok(obj{"rrset": s})
+	}))
 	r.on(http.MethodPut, one, onObject(findRRSet, func(_ *call, s *rrset, body naming) (reply, error) {
 		s.relabel(body.Labels) // Nothing else changes [live].
 		return ok(obj{"rrset": s})
 	}))
 	r.on(http.MethodDelete, one, startRRSetChange("delete_rrset"))
 	for name, command := range map[string]string{ // [spec]
-		"change_protection": "change_rrset_protection", "change_ttl": "change_rrset_ttl", "set_records": "set_rrset_records",
-		"add_records": "add_rrset_records", "remove_records": "remove_rrset_records", "update_records": "update_rrset_records",
+		"change_protection": "change_rrset_protection",
+		"change_ttl":        "change_rrset_ttl",
+		"set_records":       "set_rrset_records",
+		"add_records":       "add_rrset_records",
+		"remove_records":    "remove_rrset_records",
+		"update_records":    "update_rrset_records",
 	} {
 		r.on(http.MethodPost, one+"/actions/"+name, startRRSetChange(command))
 	}
@@ -103,7 +109,9 @@ func (z *zone) draft(c *call, body rrsetBody) (*rrset, error) {
 	if z.rrset(body.Name, body.Type) != nil {
 		return nil, refuse.NotUnique("name", "RRSet(s) already exist(s)") // The SOA and NS too [live].
 	}
-	s := &rrset{base: c.newBase(body.Name, body.Labels), Zone: z.ID, Type: body.Type, TTL: body.TTL, Records: body.Records}
+	s := &rrset{
+		base: c.newBase(body.Name, body.Labels), Zone: z.ID, Type: body.Type, TTL: body.TTL, Records: body.Records,
+	}
 	return s, cmp.Or(normalRecords(c, s.Type, s.Records), z.allows(s))
 }
 

@@ -9,6 +9,7 @@ import (
 )
 
 // refusals has one a line: the status, the code and maybe a part of the message, then the request.
+// A line that begins with a tab continues the one before.
 const refusals = `
 422 invalid_input valid hostname | POST /servers {"name":"a_b","server_type":"cx23","image":"debian-13"}
 409 uniqueness_error | POST /servers {"name":"web","server_type":"cx23","image":"debian-13"}
@@ -40,14 +41,16 @@ const refusals = `
 422 service_error | POST /primary_ips/<far>/actions/change_dns_ptr {"ip":"192.0.2.1","dns_ptr":null}
 422 invalid_input 'assignee_id', 'location' | POST /primary_ips {"name":"x","type":"ipv4"}
 403 resource_limit_exceeded | POST /primary_ips {"name":"x","type":"ipv4","assignee_id":<spare>}
-422 service_error different locations | POST /primary_ips/<far>/actions/assign {"assignee_type":"server","assignee_id":<spare>}
+422 service_error different locations | POST /primary_ips/<far>/actions/assign
+	{"assignee_type":"server","assignee_id":<spare>}
 422 service_error | POST /primary_ips/<far>/actions/unassign
 422 invalid_input | POST /primary_ips/<second>/actions/change_protection {"delete":true}
 422 must_be_unassigned | DELETE /floating_ips/<floating_ips>
 422 invalid_input | POST /floating_ips {"type":"ipv4","home_location":99}
 422 invalid_input invalid ip range | POST /networks {"name":"x","ip_range":"192.0.2.0/24"}
 422 invalid_input invalid ip range | POST /networks {"name":"x","ip_range":"10.0.0.1/16"}
-422 invalid_input invalid subnetwork | NET add_subnet {"type":"cloud","network_zone":"eu-central","ip_range":"10.1.0.0/24"}
+422 invalid_input invalid subnetwork | NET add_subnet
+	{"type":"cloud","network_zone":"eu-central","ip_range":"10.1.0.0/24"}
 422 invalid_input overlaps | NET add_subnet {"type":"cloud","network_zone":"eu-central","ip_range":"10.0.0.0/23"}
 422 invalid_input not aligned | NET add_subnet {"type":"cloud","network_zone":"us-east"}
 422 service_error attached resources | NET delete_subnet {"ip_range":"10.0.1.0/24"}
@@ -69,9 +72,12 @@ const refusals = `
 422 invalid_input port | RULE "source_ips":["::/0"],"port":"90-80"
 422 invalid_input source_ips | RULE "destination_ips":["::/0"]
 422 resource_in_use | DELETE /firewalls/<firewalls>
-422 firewall_managed_by_label_selector | POST /firewalls/<firewalls>/actions/remove_from_resources {"remove_from":[{"type":"server","server":{"id":<servers>}}]}
-404 firewall_resource_not_found | POST /firewalls/<firewalls>/actions/remove_from_resources {"remove_from":[{"type":"server","server":{"id":<spare>}}]}
-422 firewall_already_applied | POST /firewalls/<firewalls>/actions/apply_to_resources {"apply_to":[{"type":"label_selector","label_selector":{"selector":"role=web"}}]}
+422 firewall_managed_by_label_selector | POST /firewalls/<firewalls>/actions/remove_from_resources
+	{"remove_from":[{"type":"server","server":{"id":<servers>}}]}
+404 firewall_resource_not_found | POST /firewalls/<firewalls>/actions/remove_from_resources
+	{"remove_from":[{"type":"server","server":{"id":<spare>}}]}
+422 firewall_already_applied | POST /firewalls/<firewalls>/actions/apply_to_resources
+	{"apply_to":[{"type":"label_selector","label_selector":{"selector":"role=web"}}]}
 422 invalid_input size | POST /volumes {"name":"x","size":9,"location":"fsn1"}
 500 server_error | POST /volumes {"name":"x","size":10,"server":5}
 422 volume_already_attached | POST /volumes/<volumes>/actions/attach {"server":<spare>}
@@ -82,7 +88,8 @@ const refusals = `
 422 invalid_input retries | LB update_service {"listen_port":443,"health_check":{"retries":0}}
 422 invalid_input timeout | LB update_service {"listen_port":443,"health_check":{"timeout":20}}
 422 target_already_defined | LB add_target {"type":"server","server":{"id":<servers>}}
-422 load_balancer_not_attached_to_network | LB add_target {"type":"server","server":{"id":<spare>},"use_private_ip":true}
+422 load_balancer_not_attached_to_network | LB add_target
+	{"type":"server","server":{"id":<spare>},"use_private_ip":true}
 422 cloud_resource_ip_not_allowed | LB add_target {"type":"ip","ip":{"ip":"<ipv4>"}}
 422 load_balancer_target_not_found | LB remove_target {"type":"server","server":{"id":<spare>}}
 422 load_balancer_not_attached_to_network | LB disable_public_interface
@@ -101,11 +108,14 @@ const refusals = `
 422 invalid_input | RRSET "name":"a","type":"TXT","records":[{"value":"bare"}]
 422 invalid_input CNAME | RRSET "name":"www","type":"CNAME","records":[{"value":"example.net."}]
 422 invalid_input unique | POST /zones/<zones>/rrsets/www/A/actions/add_records {"records":[{"value":"192.0.2.3"}]}
-422 invalid_input ttl | POST /zones/<zones>/rrsets/www/A/actions/add_records {"ttl":60,"records":[{"value":"192.0.2.4"}]}
+422 invalid_input ttl | POST /zones/<zones>/rrsets/www/A/actions/add_records
+	{"ttl":60,"records":[{"value":"192.0.2.4"}]}
 404 not_found Record(s) | POST /zones/<zones>/rrsets/www/A/actions/remove_records {"records":[{"value":"192.0.2.4"}]}
 422 invalid_input password | POST /storage_boxes/<storage_boxes>/actions/reset_password {"password":"no-upper-case-9"}
-422 invalid_input home_directory | POST /storage_boxes/<storage_boxes>/subaccounts {"home_directory":"/a","password":"Correct-Horse-9"}
-422 invalid_input location | POST /storage_boxes {"name":"x","storage_box_type":"bx11","location":"nbg1","password":"Correct-Horse-9"}`
+422 invalid_input home_directory | POST /storage_boxes/<storage_boxes>/subaccounts
+	{"home_directory":"/a","password":"Correct-Horse-9"}
+422 invalid_input location | POST /storage_boxes
+	{"name":"x","storage_box_type":"bx11","location":"nbg1","password":"Correct-Horse-9"}`
 
 func expand(request string) string {
 	short, rest, _ := strings.Cut(request, " ")
@@ -129,11 +139,13 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		p.add("far", `POST /primary_ips {"name":"far","type":"ipv4","location":"hel1"}`)
 		p.add("twin", newNetwork("twin", "10.0.1.0/24"))
 		before := kernel.JSON(p.view().Objects)
-		for line := range strings.Lines(strings.TrimSpace(refusals)) {
+		for line := range strings.Lines(strings.ReplaceAll(strings.TrimSpace(refusals), "\n\t", " ")) {
 			want, request, _ := strings.Cut(strings.TrimSpace(line), " | ")
 			p.refuses(want, expand(request))
 		}
-		p.refuses("409 uniqueness_error public_key", `POST /ssh_keys {"name":"x","public_key":"`+publicKey(1)+` comment"}`)
+		p.refuses(
+			"409 uniqueness_error public_key", `POST /ssh_keys {"name":"x","public_key":"`+publicKey(1)+` comment"}`,
+		)
 		p.refuses("422 invalid_input", `POST /ssh_keys {"name":"x","public_key":" `+publicKey(2)+`"}`)
 		p.refuses("409 uniqueness_error", newCertificate("x", 1, 1))
 		p.refuses("422 invalid_input private_key", newCertificate("x", 2, 3))
@@ -149,7 +161,9 @@ func TestAServerComesUpInSteps(t *testing.T) {
 		p.add("wall", `POST /firewalls {"name":"wall"}`)
 		p.add("vip", `POST /floating_ips {"type":"ipv6","home_location":"nbg1"}`)
 		creation := p.begin(newServer("s", `"networks":[<net>],"firewalls":[{"firewall":<wall>}]`)).names("s").
-			is("server.status", "initializing").is("server.private_net.0.ip", "10.0.0.2").is("server.public_net.firewalls.0.status", "pending").
+			is("server.status", "initializing").is("server.private_net.0.ip", "10.0.0.2").is(
+			"server.public_net.firewalls.0.status", "pending",
+		).
 			is("next_actions.*.command", "attach_to_network apply_firewall start_server")
 		p.refuses("423 locked", `POST /floating_ips/<vip>/actions/assign {"server":<s>}`)
 		p.get("/networks/<net>/members").is("members.*.status", "attaching")
@@ -170,7 +184,11 @@ func TestAServerComesUpInSteps(t *testing.T) {
 
 func TestSelectorsFollowLabelsInTheBackground(t *testing.T) {
 	simulate(t, kernel.Options{}, func(p *project) {
-		p.add("wall", `POST /firewalls {"name":"wall","apply_to":[{"type":"label_selector","label_selector":{"selector":"web"}}]}`)
+		p.add(
+			"wall",
+			`POST /firewalls {"name":"wall","apply_to":[{"type":"label_selector",
+				"label_selector":{"selector":"web"}}]}`,
+		)
 		p.add("s", newServer("s"))
 		p.begin(`PUT /servers/<s> {"labels":{"web":""}}`).is("server.public_net.firewalls", "[]")
 		time.Sleep(3 * time.Second)

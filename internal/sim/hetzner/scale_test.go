@@ -49,7 +49,9 @@ func idOf(noun, answer string) string {
 func newFleet(b *testing.B, size int) *fleet {
 	f := &fleet{b: b, sim: must(kernel.New(kernel.Options{Speed: kernel.Instant}, New("/v1")))}
 	f.network = idOf("network", f.send(newNetwork("net", "10.0.0.0/16")))
-	f.send(`POST /firewalls {"name":"wall","apply_to":[{"type":"label_selector","label_selector":{"selector":"role"}}]}`)
+	f.send(
+		`POST /firewalls {"name":"wall","apply_to":[{"type":"label_selector","label_selector":{"selector":"role"}}]}`,
+	)
 	for range size {
 		f.create(0)
 	}

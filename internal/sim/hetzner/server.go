@@ -134,7 +134,8 @@ func (s *server) render(c *call) obj {
 			m := c.Networks.get(id).Members[s.ID]
 			return obj{"network": id, "ip": m.IP, "alias_ips": unordered(c, m.Aliases), "mac_address": m.MAC}
 		})),
-		"volumes": unordered(c, s.Volumes), "load_balancers": c.balancersOf(func(t target) bool { return t.reaches(s) }),
+		"volumes":        unordered(c, s.Volumes),
+		"load_balancers": c.balancersOf(func(t target) bool { return t.reaches(s) }),
 		"rescue_enabled": !s.RescueUntil.IsZero(), "backup_window": window,
 		"locked":           false, // Running actions do not set it [live].
 		"protection":       obj{"delete": s.Protected, "rebuild": s.Protected},

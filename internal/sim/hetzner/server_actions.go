@@ -98,7 +98,9 @@ func protectServer(c *call, s *server, body struct {
 	Rebuild *bool `json:"rebuild"`
 }) (reply, error) {
 	if valueOr(body.Delete, s.Protected) != valueOr(body.Rebuild, s.Protected) {
-		return failed(refuse.InvalidField("'delete' and 'rebuild' field required to be the same value", "delete", "rebuild")) // [spec]
+		return failed(refuse.InvalidField( // [spec]
+			"'delete' and 'rebuild' field required to be the same value", "delete", "rebuild",
+		))
 	}
 	return servers.protect(c, s, protectionBody{body.Delete})
 }
@@ -117,9 +119,13 @@ func changeServerType(c *call, s *server, body struct {
 	}
 	switch {
 	case !t.orderable(c, s.Location):
-		return failed(refuse.Unprocessable("invalid_server_type", "server type is deprecated or not offered in this location")) // [spec]
+		return failed(refuse.Unprocessable( // [spec]
+			"invalid_server_type", "server type is deprecated or not offered in this location",
+		))
 	case t.Disk < s.Disk:
-		return failed(refuse.Unprocessable("invalid_server_type", "server type has a smaller disk than the server")) // [spec]
+		return failed(refuse.Unprocessable( // [spec]
+			"invalid_server_type", "server type has a smaller disk than the server",
+		))
 	case t.Architecture != s.kind(c).Architecture:
 		return failed(refuse.Unprocessable("invalid_server_type", "server type has another architecture")) // [assumed]
 	case !t.inStock(c, s.Location):
@@ -158,7 +164,9 @@ func enableRescue(c *call, s *server, body struct {
 	Keys []idOrName `json:"ssh_keys"`
 }) (reply, error) {
 	_, err := c.fingerprints(body.Keys)
-	if err := cmp.Or(validate.OneOf("type", cmp.Or(body.Type, "linux64"), "linux64"), err, c.serverLock(s.ID, "apply_firewall")); err != nil {
+	if err := cmp.Or(
+		validate.OneOf("type", cmp.Or(body.Type, "linux64"), "linux64"), err, c.serverLock(s.ID, "apply_firewall"),
+	); err != nil {
 		return failed(err)
 	}
 	a := c.start(s.task("enable_rescue", briefly, changeServer{Rescue: new(true)}))
@@ -183,7 +191,9 @@ func resetRootPassword(c *call, s *server, _ none) (reply, error) {
 	if s.status(c) != "running" {
 		return failed(refuse.ServiceError("server must be running for this action")) // [spec]
 	}
-	return created(obj{"action": c.start(s.task("reset_password", briefly, changeServer{})), "root_password": c.password()})
+	return created(obj{
+		"action": c.start(s.task("reset_password", briefly, changeServer{})), "root_password": c.password(),
+	})
 }
 
 // requestConsole names a host that cannot exist: there is no console behind it.

@@ -130,7 +130,9 @@ func (c *call) draftServer(body serverBody) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &server{Type: t.ID, Image: i.ID, Location: location, Disk: t.Disk, UserData: digest(body.UserData), Keys: keys}, nil
+	return &server{
+		Type: t.ID, Image: i.ID, Location: location, Disk: t.Disk, UserData: digest(body.UserData), Keys: keys,
+	}, nil
 }
 
 func (c *call) fingerprints(keys []idOrName) ([]string, error) {

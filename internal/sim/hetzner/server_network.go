@@ -95,7 +95,9 @@ func startSetAliases(c *call, s *server, body attachBody) (reply, error) {
 	if len(aliases) > aliasesPerMember {
 		return failed(refuse.Invalid("alias ips limit reached")) // [live]
 	}
-	return c.accept(memberTask("change_alias_ips", n, s, span{6, 8}, &setAliases{membership{n.ID, s.ID}, aliases})) // [live]
+	return c.accept(memberTask( // [live]
+		"change_alias_ips", n, s, span{6, 8}, &setAliases{membership{n.ID, s.ID}, aliases},
+	))
 }
 
 // setAliases replaces the list [spec].

@@ -11,7 +11,9 @@ var errNoInterface = refuse.Invalid("no public or private network interfaces fou
 
 func serverPowerRoutes(r router) {
 	// A reboot or a reset starts a stopped server [live].
-	for name, command := range map[string]string{"poweron": "start_server", "reboot": "reboot_server", "reset": "reset_server"} {
+	for name, command := range map[string]string{
+		"poweron": "start_server", "reboot": "reboot_server", "reset": "reset_server",
+	} {
 		onServerAction(r, name, func(c *call, s *server, _ none) (reply, error) {
 			return c.accept(powerTask(s, command, &setPower{ID: s.ID, On: true, Restart: name != "poweron"}))
 		})

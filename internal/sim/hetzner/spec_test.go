@@ -47,7 +47,9 @@ var operations = sync.OnceValues(func() (all []operation, _ error) {
 		for _, path := range doc.Paths.InMatchingOrder() {
 			for method, op := range doc.Paths.Value(path).Operations() {
 				name := method + " " + path
-				all = append(all, operation{name, regexp.MustCompile("^" + placeholder.ReplaceAllString(name, "[^/]+") + "$"), op.Responses})
+				all = append(all, operation{
+					name, regexp.MustCompile("^" + placeholder.ReplaceAllString(name, "[^/]+") + "$"), op.Responses,
+				})
 			}
 		}
 	}
@@ -191,7 +193,8 @@ func TestTheValidatorRefusesAWrongAnswer(t *testing.T) {
 		p.add("s", newServer("s"))
 		good := p.get("/servers/<s>")
 		for from, to := range map[string]string{
-			`"status":"running"`: `"status":"up"`, `"locked":false,`: "", `"cores":2`: `"cores":"2"`, `"labels":{}`: `"labels":null`,
+			`"status":"running"`: `"status":"up"`, `"locked":false,`: "",
+			`"cores":2`: `"cores":"2"`, `"labels":{}`: `"labels":null`,
 		} {
 			bad := good
 			if bad.raw = strings.ReplaceAll(good.raw, from, to); p.conforms(op, bad) == nil {

@@ -20,7 +20,9 @@ type sshKey struct {
 var sshKeys = kind[*sshKey]{
 	noun: "ssh_key", plural: "ssh_keys", table: func(w *world) *table[*sshKey] { return &w.SSHKeys },
 	missing: "SSH key not found", duplicate: "SSH key not unique",
-	filters: map[string]func(*call, *sshKey) string{"fingerprint": func(_ *call, k *sshKey) string { return k.Fingerprint }},
+	filters: map[string]func(*call, *sshKey) string{"fingerprint": func(_ *call, k *sshKey) string {
+		return k.Fingerprint
+	}},
 }
 
 func sshKeyRoutes(r router) {

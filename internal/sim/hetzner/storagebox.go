@@ -72,8 +72,12 @@ var (
 )
 
 func checkPassword(password string) error {
-	if !passwordLetters().MatchString(password) || slices.ContainsFunc(passwordClasses, func(class *regexp.Regexp) bool { return !class.MatchString(password) }) {
-		return refuse.InvalidField("Must have 12 to 128 allowed characters, with upper and lower case, a digit and a special character.", "password") // [spec]
+	if !passwordLetters().MatchString(password) ||
+		slices.ContainsFunc(passwordClasses, func(class *regexp.Regexp) bool { return !class.MatchString(password) }) {
+		return refuse.InvalidField( // [spec]
+			"Must have 12 to 128 allowed characters, with upper and lower case, a digit and a special character.",
+			"password",
+		)
 	}
 	return nil
 }
@@ -126,12 +130,16 @@ func (b *storageBox) render(c *call) obj {
 	return b.with(obj{
 		"storage_box_type": c.show(b.kind(c)), "location": c.show(c.place(b.Location)), "status": b.status(),
 		"access_settings": b.Access, "snapshot_plan": b.Plan, "protection": b.protection(),
-		"username": username, "server": host, "system": system, "stats": obj{"size": 0, "size_data": 0, "size_snapshots": 0},
+		"username": username, "server": host, "system": system,
+		"stats": obj{"size": 0, "size_data": 0, "size_snapshots": 0},
 	})
 }
 
 func (b *storageBox) task(command string, e effect, also ...ref) task {
-	return task{command: command, on: append([]ref{storageBoxes.ref(b.ID)}, also...), takes: boxTime, queue: &b.QueueEnd, effect: e}
+	return task{
+		command: command, on: append([]ref{storageBoxes.ref(b.ID)}, also...),
+		takes: boxTime, queue: &b.QueueEnd, effect: e,
+	}
 }
 
 func createStorageBox(c *call, body struct {
@@ -150,7 +158,9 @@ func createStorageBox(c *call, body struct {
 	if l == nil || t.Offers.in(l.Name) == nil {
 		return failed(refuse.InvalidField("Storage Boxes are not offered in this location.", "location")) // [live]
 	}
-	b := &storageBox{Type: t.ID, Location: l.Name, Password: digest(body.Password), Access: access{}.with(body.Access, boxAccess)}
+	b := &storageBox{
+		Type: t.ID, Location: l.Name, Password: digest(body.Password), Access: access{}.with(body.Access, boxAccess),
+	}
 	for _, key := range body.Keys { // They are texts, not ids [spec].
 		sum, err := fingerprint("ssh_keys", key)
 		if err != nil {
@@ -181,7 +191,8 @@ func changeBoxType(c *call, b *storageBox, body struct {
 // enableSnapshotPlan replaces the plan [spec]. The simulator takes no automatic snapshot.
 func enableSnapshotPlan(c *call, b *storageBox, plan snapshotPlan) (reply, error) {
 	if err := cmp.Or( // [spec]
-		validate.Between("max_snapshots", plan.Keep, 1, b.kind(c).AutomaticSnapshots), validate.Between("minute", plan.Minute, 0, 59),
+		validate.Between("max_snapshots", plan.Keep, 1, b.kind(c).AutomaticSnapshots),
+		validate.Between("minute", plan.Minute, 0, 59),
 		validate.Between("hour", plan.Hour, 0, 23), validate.Between("day_of_week", valueOr(plan.Weekday, 1), 1, 7),
 		validate.Between("day_of_month", valueOr(plan.MonthDay, 1), 1, 31),
 	); err != nil {

@@ -43,21 +43,28 @@ type boxSnapshot struct {
 }
 
 func (s *boxSnapshot) render(*call) obj {
-	return s.with(obj{"storage_box": s.Box, "description": s.Description, "is_automatic": s.Automatic, "stats": obj{"size": 0, "size_filesystem": 0}})
+	return s.with(obj{
+		"storage_box": s.Box, "description": s.Description, "is_automatic": s.Automatic,
+		"stats": obj{"size": 0, "size_filesystem": 0},
+	})
 }
 
 func (b *storageBox) subaccounts() kind[*subaccount] {
 	return kind[*subaccount]{
 		noun: "subaccount", plural: "subaccounts", table: func(*world) *table[*subaccount] { return &b.Subaccounts },
 		checkName: func(name string) error { return validate.Length("name", name, 1, 50) }, // [spec]
-		filters:   map[string]func(*call, *subaccount) string{"username": func(_ *call, s *subaccount) string { return s.Username }},
+		filters: map[string]func(*call, *subaccount) string{
+			"username": func(_ *call, s *subaccount) string { return s.Username },
+		},
 	}
 }
 
 func (b *storageBox) snapshots() kind[*boxSnapshot] {
 	return kind[*boxSnapshot]{
 		noun: "snapshot", plural: "snapshots", table: func(*world) *table[*boxSnapshot] { return &b.Snapshots },
-		filters: map[string]func(*call, *boxSnapshot) string{"is_automatic": func(_ *call, s *boxSnapshot) string { return text(s.Automatic) }},
+		filters: map[string]func(*call, *boxSnapshot) string{"is_automatic": func(_ *call, s *boxSnapshot) string {
+			return text(s.Automatic)
+		}},
 	}
 }
 
@@ -67,8 +74,12 @@ func storageBoxPartRoutes(r router) {
 	r.on(http.MethodPost, "storage_boxes/*/subaccounts", onObject(storageBoxes.find, createSubaccount))
 	r.on(http.MethodPost, "storage_boxes/*/snapshots", onObject(storageBoxes.find, createBoxSnapshot))
 	onAction(r, storageBoxes, "rollback_snapshot", startRollback)
-	onSubaccountChange(r, "change_home_directory", func(body homeBody) changeSubaccount { return changeSubaccount{Home: &body.Home} })
-	onSubaccountChange(r, "update_access_settings", func(body access) changeSubaccount { return changeSubaccount{Access: body} })
+	onSubaccountChange(r, "change_home_directory", func(body homeBody) changeSubaccount {
+		return changeSubaccount{Home: &body.Home}
+	})
+	onSubaccountChange(r, "update_access_settings", func(body access) changeSubaccount {
+		return changeSubaccount{Access: body}
+	})
 	onSubaccountChange(r, "reset_subaccount_password", func(body passwordBody) changeSubaccount {
 		return changeSubaccount{Password: new(digest(body.Password))}
 	})
@@ -98,7 +109,9 @@ func partRoutes[T partRow](r router, of func(*storageBox) kind[T], renamable boo
 		rows, err := of(b).choose(c, of(b).table(c.world).rows)
 		return reply{http.StatusOK, obj{plural: renderAll(c, rows)}}, err // There are no pages [spec].
 	}))
-	r.on(http.MethodGet, path+"/*", onObject(findPart(of), func(_ *call, item T, _ none) (reply, error) { return ok(obj{noun: item}) }))
+	r.on(http.MethodGet, path+"/*", onObject(findPart(of), func(_ *call, item T, _ none) (reply, error) {
+		return ok(obj{noun: item})
+	}))
 	r.on(http.MethodPut, path+"/*", onObject(findPart(of), func(c *call, item T, body struct {
 		naming
 		Description *string `json:"description"`
@@ -114,7 +127,9 @@ func partRoutes[T partRow](r router, of func(*storageBox) kind[T], renamable boo
 	}))
 	r.on(http.MethodDelete, path+"/*", onObject(findPart(of), func(c *call, item T, _ none) (reply, error) {
 		p := item.part()
-		return c.accept(c.StorageBoxes.get(p.Box).task("delete_"+noun, &dropFromBox{p.Box, p.ID, noun}, partRef(noun, p.ID)))
+		return c.accept(c.StorageBoxes.get(p.Box).task(
+			"delete_"+noun, &dropFromBox{p.Box, p.ID, noun}, partRef(noun, p.ID),
+		))
 	}))
 }
 
@@ -175,7 +190,8 @@ func createSubaccount(c *call, b *storageBox, body struct {
 
 func onSubaccountChange[B any](r router, name string, plan func(B) changeSubaccount) {
 	path := "storage_boxes/*/subaccounts/*/actions/" + name
-	r.on(http.MethodPost, path, onObject(findPart((*storageBox).subaccounts), func(c *call, s *subaccount, body B) (reply, error) {
+	find := findPart((*storageBox).subaccounts)
+	r.on(http.MethodPost, path, onObject(find, func(c *call, s *subaccount, body B) (reply, error) {
 		change := plan(body)
 		change.Box, change.ID = s.Box, s.ID
 		return c.accept(c.StorageBoxes.get(s.Box).task(name, &change, partRef("subaccount", s.ID)))

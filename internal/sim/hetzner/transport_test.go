@@ -14,7 +14,8 @@ func TestRouteThenTokenThenPermissionThenBody(t *testing.T) {
 	simulate(t, kernel.Options{}, func(p *project) {
 		p.sendAs("", "GET /nothing").is("error.message", "api route not found")
 		p.sendAs("", "GET /servers").is("error.message", "token is required")
-		if a := p.send("PATCH /servers"); a.status != http.StatusMethodNotAllowed || a.header.Get("Allow") != "GET, POST" {
+		if a := p.send("PATCH /servers"); a.status != http.StatusMethodNotAllowed ||
+			a.header.Get("Allow") != "GET, POST" {
 			t.Errorf("got %d, Allow: %s", a.status, a.header.Get("Allow"))
 		}
 		p.refuses("422 json_error", `PUT /ssh_keys/1 {"name":`)
@@ -64,9 +65,15 @@ func TestPagingAndSorting(t *testing.T) {
 		for i := range 60 {
 			p.begin(newNetwork(fmt.Sprintf("n%02d", 59-i)))
 		}
-		p.get("/networks?page=0").is("networks.#", "25").is("networks.0.name", "n59").is("meta.pagination.next_page", "2")
-		p.get("/networks?per_page=500&page=2").is("networks.#", "10").is("meta.pagination.next_page", "null").is("meta.pagination.previous_page", "1")
-		p.get("/networks?page=9").is("networks", "[]").is("meta.pagination.previous_page", "null").is("meta.pagination.total_entries", "60")
+		p.get("/networks?page=0").is("networks.#", "25").is("networks.0.name", "n59").is(
+			"meta.pagination.next_page", "2",
+		)
+		p.get("/networks?per_page=500&page=2").is("networks.#", "10").is("meta.pagination.next_page", "null").is(
+			"meta.pagination.previous_page", "1",
+		)
+		p.get("/networks?page=9").is("networks", "[]").is(
+			"meta.pagination.previous_page", "null",
+		).is("meta.pagination.total_entries", "60")
 		p.get("/networks?sort=name&per_page=2").is("networks.*.name", "n00 n01")
 		p.get("/networks?sort=id:desc&sort=name:desc&per_page=1").is("networks.*.name", "n00")
 		p.get("/networks?sort=nonsense").is("networks.0.name", "n59")
@@ -82,7 +89,9 @@ func TestEras(t *testing.T) {
 	const balancer = `POST /load_balancers {"name":"lb","load_balancer_type":"lb11","location":"fsn1"}`
 	simulate(t, kernel.Options{}, func(p *project) {
 		p.refuses("410 deprecated_api_endpoint", "GET /datacenters")
-		p.add("ip", fixedIP).is("primary_ip.assignee_type", "unassigned").is("primary_ip.datacenter", "absent").save("address", "primary_ip.ip")
+		p.add("ip", fixedIP).is(
+			"primary_ip.assignee_type", "unassigned",
+		).is("primary_ip.datacenter", "absent").save("address", "primary_ip.ip")
 		p.refuses("422 invalid_input dns_ptr", `POST /primary_ips/<ip>/actions/change_dns_ptr {"ip":"<address>"}`)
 		p.get("/server_types/22").is("server_type.deprecated", "absent")
 		p.add("lb", balancer)
@@ -96,7 +105,9 @@ func TestEras(t *testing.T) {
 	simulate(t, kernel.Options{APIDate: day(2025, time.March, 1)}, func(p *project) {
 		p.add("ip", `POST /primary_ips {"name":"ip","type":"ipv4","datacenter":"hel1-dc2"}`).
 			is("primary_ip.assignee_type", "server").is("primary_ip.datacenter.name", "hel1-dc2")
-		p.do(newServer("old", `"server_type":"cx22","image":"ubuntu-20.04"`, withFixedIP, stopped)).is("server.server_type.deprecated", "false")
+		p.do(newServer(
+			"old", `"server_type":"cx22","image":"ubuntu-20.04"`, withFixedIP, stopped,
+		)).is("server.server_type.deprecated", "false")
 		p.do("DELETE /primary_ips/<ip>")
 		p.add("lb", balancer)
 		p.do("DELETE /load_balancers/<lb>").is("action", "absent")
@@ -109,7 +120,8 @@ func TestConditions(t *testing.T) {
 	simulate(t, kernel.Options{}, func(p *project) {
 		p.refuses("422 invalid_input image not found", newServer("a", `"image":"ubuntu-20.04"`))
 		p.under(kernel.Conditions{
-			Quotas: map[string]int{"server": 2}, OutOfStock: []string{"cx23@fsn1", "cx33"}, Offered: []string{"cx21", "ubuntu-20.04"},
+			Quotas: map[string]int{"server": 2}, OutOfStock: []string{"cx23@fsn1", "cx33"},
+			Offered:  []string{"cx21", "ubuntu-20.04"},
 			Switches: map[string]bool{switchDeafGuests: true},
 		})
 		p.refuses("412 resource_unavailable", newServer("a", `"location":"fsn1"`))
@@ -125,6 +137,8 @@ func TestConditions(t *testing.T) {
 
 func TestInstantWorkIsFinishedInItsAnswer(t *testing.T) {
 	simulate(t, kernel.Options{Speed: kernel.Instant}, func(p *project) {
-		p.begin(newServer("a")).is("action.status", "success").is("next_actions.*.status", "success").is("server.status", "running")
+		p.begin(newServer("a")).is("action.status", "success").is(
+			"next_actions.*.status", "success",
+		).is("server.status", "running")
 	})
 }

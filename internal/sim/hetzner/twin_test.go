@@ -62,7 +62,9 @@ func (p *project) readsLike(source twin.Fetch) {
 	}
 	paths := strings.Fields(`/pricing /images?include_deprecated=true&per_page=50 /images?name=ubuntu-24.04
 		/servers?label_selector=role=web /servers?name=web /images?type=snapshot`)
-	for _, noun := range append(strings.Fields("location server_type iso load_balancer_type storage_box_type"), nouns...) {
+	for _, noun := range append(
+		strings.Fields("location server_type iso load_balancer_type storage_box_type"), nouns...,
+	) {
 		paths = append(paths, "/"+pluralOf(noun))
 	}
 	below := map[string][]string{
@@ -77,7 +79,9 @@ func (p *project) readsLike(source twin.Fetch) {
 		items, _ := want[plural].([]any)
 		for _, item := range items {
 			one := path + "/" + strings.Trim(kernel.JSON(item.(obj)["id"]), `"`)
-			paths = append(append(paths, one), lists.Each(below[plural], func(s string) string { return one + "/" + s })...)
+			paths = append(append(paths, one), lists.Each(below[plural], func(s string) string {
+				return one + "/" + s
+			})...)
 		}
 	}
 }
@@ -113,7 +117,9 @@ func TestATwinAnswersAsItsSourceAndTakesWrites(t *testing.T) {
 		copied.do("DELETE /servers/<new>")
 		copied.get("/server_types/1").is("server_type.name", "cx11")
 		for _, noun := range nouns {
-			copied.do("PUT /"+pluralOf(noun)+"/<"+pluralOf(noun)+`> {"labels":{"on":"twin"}}`).is(noun+".labels.on", "twin")
+			copied.do(
+				"PUT /"+pluralOf(noun)+"/<"+pluralOf(noun)+`> {"labels":{"on":"twin"}}`,
+			).is(noun+".labels.on", "twin")
 		}
 		p.names["uploaded"] = p.names["certificates"]
 		dismantle(copied)
@@ -141,7 +147,8 @@ func TestATwinTakesOverWhatTheSimulatorDoesNotKnow(t *testing.T) {
 		source := reworded(p.fetch,
 			`cpx`, "quantum", `fsn1`, "mars1", `debian`, "plan9", `"EUR"`, `"USD"`, `198\.18\.`, "203.0.",
 			`"status":"running"`, `"status":"hibernating"`, `"rescue_enabled"`, `"gpu":{"count":2},"rescue_enabled"`,
-			`"outgoing_traffic":0`, `"outgoing_traffic":12345678901`, `"storage_type":"local"`, `"storage_type":"optical"`,
+			`"outgoing_traffic":0`, `"outgoing_traffic":12345678901`,
+			`"storage_type":"local"`, `"storage_type":"optical"`,
 			`"protocol":"icmp"`, `"protocol":"sctp"`, `"size":0,`, `"size":77,`, `(:\d\d)Z"`, `$1+00:00"`)
 		copied, notes := p.twinOf(source)
 		copied.readsLike(source)
@@ -153,7 +160,9 @@ func TestATwinTakesOverWhatTheSimulatorDoesNotKnow(t *testing.T) {
 		copied.unchecked = true
 		copied.do("POST /servers/<servers>/actions/reset")
 		copied.get("/servers/<servers>").is("server.status", "running").is("server.gpu.count", "2")
-		copied.add("new", `POST /servers {"name":"new","server_type":"quantum22","image":"plan9-12","location":"mars1"}`).
+		copied.add(
+			"new", `POST /servers {"name":"new","server_type":"quantum22","image":"plan9-12","location":"mars1"}`,
+		).
 			is("server.server_type.storage_type", "optical")
 		if made := copied.object("new"); made.Price == nil || made.Price.Currency != "USD" {
 			t.Errorf("the new server costs %v", made.Price)
@@ -185,7 +194,9 @@ func TestASurveyNamesWhatItCannotRead(t *testing.T) {
 			if copied.view(); noun != "server" {
 				want, _, _ := p.fetch(p.t.Context(), "/servers")
 				got, _, _ := copied.fetch(p.t.Context(), "/servers")
-				if diff := cmp.Diff(twin.Overlay(nil), twin.Compare(json.RawMessage(want), json.RawMessage(got))); diff != "" {
+				if diff := cmp.Diff(
+					twin.Overlay(nil), twin.Compare(json.RawMessage(want), json.RawMessage(got)),
+				); diff != "" {
 					t.Errorf("without %s, the servers differ", path)
 				}
 			}
@@ -237,7 +248,8 @@ func TestPrices(t *testing.T) {
 		build(p)
 		for _, o := range p.view().Objects {
 			paid := strings.Contains(" server volume floating_ip load_balancer storage_box ", " "+o.Kind+" ") ||
-				o.Kind == "image" && o.Settings["type"] == "snapshot" || o.Kind == "primary_ip" && o.Settings["type"] == ipv4
+				o.Kind == "image" && o.Settings["type"] == "snapshot" ||
+				o.Kind == "primary_ip" && o.Settings["type"] == ipv4
 			if paid != (o.Price != nil) || paid == o.Free {
 				t.Errorf("%s %s has the price %v, and is free: %v", o.Kind, o.Name, o.Price, o.Free)
 			}

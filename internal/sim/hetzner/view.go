@@ -109,7 +109,9 @@ func (c *call) jobs() []kernel.Job {
 		}
 		switch {
 		case a.Begins.After(c.env.Now):
-			job = kernel.Job{ID: job.ID, Command: job.Command, Target: job.Target, Status: "queued", Accepted: a.Accepted}
+			job = kernel.Job{
+				ID: job.ID, Command: job.Command, Target: job.Target, Status: "queued", Accepted: a.Accepted,
+			}
 		case a.Open: // Work whose effect is late still counts as running.
 		case a.Error != nil:
 			job.Status, job.Finished = "failed", a.Ends

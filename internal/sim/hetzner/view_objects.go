@@ -59,7 +59,9 @@ func (i *image) describe(_ *call, e *entry) {
 
 func (b *block) describe(e *entry) {
 	e.Addresses = append(e.Addresses, b.String())
-	e.setAll("dns_ptr."+b.family(), lists.Each(sortedKeys(b.Pointers), func(ip string) string { return b.Pointers[ip] }))
+	e.setAll("dns_ptr."+b.family(), lists.Each(sortedKeys(b.Pointers), func(ip string) string {
+		return b.Pointers[ip]
+	}))
 }
 
 func (e *entry) attachedTo(c *call, serverID int64) {
@@ -98,7 +100,9 @@ func (n *network) describe(_ *call, e *entry) {
 	e.Addresses = []string{n.Range.String()}
 	e.set("ip_range", n.Range)
 	e.set("expose_routes_to_vswitch", n.ExposeRoutes)
-	e.setAll("routes", lists.Each(n.Routes, func(r route) string { return r.Destination.String() + " via " + r.Gateway.String() }))
+	e.setAll("routes", lists.Each(n.Routes, func(r route) string {
+		return r.Destination.String() + " via " + r.Gateway.String()
+	}))
 	for _, s := range n.subnetsByRange() {
 		part := e.part("subnet", e.ID+"-"+s.Range.String(), s.Range.String(), nil)
 		part.Addresses = []string{s.Range.String()}
@@ -114,7 +118,9 @@ func (n *network) describe(_ *call, e *entry) {
 func (f *firewall) describe(c *call, e *entry) {
 	e.setAll("rules", lists.Each(f.Rules, func(r rule) string {
 		addresses := slices.Sorted(slices.Values(slices.Concat(r.Sources, r.Destinations)))
-		words := slices.Concat([]string{r.Direction, r.Protocol, valueOr(r.Port, "")}, addresses, []string{valueOr(r.Description, "")})
+		words := slices.Concat(
+			[]string{r.Direction, r.Protocol, valueOr(r.Port, "")}, addresses, []string{valueOr(r.Description, "")},
+		)
 		return strings.Join(lists.Without(words, ""), " ")
 	}))
 	e.setAll("label_selectors", lists.Each(f.Selectors, func(s *label.Text) string { return s.Selector }))
@@ -122,7 +128,9 @@ func (f *firewall) describe(c *call, e *entry) {
 		return
 	}
 	covered := sortedKeys(f.Servers)
-	e.setAll("servers", lists.Each(lists.Where(covered, func(id int64) bool { return f.Servers[id] }), c.Servers.nameOf))
+	e.setAll(
+		"servers", lists.Each(lists.Where(covered, func(id int64) bool { return f.Servers[id] }), c.Servers.nameOf),
+	)
 	e.link(servers.noun, covered...)
 }
 
@@ -188,7 +196,9 @@ func (z *zone) describe(c *call, e *entry) {
 		if s.TTL != nil {
 			part.set("ttl", *s.TTL)
 		}
-		part.setAll("records", lists.Each(s.Records, func(r dnsrecord.Record) string { return strings.TrimSuffix(r.Value+" ; "+r.Comment, " ; ") }))
+		part.setAll("records", lists.Each(s.Records, func(r dnsrecord.Record) string {
+			return strings.TrimSuffix(r.Value+" ; "+r.Comment, " ; ")
+		}))
 	}
 }
 

@@ -46,7 +46,8 @@ func volumeRoutes(r router) {
 	onAction(r, volumes, "detach", startDetachVolume)
 	onAction(r, volumes, "resize", startResizeVolume)
 	onAction(r, volumes, "change_protection", func(c *call, v *volume, body protectionBody) (reply, error) {
-		return volumes.protect(c, v, protectionBody{new(valueOr(body.Delete, false))}) // An empty body turns it off [live].
+		// An empty body turns it off [live].
+		return volumes.protect(c, v, protectionBody{new(valueOr(body.Delete, false))})
 	})
 }
 
@@ -112,7 +113,8 @@ func createVolume(c *call, body volumeBody) (reply, error) {
 	v := &volume{base: c.newBase(body.Name, body.Labels), Size: body.Size, Location: l.Name, Format: body.Format}
 	c.Volumes.add(v)
 	creation := c.start(task{
-		command: "create_volume", on: []ref{volumes.ref(v.ID)}, takes: span{1, 5}, queue: &v.QueueEnd, effect: &finishVolume{v.ID}, // [live]
+		command: "create_volume", on: []ref{volumes.ref(v.ID)}, takes: span{1, 5},
+		queue: &v.QueueEnd, effect: &finishVolume{v.ID}, // [live]
 	})
 	next := []*action{} // The server shows only once the next action has attached it [live].
 	if s != nil {
@@ -137,7 +139,9 @@ func (e *finishVolume) undo(c *call) { c.Volumes.remove(e.ID) }
 
 func deleteVolume(c *call, v *volume) (reply, error) {
 	if v.Server != 0 {
-		return failed(refuse.ServiceError("volume with ID '" + decimal(v.ID) + "' is still attached to a server")) // [live]
+		return failed(refuse.ServiceError( // [live]
+			"volume with ID '" + decimal(v.ID) + "' is still attached to a server",
+		))
 	}
 	if c.busy(volumes.ref(v.ID), "attach_volume") {
 		return failed(refuse.LockedKind(volumes.noun)) // [assumed]
@@ -249,7 +253,10 @@ func startResizeVolume(c *call, v *volume, body struct {
 	if err := checkVolumeSize(body.Size); err != nil {
 		return failed(err)
 	}
-	return c.accept(task{command: "resize_volume", on: []ref{volumes.ref(v.ID)}, takes: span{2, 2}, effect: &resizeVolume{v.ID, body.Size}}) // [live]
+	return c.accept(task{ // [live]
+		command: "resize_volume", on: []ref{volumes.ref(v.ID)},
+		takes: span{2, 2}, effect: &resizeVolume{v.ID, body.Size},
+	})
 }
 
 type resizeVolume struct {

@@ -76,7 +76,8 @@ func TestSameSeedSameAnswersAcrossRestarts(t *testing.T) {
 		t.Error("another seed gave the same answers")
 	}
 	for name, sample := range effectTypes {
-		if name != "halt_guest" && !restarted.stored[reflect.TypeOf(sample)] { // The tour makes no request while a guest halts.
+		// The tour makes no request while a guest halts.
+		if name != "halt_guest" && !restarted.stored[reflect.TypeOf(sample)] {
 			t.Errorf("the effect %s was never stored", name)
 		}
 	}
@@ -156,13 +157,17 @@ func TestTheViewShowsLinksAndJobsButNoSecret(t *testing.T) {
 				t.Errorf("the view shows %q", secret)
 			}
 		}
-		known := lists.Each(view.Objects, func(o kernel.Object) kernel.Ref { return kernel.Ref{Kind: o.Kind, ID: o.ID} })
+		known := lists.Each(view.Objects, func(o kernel.Object) kernel.Ref {
+			return kernel.Ref{Kind: o.Kind, ID: o.ID}
+		})
 		for _, o := range view.Objects {
 			if !lists.ContainsAll(known, o.Links) || o.Parent != nil && !slices.Contains(known, *o.Parent) {
 				t.Errorf("%s %s points to nothing: %v %v", o.Kind, o.Name, o.Links, o.Parent)
 			}
 		}
-		if data := lists.First(view.Objects, func(o kernel.Object) bool { return o.Name == "data" }); len(data.Links) != 1 || data.Settings["server"] != "web" {
+		if data := lists.First(
+			view.Objects, func(o kernel.Object) bool { return o.Name == "data" },
+		); len(data.Links) != 1 || data.Settings["server"] != "web" {
 			t.Errorf("the volume is shown as %v", data)
 		}
 		last := lists.Each(view.Jobs[len(view.Jobs)-3:], func(job kernel.Job) string { return job.Status })

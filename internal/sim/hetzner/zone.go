@@ -42,8 +42,11 @@ var (
 		"primary":   {"hydrogen.ns.hetzner.com.", "oxygen.ns.hetzner.com.", "helium.ns.hetzner.de."},
 		"secondary": {"ns1.first-ns.de.", "robotns2.second-ns.de.", "robotns3.second-ns.com."},
 	}
-	dnsTime     = span{3, 10}                                                                                        // Measured for create_rrset [live], and taken for the rest [assumed].
-	errZoneMode = refuse.Unprocessable("incorrect_zone_mode", "operation is not supported in the mode of this Zone") // [live]
+	// Measured for create_rrset [live], and taken for the rest [assumed].
+	dnsTime     = span{3, 10}
+	errZoneMode = refuse.Unprocessable( // [live]
+		"incorrect_zone_mode", "operation is not supported in the mode of this Zone",
+	)
 )
 
 func zoneRoutes(r router) {
@@ -110,7 +113,8 @@ func (z *zone) render(c *call) obj {
 		// A primary zone has an empty list [tests].
 		"primary_nameservers": append([]nameserver{}, z.Primaries...),
 		"authoritative_nameservers": obj{
-			"assigned": assignedNameservers[z.Mode], "delegated": []string{}, "delegation_last_check": nil, "delegation_status": "unknown",
+			"assigned": assignedNameservers[z.Mode], "delegated": []string{},
+			"delegation_last_check": nil, "delegation_status": "unknown",
 		},
 	})
 }
@@ -132,7 +136,9 @@ func normalPrimaries(primaries []nameserver) error {
 			primaries[i].Port = 53 // [spec]
 		}
 		if p.Key != "" || p.Algorithm != "" {
-			if err := validate.OneOf("tsig_algorithm", p.Algorithm, "hmac-md5", "hmac-sha1", "hmac-sha256"); err != nil {
+			if err := validate.OneOf(
+				"tsig_algorithm", p.Algorithm, "hmac-md5", "hmac-sha1", "hmac-sha256",
+			); err != nil {
 				return err
 			}
 		}
@@ -166,7 +172,10 @@ func createZone(c *call, body zoneBody) (reply, error) {
 	if err := zones.admit(c, body.Name); err != nil {
 		return failed(err)
 	}
-	z := &zone{base: c.newBase(body.Name, body.Labels), Mode: body.Mode, TTL: valueOr(body.TTL, 3600), Primaries: body.Primaries} // [spec]
+	z := &zone{ // [spec]
+		base: c.newBase(body.Name, body.Labels), Mode: body.Mode,
+		TTL: valueOr(body.TTL, 3600), Primaries: body.Primaries,
+	}
 	var err error
 	if body.File != "" {
 		err = z.load(c, body.File, true) // Unlike an import, it need not hold the SOA and NS records [tests].

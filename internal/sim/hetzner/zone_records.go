@@ -49,9 +49,12 @@ func (z *zone) allows(s *rrset) error {
 		return refuse.InvalidField("This type is not allowed at this name.", "name") // [live]
 	case (isAlias || s.Type == "SOA") && len(values) > 1:
 		return refuse.InvalidField("This type has a single record.", "records") // [live]
-	case s.isStandard() && (len(values) == 0 || s.Type == "NS" && !lists.ContainsAll(values, assignedNameservers[z.Mode])):
+	case s.isStandard() &&
+		(len(values) == 0 || s.Type == "NS" && !lists.ContainsAll(values, assignedNameservers[z.Mode])):
 		return refuse.Invalid("RRSet(s) cannot be deleted") // The SOA and Hetzner's NS records stay [live].
-	case slices.ContainsFunc(z.RRSets, func(other *rrset) bool { return other.Name == s.Name && (other.Type == "CNAME") != isAlias }):
+	case slices.ContainsFunc(z.RRSets, func(other *rrset) bool {
+		return other.Name == s.Name && (other.Type == "CNAME") != isAlias
+	}):
 		return refuse.InvalidField("A CNAME cannot stand beside another type.", "type") // [live]
 	}
 	return checkTTL(s.TTL)
@@ -66,16 +69,21 @@ func (z *zone) fill(c *call, wanted []rrsetBody, addStandard bool) error {
 		}
 		z.RRSets = append(z.RRSets, s)
 	}
-	soa := assignedNameservers[z.Mode][0] + " dns.hetzner.com. " + c.env.Now.Format("20060102") + "00 86400 10800 3600000 3600"
+	serial := c.env.Now.Format("20060102") + "00"
+	soa := assignedNameservers[z.Mode][0] + " dns.hetzner.com. " + serial + " 86400 10800 3600000 3600"
 	for _, standard := range []rrset{
 		{Type: "SOA", Records: []dnsrecord.Record{{Value: soa}}},
-		{Type: "NS", Records: lists.Each(assignedNameservers[z.Mode], func(name string) dnsrecord.Record { return dnsrecord.Record{Value: name} })},
+		{Type: "NS", Records: lists.Each(assignedNameservers[z.Mode], func(name string) dnsrecord.Record {
+			return dnsrecord.Record{Value: name}
+		})},
 	} {
 		if z.rrset("@", standard.Type) != nil {
 			continue
 		}
 		if !addStandard {
-			return refuse.InvalidField("The zone file must hold the SOA record and the assigned NS records.", "zonefile") // [live]
+			return refuse.InvalidField( // [live]
+				"The zone file must hold the SOA record and the assigned NS records.", "zonefile",
+			)
 		}
 		standard.base, standard.Zone = c.newBase("@", nil), z.ID
 		z.RRSets = slices.Insert(z.RRSets, 0, &standard)

@@ -11,9 +11,12 @@ import (
 const keysPerUser = 5 // [sdk]
 
 var privileges = []string{ // [sdk]
-	"createDataCenter", "createSnapshot", "reserveIp", "accessActivityLog", "createPcc", "s3Privilege", "createBackupUnit",
-	"createInternetAccess", "createK8sCluster", "createFlowLog", "accessAndManageMonitoring", "accessAndManageCertificates",
-	"manageDBaaS", "accessAndManageDns", "manageRegistry", "manageDataplatform", "accessAndManageLogging", "accessAndManageCdn",
+	"createDataCenter", "createSnapshot", "reserveIp", "accessActivityLog",
+	"createPcc", "s3Privilege", "createBackupUnit",
+	"createInternetAccess", "createK8sCluster", "createFlowLog",
+	"accessAndManageMonitoring", "accessAndManageCertificates",
+	"manageDBaaS", "accessAndManageDns", "manageRegistry", "manageDataplatform",
+	"accessAndManageLogging", "accessAndManageCdn",
 	"accessAndManageVpn", "accessAndManageApiGateway", "accessAndManageKaas", "accessAndManageNetworkFileStorage",
 	"accessAndManageAiModelHub", "accessAndManageIamResources", "createNetworkSecurityGroups",
 }
@@ -23,12 +26,15 @@ func accountKinds() []kind {
 	return []kind{{
 		name: "user", apiType: "user", methods: putMethods, stateless: true,
 		fields: []field{ // [spec]
-			text("firstname").with(required), text("lastname").with(required), matching("email", `[^@\s]+@[^@\s]+`).with(required),
+			text("firstname").with(required), text("lastname").with(required),
+			matching("email", `[^@\s]+@[^@\s]+`).with(required),
 			password.with(required), flag("administrator").or(false), flag("forceSecAuth").or(false),
 			flag("secAuthActive").or(false), flag("active").or(true), output("s3CanonicalUserId"),
 		},
 		relations: []relation{
-			{segment: "groups", kind: "group", list: func(s scope, user *entity) []*entity { return s.holders(user, "group") }},
+			{segment: "groups", kind: "group", list: func(s scope, user *entity) []*entity {
+				return s.holders(user, "group")
+			}},
 			{segment: "s3keys", kind: "s3_key", unlisted: true},
 		},
 		check: func(c change) *refusal {
@@ -62,7 +68,9 @@ func accountKinds() []kind {
 		name: "backup_unit", apiType: "backupunit", methods: allMethods,
 		fields: []field{text("name").with(required | fixed), password, text("email")}, // [spec]
 		extras: map[string]func(scope, *entity) object{
-			"ssourl": func(_ scope, unit *entity) object { return object{"ssoUrl": "https://backup.example.com/" + unit.ID} },
+			"ssourl": func(_ scope, unit *entity) object {
+				return object{"ssoUrl": "https://backup.example.com/" + unit.ID}
+			},
 		},
 		check: func(c change) *refusal { return checkUnique(c, "name") }, // [live]
 	}}
@@ -98,7 +106,8 @@ func checkKey(c change) *refusal {
 
 func checkShare(c change) *refusal {
 	switch {
-	case !slices.ContainsFunc(c.shareable(), func(e *entity) bool { return e.ID == c.ID }): // Its id is the resource's. [tests]
+	case !slices.ContainsFunc(c.shareable(), func(e *entity) bool { return e.ID == c.ID }):
+		// Its id is the resource's. [tests]
 		return errNotFound
 	case c.creating() && c.Pending == 0 && c.Strict(oneShareAtATime) && // Several at once fail. [tests]
 		slices.ContainsFunc(c.members("share"), func(other *entity) bool { return other != c.entity && other.Unborn }):
@@ -108,7 +117,8 @@ func checkShare(c change) *refusal {
 }
 
 func (s scope) shareable() []*entity { // [spec]
-	return slices.Concat(lists.Each([]string{"datacenter", "snapshot", "ipblock", "cross_connect", "backup_unit", "k8s_cluster"}, s.members)...)
+	shared := []string{"datacenter", "snapshot", "ipblock", "cross_connect", "backup_unit", "k8s_cluster"}
+	return slices.Concat(lists.Each(shared, s.members)...)
 }
 
 // dropShares ends the shares of a deleted resource. [assumed]

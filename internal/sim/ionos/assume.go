@@ -18,15 +18,17 @@ type assumable struct {
 }
 
 var assumables = map[string]assumable{
-	"datacenter":     {"", "datacenters", props{"location": "de/fra"}},
-	"ipblock":        {"", "ipblocks", props{"location": "de/fra", "size": 1.0}},
-	"snapshot":       {"", "snapshots", props{"location": "de/fra", "size": 2.0, "licenceType": "LINUX"}},
-	"cross_connect":  {"", "pccs", nil},
-	"backup_unit":    {"", "backupunits", props{"email": "assumed@example.com"}},
-	"k8s_cluster":    {"", "k8s", nil},
-	"target_group":   {"", "targetgroups", props{"algorithm": "ROUND_ROBIN", "protocol": "HTTP"}},
-	"group":          {"", "um/groups", nil},
-	"user":           {"", "um/users", props{"firstname": "Assumed", "lastname": "User", "email": "assumed@example.com"}},
+	"datacenter":    {"", "datacenters", props{"location": "de/fra"}},
+	"ipblock":       {"", "ipblocks", props{"location": "de/fra", "size": 1.0}},
+	"snapshot":      {"", "snapshots", props{"location": "de/fra", "size": 2.0, "licenceType": "LINUX"}},
+	"cross_connect": {"", "pccs", nil},
+	"backup_unit":   {"", "backupunits", props{"email": "assumed@example.com"}},
+	"k8s_cluster":   {"", "k8s", nil},
+	"target_group":  {"", "targetgroups", props{"algorithm": "ROUND_ROBIN", "protocol": "HTTP"}},
+	"group":         {"", "um/groups", nil},
+	"user": {"", "um/users", props{
+		"firstname": "Assumed", "lastname": "User", "email": "assumed@example.com",
+	}},
 	"lan":            {"/datacenters", "lans", nil},
 	"security_group": {"/datacenters", "securitygroups", nil},
 	"server":         {"/datacenters", "servers", props{"cores": 1.0, "ram": 1024.0}},
@@ -67,7 +69,9 @@ func (s scope) wantedProps(want kernel.Want) props {
 	if dc := s.Entities["/datacenters/"+want.Within]; dc != nil && want.Kind == "snapshot" {
 		wanted["location"] = dc.Props["location"]
 	}
-	for name, value := range map[string]string{"name": want.Name, "email": want.Traits["email"], "location": want.Traits["location"]} {
+	for name, value := range map[string]string{
+		"name": want.Name, "email": want.Traits["email"], "location": want.Traits["location"],
+	} {
 		if value != "" && slices.ContainsFunc(kinds[want.Kind].fields, func(f field) bool { return f.name == name }) {
 			wanted[name] = cmp.Or(wanted.str(name), value)
 		}

@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-const defaultLogFormat = `%{+Q}o %{-Q}ci - - [%trg] %r %ST %B "" "" %cp %ms %ft %b %s %TR %Tw %Tc %Tr %Ta %tsc %ac %fc %bc %sc %rc %sq %bq %CC %CS %hrl %hsl` // [tests]
+// defaultLogFormat is what a network load balancer starts with. [tests]
+const defaultLogFormat = `%{+Q}o %{-Q}ci - - [%trg] %r %ST %B "" "" %cp %ms %ft %b %s ` +
+	`%TR %Tw %Tc %Tr %Ta %tsc %ac %fc %bc %sc %rc %sq %bq %CC %CS %hrl %hsl`
 
 func balancerKinds() []kind {
 	algorithm := choice("algorithm", "ROUND_ROBIN", "LEAST_CONNECTION", "RANDOM", "SOURCE_IP").with(required)
@@ -17,7 +19,10 @@ func balancerKinds() []kind {
 		)...))
 	}
 	listener := func(more ...field) []field {
-		return append(more, text("name").with(required), address("listenerIp").with(required), port("listenerPort").with(required))
+		return append(
+			more, text("name").with(required), address("listenerIp").with(required),
+			port("listenerPort").with(required),
+		)
 	}
 	return []kind{
 		classicBalancerKind(),
@@ -32,21 +37,28 @@ func balancerKinds() []kind {
 					count("targetTimeout").or(50000.0), count("retries").or(3.0),
 				).or(object{}),
 				targets(
-					record("healthCheck", flag("check").or(true), count("checkInterval").or(2000.0), flag("maintenance").or(false)).or(object{}),
+					record(
+						"healthCheck", flag("check").or(true), count("checkInterval").or(2000.0),
+						flag("maintenance").or(false),
+					).or(object{}),
 				).with(required|unordered), // [report]
 			),
 			settle: func(c change) { // Targets do not come back in the order sent, but by address. [tests]
-				slices.SortStableFunc(c.next.list("targets"), func(a, b any) int { return strings.Compare(asProps(a).str("ip"), asProps(b).str("ip")) })
+				slices.SortStableFunc(c.next.list("targets"), func(a, b any) int {
+					return strings.Compare(asProps(a).str("ip"), asProps(b).str("ip"))
+				})
 			},
 		},
 		{
 			name: "application_load_balancer_rule", apiType: "forwarding-rule", methods: allMethods,
 			fields: listener( // [sdk]
-				choice("protocol", "HTTP").with(required), count("clientTimeout").or(50000.0), listOf(text("serverCertificates")), httpRules(),
+				choice("protocol", "HTTP").with(required), count("clientTimeout").or(50000.0),
+				listOf(text("serverCertificates")), httpRules(),
 			),
 			admit: func(c change) *refusal {
 				for _, rule := range c.sent.children("httpRules") {
-					if rule.str("type") == "FORWARD" && c.find("/targetgroups/"+rule.str("targetGroup")) == nil { // [sdk]
+					if rule.str("type") == "FORWARD" &&
+						c.find("/targetgroups/"+rule.str("targetGroup")) == nil { // [sdk]
 						return invalid("httpRules", "A FORWARD rule needs a target group that exists")
 					}
 				}
@@ -56,11 +68,16 @@ func balancerKinds() []kind {
 		{
 			name: "target_group", apiType: "target-group", methods: allMethods,
 			fields: []field{ // [sdk]
-				text("name").with(required), algorithm, choice("protocol", "HTTP").with(required), choice("protocolVersion", "HTTP1", "HTTP2").or("HTTP1"),
+				text("name").with(required), algorithm, choice("protocol", "HTTP").with(required),
+				choice("protocolVersion", "HTTP1", "HTTP2").or("HTTP1"),
 				targets(flag("healthCheckEnabled").or(true), flag("maintenanceEnabled").or(false)),
-				record("healthCheck", count("checkTimeout").or(2000.0), count("checkInterval").or(2000.0), count("retries").or(3.0)),
+				record(
+					"healthCheck", count("checkTimeout").or(2000.0),
+					count("checkInterval").or(2000.0), count("retries").or(3.0),
+				),
 				record("httpHealthCheck",
-					text("path").or("/"), choice("method", "HEAD", "PUT", "POST", "GET", "TRACE", "PATCH", "OPTIONS").or("GET"),
+					text("path").or("/"),
+					choice("method", "HEAD", "PUT", "POST", "GET", "TRACE", "PATCH", "OPTIONS").or("GET"),
 					choice("matchType", "STATUS_CODE", "RESPONSE_BODY").with(required), text("response").with(required),
 					flag("regex").or(false), flag("negate").or(false),
 				),
@@ -72,8 +89,10 @@ func balancerKinds() []kind {
 
 func httpRules() field { // [spec]
 	return listOf(record("httpRules",
-		text("name").with(required), choice("type", "FORWARD", "STATIC", "REDIRECT").with(required), text("targetGroup"),
-		flag("dropQuery"), text("location"), number("statusCode", 200, 599), text("responseMessage"), text("contentType"),
+		text("name").with(required), choice("type", "FORWARD", "STATIC", "REDIRECT").with(required),
+		text("targetGroup"),
+		flag("dropQuery"), text("location"), number("statusCode", 200, 599),
+		text("responseMessage"), text("contentType"),
 		listOf(record("conditions",
 			choice("type", "HEADER", "PATH", "QUERY", "METHOD", "HOST", "COOKIE", "SOURCE_IP").with(required),
 			choice("condition", "EXISTS", "CONTAINS", "EQUALS", "MATCHES", "STARTS_WITH", "ENDS_WITH"),
@@ -97,7 +116,8 @@ func managedBalancerKind(name, apiType string) kind {
 	return kind{
 		name: name, apiType: apiType, methods: allMethods, takes: serviceSetUp,
 		fields: []field{ // [sdk]
-			text("name").with(required), lanID("listenerLan"), lanID("targetLan"), listOf(address("ips")), listOf(address("lbPrivateIps")),
+			text("name").with(required), lanID("listenerLan"), lanID("targetLan"),
+			listOf(address("ips")), listOf(address("lbPrivateIps")),
 			flag("centralLogging").or(false), text("loggingFormat"),
 		},
 		relations: []relation{{segment: "forwardingrules", kind: name + "_rule"}, flowLogs},

@@ -68,19 +68,30 @@ var (
 		{"Ubuntu-22.04-live-server-amd64.iso", "LINUX", 1.4, []string{"ubuntu:22.04_iso"}, map[string]string{
 			"de/fra": "aa97f2f4-ca28-11ec-925c-46570854dba1", // [tests]
 		}},
-		{"debian-10.0.0-amd64-netinst.iso", "LINUX", 0.33, []string{"debian:10_iso", "debian:latest_iso"}, map[string]string{
-			"de/txl": "0e4d57f9-cd78-11e9-b88c-525400f64d8d", "de/fra": "2e581ea0-cd77-11e9-b88c-525400f64d8d", // [live]
-		}},
+		{"debian-10.0.0-amd64-netinst.iso", "LINUX", 0.33, []string{"debian:10_iso", "debian:latest_iso"},
+			map[string]string{
+				"de/txl": "0e4d57f9-cd78-11e9-b88c-525400f64d8d",
+				"de/fra": "2e581ea0-cd77-11e9-b88c-525400f64d8d", // [live]
+			}},
 	}
 )
 
 func catalogueKinds() []kind {
 	outputs := func(names ...string) []field { return lists.Each(names, output) }
 	return []kind{
-		{name: "location", apiType: "location", fields: outputs("name", "metroRegion", "features", "imageAliases", "cpuArchitecture")},
-		{name: "template", apiType: "template", fields: outputs("name", "cores", "ram", "storageSize", "storageType", "category", "gpus")},
+		{
+			name: "location", apiType: "location",
+			fields: outputs("name", "metroRegion", "features", "imageAliases", "cpuArchitecture"),
+		},
+		{
+			name: "template", apiType: "template",
+			fields: outputs("name", "cores", "ram", "storageSize", "storageType", "category", "gpus"),
+		},
 		{name: "image", apiType: "image", fields: slices.Concat(
-			outputs("name", "description", "location", "size", "licenceType", "applicationType", "imageType", "public", "cloudInit"),
+			outputs(
+				"name", "description", "location", "size", "licenceType",
+				"applicationType", "imageType", "public", "cloudInit",
+			),
 			outputs("exposeSerial", "requireLegacyBios"), outputs(hotPlugs...), outputs(imageHotPlugs...),
 			[]field{output("imageAliases").with(unordered)},
 		)},
@@ -101,11 +112,13 @@ var catalogue = sync.OnceValue(func() *world {
 	for _, t := range cubeTemplates {
 		series, _, _ := strings.Cut(t.name, " ")
 		s.insert("template", root, "/templates", t.id, props{
-			"name": t.name, "cores": t.cores, "ram": t.gb * 1024, "storageSize": t.diskGB, "category": series + " Templates",
+			"name": t.name, "cores": t.cores, "ram": t.gb * 1024,
+			"storageSize": t.diskGB, "category": series + " Templates",
 		})
 	}
 	s.insert("template", root, "/templates", gpuTemplateID, props{ // Its name and sizes are made up. [assumed]
-		"name": "GPU S", "cores": 15.0, "ram": 204800.0, "storageSize": 1024.0, "storageType": "SSD Premium", "category": "GPU Templates",
+		"name": "GPU S", "cores": 15.0, "ram": 204800.0, "storageSize": 1024.0,
+		"storageType": "SSD Premium", "category": "GPU Templates",
 		"gpus": []any{object{"vendor": "NVIDIA", "model": "H200", "type": "passthrough", "count": 1.0}},
 	})
 	return w
@@ -120,7 +133,8 @@ func (s scope) stockImages(location string) (aliases []any) {
 			continue
 		}
 		p := props{
-			"name": image.name, "description": "", "location": location, "size": image.size, "licenceType": image.licence,
+			"name": image.name, "description": "", "location": location,
+			"size": image.size, "licenceType": image.licence,
 			"imageType": "HDD", "cloudInit": "V1", "public": true, "imageAliases": anys(image.aliases...),
 			"applicationType": "UNKNOWN", "exposeSerial": false,
 			"requireLegacyBios": false, // Volumes made from it read false. [tests]

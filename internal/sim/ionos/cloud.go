@@ -33,7 +33,9 @@ func (Cloud) Prefixes() []string { return []string{Prefix} }
 
 // Names implements [kernel.Cloud]. Whatever a client can create takes a quota.
 func (Cloud) Names() kernel.Names {
-	creatable := lists.Where(slices.Sorted(maps.Keys(kinds)), func(name string) bool { return kinds[name].methods != "" })
+	creatable := lists.Where(slices.Sorted(maps.Keys(kinds)), func(name string) bool {
+		return kinds[name].methods != ""
+	})
 	return kernel.Names{Kinds: creatable, Switches: switches}
 }
 

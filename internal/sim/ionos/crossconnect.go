@@ -18,7 +18,10 @@ func crossConnectKind() kind {
 			peers := s.peersOf(pcc.ID)
 			p["peers"] = lists.Each(peers, func(lan *entity) any {
 				dc := s.datacenterOf(lan)
-				return object{"id": lan.ID, "name": lan.name(), "datacenterId": dc.ID, "datacenterName": dc.name(), "location": s.locationOf(lan)}
+				return object{
+					"id": lan.ID, "name": lan.name(), "datacenterId": dc.ID,
+					"datacenterName": dc.name(), "location": s.locationOf(lan),
+				}
 			})
 			connectable := lists.Where(s.members("datacenter"), func(dc *entity) bool { // [assumed]
 				return len(peers) > 0 && s.locationOf(dc) == s.locationOf(peers[0])

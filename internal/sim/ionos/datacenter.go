@@ -4,7 +4,8 @@ func datacenterKind() kind {
 	return kind{
 		name: "datacenter", apiType: "datacenter", methods: allMethods,
 		fields: []field{ // [sdk]
-			text("name"), text("description").or(""), locationField().with(required), flag("secAuthProtection").or(false),
+			text("name"), text("description").or(""), locationField().with(required),
+			flag("secAuthProtection").or(false),
 			text("defaultSecurityGroupId"), flag("createDefaultSecurityGroup").with(fixed | writeOnly),
 			output("version"), output("features"), output("cpuArchitecture"), output("ipv6CidrBlock"),
 		},
@@ -20,7 +21,8 @@ func datacenterKind() kind {
 			labels,
 		},
 		admit: func(c change) *refusal {
-			if c.sent.has("defaultSecurityGroupId") && c.find(c.Path+"/securitygroups/"+c.sent.str("defaultSecurityGroupId")) == nil {
+			if c.sent.has("defaultSecurityGroupId") &&
+				c.find(c.Path+"/securitygroups/"+c.sent.str("defaultSecurityGroupId")) == nil {
 				return refused("The default security group does not exist in this data center") // [assumed]
 			}
 			return nil

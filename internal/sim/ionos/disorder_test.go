@@ -44,7 +44,9 @@ func TestRequestsInAnyOrder(t *testing.T) {
 					continue // Let the objects live for a while.
 				}
 				read := paths[random.IntN(len(paths))]
-				for _, got := range []reply{r.do(write.method, write.path, write.sent), r.do("GET", read+"?depth=3", "")} {
+				for _, got := range []reply{
+					r.do(write.method, write.path, write.sent), r.do("GET", read+"?depth=3", ""),
+				} {
 					if got.status == 500 {
 						r.Fatalf("seed %d: %s %s: %s", seed, got.method, got.path, got.raw)
 					}
@@ -53,9 +55,12 @@ func TestRequestsInAnyOrder(t *testing.T) {
 			}
 			time.Sleep(12 * time.Hour)
 			view := r.view()
-			known := lists.Each(view.Objects, func(o kernel.Object) kernel.Ref { return kernel.Ref{Kind: o.Kind, ID: o.ID} })
+			known := lists.Each(view.Objects, func(o kernel.Object) kernel.Ref {
+				return kernel.Ref{Kind: o.Kind, ID: o.ID}
+			})
 			for _, o := range view.Objects {
-				busy := o.Kind != "backup_unit" && slices.Contains([]string{"busy", "deploying", "updating", "destroying"}, o.Status)
+				busy := o.Kind != "backup_unit" &&
+					slices.Contains([]string{"busy", "deploying", "updating", "destroying"}, o.Status)
 				if busy || !lists.ContainsAll(known, o.Links) {
 					r.Errorf("seed %d: %s %s is %s, with links to %v", seed, o.Kind, o.ID, o.Status, o.Links)
 				}

@@ -30,7 +30,9 @@ var (
 
 // invalid refuses one property, with code 100 and its path. [live]
 func invalid(property, format string, args ...any) *refusal {
-	return &refusal{http.StatusUnprocessableEntity, "100", "[(root).properties." + property + "] " + fmt.Sprintf(format, args...)}
+	return &refusal{
+		http.StatusUnprocessableEntity, "100", "[(root).properties." + property + "] " + fmt.Sprintf(format, args...),
+	}
 }
 
 // refused is the backend's objection, with code 200 whatever the cause. [live]
@@ -39,5 +41,8 @@ func refused(format string, args ...any) *refusal {
 }
 
 func notModelled(req *kernel.Request) *refusal {
-	return &refusal{http.StatusNotImplemented, "501", fmt.Sprintf("The simulator does not model %s %s%s", req.Method, Prefix, req.Path)}
+	return &refusal{
+		http.StatusNotImplemented, "501",
+		fmt.Sprintf("The simulator does not model %s %s%s", req.Method, Prefix, req.Path),
+	}
 }

@@ -50,14 +50,17 @@ func TestEvents(t *testing.T) {
 			"ssh created; web ports-opened tcp/22")
 		in := r.make(server+"/nics", `"name":"in","lan":2,"ips":["10.0.0.2"]`)
 		nlb := r.make(dc+"/networkloadbalancers", `"name":"nlb","listenerLan":1,"targetLan":2`)
-		r.causes("POST", nlb+"/forwardingrules", `{"properties":{"name":"http","listenerIp":"10.0.0.1","listenerPort":80,
+		r.causes("POST", nlb+"/forwardingrules", `{"properties":{"name":"http",
+			"listenerIp":"10.0.0.1","listenerPort":80,
 			"algorithm":"RANDOM","protocol":"TCP","targets":[{"ip":"10.0.0.2","port":80,"weight":1}]}}`,
 			"http created; nlb service-up port 80")
 		r.causes("POST", server+"/labels", `{"properties":{"key":"a","value":"b"}}`, "")
 		r.causes("POST", server+"/reboot", "", "web restarted")
 		r.causes("PATCH", server, `{"cores":1}`, "web restarted")
 		r.causes("POST", server+"/stop", "", "web stopped; nlb service-down port 80")
-		r.causes("POST", server+"/start", "", "web started; web address-lost; web address-gained; nlb service-up port 80")
+		r.causes(
+			"POST", server+"/start", "", "web started; web address-lost; web address-gained; nlb service-up port 80",
+		)
 		r.causes("DELETE", in, "", "in deleted; web interface-lost; web address-lost; nlb service-down port 80")
 
 		volume := r.make(dc+"/volumes", `"name":"data","size":1,"licenceType":"OTHER"`)
@@ -117,7 +120,9 @@ func (w *auditedWorld) ObserveTouched(env *kernel.Env) []kernel.Observation {
 	if err := json.Unmarshal([]byte(kernel.JSON(w.world)), copied); err != nil {
 		w.t.Fatal(err)
 	}
-	if diff := cmp.Diff(remember(map[kernel.Ref]string{}, copied.ObserveAll(env)), remember(w.known, seen)); diff != "" {
+	if diff := cmp.Diff(
+		remember(map[kernel.Ref]string{}, copied.ObserveAll(env)), remember(w.known, seen),
+	); diff != "" {
 		w.t.Fatalf("after %+v, a change went unobserved:\n%s", env.Cause(), diff)
 	}
 	return seen

@@ -52,7 +52,9 @@ func (s scope) factsOf(e *entity) kernel.Facts {
 }
 
 func addressFacts(p props) []kernel.Address {
-	texts := slices.Concat(p.strs("ips"), p.strs("ipv6Ips"), p.strs("publicIps"), lists.Without([]string{p.str("ip")}, ""))
+	texts := slices.Concat(
+		p.strs("ips"), p.strs("ipv6Ips"), p.strs("publicIps"), lists.Without([]string{p.str("ip")}, ""),
+	)
 	return lists.Each(texts, func(ip string) kernel.Address { return kernel.Address{Text: ip, Public: !isPrivate(ip)} })
 }
 

@@ -81,7 +81,8 @@ func choice(name string, options ...string) field {
 			}
 		}
 		// The wording of a wrong choice. [live]
-		return nil, "Attribute value '" + asText(value) + "' not allowed. Expected one of [" + strings.Join(options, ", ") + "]"
+		expected := strings.Join(options, ", ")
+		return nil, "Attribute value '" + asText(value) + "' not allowed. Expected one of [" + expected + "]"
 	}}
 }
 

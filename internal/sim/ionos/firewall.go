@@ -9,15 +9,22 @@ const (
 	groupsPerMember     = 10
 )
 
-var securityGroups = relation{segment: "securitygroups", kind: "security_group", home: inDatacenter("securitygroups"), whole: true}
+var securityGroups = relation{
+	segment: "securitygroups", kind: "security_group", home: inDatacenter("securitygroups"), whole: true,
+}
 
 func firewallKinds() []kind {
 	return []kind{{
 		name: "firewall_rule", apiType: "firewall-rule", methods: allMethods,
 		fields: []field{ // [sdk]
-			text("name"), choice("protocol", "TCP", "UDP", "ICMP", "ICMPv6", "GRE", "VRRP", "ESP", "AH", "ANY").with(required | fixed),
-			matching("sourceMac", macPattern), address("sourceIp"), address("targetIp"), choice("ipVersion", "IPv4", "IPv6"),
-			number("icmpType", 0, 254), number("icmpCode", 0, 254), number("portRangeStart", 1, 65534), number("portRangeEnd", 1, 65534),
+			text("name"),
+			choice(
+				"protocol", "TCP", "UDP", "ICMP", "ICMPv6", "GRE", "VRRP", "ESP", "AH", "ANY",
+			).with(required | fixed),
+			matching("sourceMac", macPattern), address("sourceIp"),
+			address("targetIp"), choice("ipVersion", "IPv4", "IPv6"),
+			number("icmpType", 0, 254), number("icmpCode", 0, 254),
+			number("portRangeStart", 1, 65534), number("portRangeEnd", 1, 65534),
 			choice("type", "INGRESS", "EGRESS").or("INGRESS"),
 		},
 		check: checkRule, settle: settleRule,
@@ -26,8 +33,12 @@ func firewallKinds() []kind {
 		fields: []field{text("name").with(required), text("description")}, // [sdk]
 		relations: []relation{
 			{segment: "rules", kind: "firewall_rule"},
-			{segment: "servers", kind: "server", list: func(s scope, group *entity) []*entity { return s.holders(group, "server") }},
-			{segment: "nics", kind: "nic", list: func(s scope, group *entity) []*entity { return s.holders(group, "nic") }},
+			{segment: "servers", kind: "server", list: func(s scope, group *entity) []*entity {
+				return s.holders(group, "server")
+			}},
+			{segment: "nics", kind: "nic", list: func(s scope, group *entity) []*entity {
+				return s.holders(group, "nic")
+			}},
 		},
 		check: func(c change) *refusal {
 			if len(c.Members[c.Parent+"/securitygroups"]) > groupsPerDatacenter {
@@ -67,7 +78,8 @@ func settleRule(c change) {
 		}
 	}
 	c.pick("ipVersion", func() any { // It follows the addresses. [sdk]
-		if parseRange(cmp.Or(c.next.str("sourceIp"), c.next.str("targetIp"))).Addr().Is6() || c.next.str("protocol") == "ICMPv6" {
+		if parseRange(cmp.Or(c.next.str("sourceIp"), c.next.str("targetIp"))).Addr().Is6() ||
+			c.next.str("protocol") == "ICMPv6" {
 			return "IPv6"
 		}
 		return "IPv4"

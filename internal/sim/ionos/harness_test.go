@@ -63,7 +63,9 @@ func (r *rig) do(method, path, body string) reply {
 	}
 	defer response.Body.Close()
 	raw, _ := io.ReadAll(response.Body)
-	got := reply{method: method, path: path, sent: body, raw: string(raw), status: response.StatusCode, header: response.Header}
+	got := reply{
+		method: method, path: path, sent: body, raw: string(raw), status: response.StatusCode, header: response.Header,
+	}
 	_ = json.Unmarshal(raw, &got.props) // Not every answer is an object.
 	r.seen = append(r.seen, got)
 	return got
@@ -122,8 +124,10 @@ func (r *rig) view() kernel.View { return r.sim.Projects()[0].Clouds["ionos"] }
 func idOf(path string) string { return path[strings.LastIndex(path, "/")+1:] }
 
 const compositeServer = `{"properties":{"name":"web","cores":1,"ram":1024},"entities":{
-	"volumes":{"items":[{"properties":{"name":"boot","size":5,"imageAlias":"ubuntu:latest","imagePassword":"Hunter2Hunter2"}}]},
-	"nics":{"items":[{"properties":{"name":"eth","lan":1},"entities":{"firewallrules":{"items":[{"properties":{"protocol":"TCP"}}]}}}]}}}`
+	"volumes":{"items":[{"properties":{"name":"boot","size":5,"imageAlias":"ubuntu:latest",
+		"imagePassword":"Hunter2Hunter2"}}]},
+	"nics":{"items":[{"properties":{"name":"eth","lan":1},
+		"entities":{"firewallrules":{"items":[{"properties":{"protocol":"TCP"}}]}}}]}}}`
 
 // tour makes one of every kind, and returns their paths, parents first.
 func (r *rig) tour() []string {
@@ -150,14 +154,23 @@ func (r *rig) tour() []string {
 	add(r.make(dc+"/loadbalancers", `"name":"classic"`))
 	nlb := add(r.make(dc+"/networkloadbalancers", `"name":"nlb","listenerLan":1,"targetLan":2,"ips":["`+ips[2]+`"]`))
 	listener := `"name":"rule","listenerIp":"10.0.0.1","listenerPort":80,`
-	add(r.make(nlb+"/forwardingrules", listener+`"algorithm":"RANDOM","protocol":"TCP","targets":[{"ip":"10.0.0.2","port":80,"weight":1}]`))
+	add(r.make(
+		nlb+"/forwardingrules",
+		listener+`"algorithm":"RANDOM","protocol":"TCP","targets":[{"ip":"10.0.0.2","port":80,"weight":1}]`,
+	))
 	targets := add(r.make("/targetgroups", `"name":"targets","algorithm":"RANDOM","protocol":"HTTP"`))
 	alb := add(r.make(dc+"/applicationloadbalancers", `"name":"alb","listenerLan":1,"targetLan":2`))
-	add(r.make(alb+"/forwardingrules", listener+`"protocol":"HTTP","httpRules":[{"name":"all","type":"FORWARD","targetGroup":"`+idOf(targets)+`"}]`))
+	add(r.make(
+		alb+"/forwardingrules",
+		listener+`"protocol":"HTTP","httpRules":[{"name":"all","type":"FORWARD","targetGroup":"`+idOf(targets)+`"}]`,
+	))
 	cluster := add(r.make("/k8s", `"name":"cluster"`))
-	add(r.make(cluster+"/nodepools", `"name":"pool","datacenterId":"`+idOf(dc)+`","nodeCount":1,"coresCount":1,"ramSize":2048,
+	add(r.make(cluster+"/nodepools", `"name":"pool","datacenterId":"`+idOf(dc)+`",
+		"nodeCount":1,"coresCount":1,"ramSize":2048,
 		"availabilityZone":"AUTO","storageType":"HDD","storageSize":10,"lans":[{"id":2}]`))
-	user := add(r.make("/um/users", `"firstname":"a","lastname":"b","email":"a@example.com","password":"Hunter2Hunter2"`))
+	user := add(r.make(
+		"/um/users", `"firstname":"a","lastname":"b","email":"a@example.com","password":"Hunter2Hunter2"`,
+	))
 	add(r.settle("POST", user+"/s3keys", "").at())
 	team := add(r.make("/um/groups", `"name":"team"`))
 	r.settle("POST", team+"/users", `{"id":"`+idOf(user)+`"}`)

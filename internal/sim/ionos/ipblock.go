@@ -51,7 +51,9 @@ func addressesOf(e *entity) []string {
 
 func (s scope) consumers() []consumer {
 	var uses []consumer
-	for _, kind := range []string{"nic", "nat_gateway", "network_load_balancer", "application_load_balancer", "k8s_cluster", "k8s_node_pool"} {
+	for _, kind := range []string{
+		"nic", "nat_gateway", "network_load_balancer", "application_load_balancer", "k8s_cluster", "k8s_node_pool",
+	} {
 		for _, e := range s.members(kind) {
 			for _, ip := range addressesOf(e) {
 				uses = append(uses, consumer{ip, e})
@@ -84,7 +86,9 @@ func (s scope) describeConsumer(use consumer) any { // [sdk]
 }
 
 func (s scope) blockOf(ip string) *entity {
-	return lists.First(s.members("ipblock"), func(block *entity) bool { return slices.Contains(block.Props.list("ips"), any(ip)) })
+	return lists.First(s.members("ipblock"), func(block *entity) bool {
+		return slices.Contains(block.Props.list("ips"), any(ip))
+	})
 }
 
 // admitReserved wants an address reserved in the location [sdk], and not in use. [docs]

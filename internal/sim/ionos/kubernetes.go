@@ -26,8 +26,10 @@ func kubernetesKinds() []kind {
 		name: "k8s_cluster", apiType: "k8s", methods: putMethods, style: stateful, takes: time.Minute, // [assumed]
 		fields: []field{ // [sdk]
 			text("name").with(required), version, window, flag("public").with(fixed).or(true), locationField(),
-			address("natGatewayIp").with(fixed), address("nodeSubnet").with(fixed), listOf(address("apiSubnetAllowList")),
-			listOf(record("s3Buckets", text("name").with(required))), output("availableUpgradeVersions"), output("viableNodePoolVersions"),
+			address("natGatewayIp").with(fixed), address("nodeSubnet").with(fixed),
+			listOf(address("apiSubnetAllowList")),
+			listOf(record("s3Buckets", text("name").with(required))),
+			output("availableUpgradeVersions"), output("viableNodePoolVersions"),
 		},
 		relations: []relation{{segment: "nodepools", kind: "k8s_node_pool"}},
 		extras:    map[string]func(scope, *entity) object{"kubeconfig": kubeconfig},
@@ -39,24 +41,34 @@ func kubernetesKinds() []kind {
 			return nil
 		},
 	}, {
-		name: "k8s_node_pool", apiType: "nodepool", methods: putMethods, style: stateful, takes: 2 * time.Minute, // [report]
+		name: "k8s_node_pool", apiType: "nodepool", methods: putMethods,
+		style: stateful, takes: 2 * time.Minute, // [report]
 		fields: []field{ // [sdk]
-			text("name").with(required | fixed), text("datacenterId").with(required | fixed), number("nodeCount", 0, 100).with(required),
-			choice("serverType", "DedicatedCore", "VCPU").with(keptByPut).or("DedicatedCore"), choice("cpuFamily", cpuFamilies...).with(fixed),
-			number("coresCount", 1, maxCores).with(required | fixed), number("ramSize", 2048, maxRAM).with(required | fixed),
+			text("name").with(required | fixed), text("datacenterId").with(required | fixed),
+			number("nodeCount", 0, 100).with(required),
+			choice("serverType", "DedicatedCore", "VCPU").with(keptByPut).or("DedicatedCore"),
+			choice("cpuFamily", cpuFamilies...).with(fixed),
+			number("coresCount", 1, maxCores).with(required | fixed),
+			number("ramSize", 2048, maxRAM).with(required | fixed),
 			choice("availabilityZone", "AUTO", "ZONE_1", "ZONE_2").with(required | fixed),
-			choice("storageType", "HDD", "SSD").with(required | fixed), count("storageSize").with(required | fixed), version, window,
-			// Leaving it out changes nothing; unset, it reads as zeros. [report] An empty object switches it off. [tests]
+			choice("storageType", "HDD", "SSD").with(required | fixed),
+			count("storageSize").with(required | fixed), version, window,
+			// Leaving it out changes nothing; unset, it reads as zeros. [report]
+			// An empty object switches it off. [tests]
 			record("autoScaling", count("minNodeCount").or(0.0), count("maxNodeCount").or(0.0)).with(keptByPut).
 				or(object{"minNodeCount": 0.0, "maxNodeCount": 0.0}),
-			listOf(record("lans", lanID("id"), text("datacenterId"), flag("dhcp").or(true), listOf(record("routes", address("network"), address("gatewayIp"))))),
+			listOf(record(
+				"lans", lanID("id"), text("datacenterId"), flag("dhcp").or(true),
+				listOf(record("routes", address("network"), address("gatewayIp"))),
+			)),
 			dictionary("labels").with(keptByPut), dictionary("annotations").with(keptByPut), // [tests]
 			listOf(dictionary("taints")), listOf(address("publicIps")), output("availableUpgradeVersions"),
 		},
 		relations: []relation{{segment: "nodes", kind: "k8s_node", unlisted: true}},
 		check:     checkPool, admit: admitPool, settle: settlePool, removed: leaveService,
 	}, {
-		name: "k8s_node", apiType: "node", fields: lists.Each([]string{"name", "publicIP", "privateIP", "k8sVersion"}, output),
+		name: "k8s_node", apiType: "node",
+		fields: lists.Each([]string{"name", "publicIP", "privateIP", "k8sVersion"}, output),
 	}}
 }
 
@@ -84,8 +96,10 @@ func (s scope) upgradesFrom(version string) []string {
 }
 
 func checkUpgrade(c change) *refusal {
-	if from := c.old.str("k8sVersion"); from != "" && c.sent.has("k8sVersion") && c.changes("k8sVersion") && !slices.Contains(c.upgradesFrom(from), c.next.str("k8sVersion")) {
-		return invalid("k8sVersion", "The version must be one of the available upgrades %v", c.upgradesFrom(from)) // [sdk]
+	if from := c.old.str("k8sVersion"); from != "" && c.sent.has("k8sVersion") &&
+		c.changes("k8sVersion") && !slices.Contains(c.upgradesFrom(from), c.next.str("k8sVersion")) {
+		return invalid("k8sVersion", "The version must be one of the available upgrades %v",
+			c.upgradesFrom(from)) // [sdk]
 	}
 	return nil
 }
@@ -104,7 +118,9 @@ func settleVersion(c change, fallback string) {
 	c.pick("k8sVersion", func() any { return fallback })
 	c.next["availableUpgradeVersions"] = anys(c.upgradesFrom(c.next.str("k8sVersion"))...)
 	c.pick("maintenanceWindow", func() any { // [assumed]
-		return object{"dayOfTheWeek": weekdays[c.Rand.IntN(len(weekdays))], "time": fmt.Sprintf("%02d:02:00Z", c.Rand.IntN(24))}
+		return object{
+			"dayOfTheWeek": weekdays[c.Rand.IntN(len(weekdays))], "time": fmt.Sprintf("%02d:02:00Z", c.Rand.IntN(24)),
+		}
 	})
 	window := c.next.child("maintenanceWindow")
 	window["time"] = strings.TrimSuffix(window.str("time"), "Z") + "Z" // [live]
@@ -122,7 +138,9 @@ func settleCluster(c change) {
 	allowed := c.next.strs("apiSubnetAllowList")
 	c.next["apiSubnetAllowList"] = nil // An empty list is missing from the answer. [report]
 	if len(allowed) > 0 {
-		c.next["apiSubnetAllowList"] = lists.Each(allowed, func(ip string) any { return parseRange(ip).String() }) // [sdk]
+		c.next["apiSubnetAllowList"] = lists.Each(allowed, func(ip string) any { // [sdk]
+			return parseRange(ip).String()
+		})
 	}
 }
 
@@ -134,7 +152,8 @@ func checkPool(c change) *refusal {
 		return invalid("ramSize", "RAM must be a multiple of 1024")
 	case c.sent.has("autoScaling") && scaling.num("minNodeCount") < 1: // [report]
 		return invalid("autoScaling", "autoScaling.minNodeCount must be > 0")
-	case scaling.num("maxNodeCount") > 0 && (nodes < scaling.num("minNodeCount") || nodes > scaling.num("maxNodeCount")): // [report]
+	case scaling.num("maxNodeCount") > 0 &&
+		(nodes < scaling.num("minNodeCount") || nodes > scaling.num("maxNodeCount")): // [report]
 		return invalid("nodeCount", "The node count must be within the bounds of autoScaling")
 	case c.next.has("publicIps") && float64(len(c.next.list("publicIps"))) <= most: // [sdk]
 		return invalid("publicIps", "One address more than the most nodes is needed")
@@ -149,7 +168,8 @@ func admitPool(c change) *refusal {
 		return invalid("datacenterId", "The data center does not exist")
 	case c.creating() && c.Pending == 0 && cluster.State != "ACTIVE": // [report]
 		return refused("The cluster is %s, not ACTIVE", cluster.State)
-	case c.sent.has("k8sVersion") && c.changes("k8sVersion") && !slices.Contains(cluster.Props.strs("viableNodePoolVersions"), c.next.str("k8sVersion")): // [report]
+	case c.sent.has("k8sVersion") && c.changes("k8sVersion") &&
+		!slices.Contains(cluster.Props.strs("viableNodePoolVersions"), c.next.str("k8sVersion")): // [report]
 		return invalid("k8sVersion", "The version must be one of the cluster's viableNodePoolVersions")
 	}
 	return cmp.Or(c.admitFamily(c.sent, c.locationOf(dc)), admitLANs(c), admitPublic(c, "publicIps", c.locationOf(dc)))
@@ -162,7 +182,9 @@ func settlePool(c change) {
 		c.remove(surplus)
 	}
 	for i := len(nodes); i < wanted; i++ {
-		node := c.spawn(c.entity, "nodes", c.newID(), props{"name": fmt.Sprintf("%s-%d", c.name(), i+1), "publicIP": c.newPublicIP()})
+		node := c.spawn(c.entity, "nodes", c.newID(), props{
+			"name": fmt.Sprintf("%s-%d", c.name(), i+1), "publicIP": c.newPublicIP(),
+		})
 		node.State = "READY" // [spec]
 	}
 	for _, node := range c.below(c.entity, "nodes") {

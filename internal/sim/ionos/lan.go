@@ -16,7 +16,8 @@ func lanKind() kind {
 		fields: []field{ // [sdk]
 			text("name"), flag("public").or(false), text("pcc"), output("ipv4CidrBlock"),
 			typed("ipv6CidrBlock", "AUTO or a /64", func(text string) bool {
-				return text == "" || text == "AUTO" || parseRange(text).Bits() == 64 // The empty string means none. [tests]
+				// The empty string means none. [tests]
+				return text == "" || text == "AUTO" || parseRange(text).Bits() == 64
 			}),
 			listOf(record("ipFailover", address("ip").with(required), text("nicUuid").with(required))).with(unordered).
 				or([]any{}), // Never null. [tests]
@@ -88,7 +89,9 @@ func admitLANs(c change) *refusal {
 func (s scope) nicsIn(lan *entity) []*entity {
 	var nics []*entity
 	for _, server := range s.members(lan.Parent + "/servers") {
-		nics = append(nics, lists.Where(s.below(server, "nics"), func(nic *entity) bool { return asText(nic.Props["lan"]) == lan.ID })...)
+		nics = append(nics, lists.Where(s.below(server, "nics"), func(nic *entity) bool {
+			return asText(nic.Props["lan"]) == lan.ID
+		})...)
 	}
 	for _, pool := range s.members("k8s_node_pool") {
 		if !slices.Contains(s.lansOf(pool), lan) {
@@ -126,7 +129,10 @@ func admitLANRange(c change) *refusal {
 func admitFailover(c change) *refusal {
 	nics := c.nicsIn(c.entity)
 	for _, entry := range c.sent.children("ipFailover") {
-		if !slices.ContainsFunc(nics, func(nic *entity) bool { return nic.ID == entry.str("nicUuid") }) && !slices.ContainsFunc(c.old.children("ipFailover"), func(old props) bool { return asText(old) == asText(entry) }) {
+		if !slices.ContainsFunc(nics, func(nic *entity) bool { return nic.ID == entry.str("nicUuid") }) &&
+			!slices.ContainsFunc(c.old.children("ipFailover"), func(old props) bool {
+				return asText(old) == asText(entry)
+			}) {
 			return refused("The NIC '%s' is not in this LAN", entry.str("nicUuid")) // [assumed]
 		}
 		if c.blockOf(entry.str("ip")) == nil { // [docs]
@@ -136,8 +142,12 @@ func admitFailover(c change) *refusal {
 	// The list is replaced as a whole, and an entry stays while a second NIC has its address. [live]
 	for _, entry := range c.old.children("ipFailover") {
 		for _, nic := range nics {
-			if ip := entry.str("ip"); !failsOver(c.next, ip) && nic.ID != entry.str("nicUuid") && slices.Contains(nic.Props.strs("ips"), ip) {
-				no := invalid("ipFailover", "Failover IP '%s' found in Slave NIC '%s'. IP failover settings cannot be deleted.", ip, nic.ID)
+			if ip := entry.str("ip"); !failsOver(c.next, ip) && nic.ID != entry.str("nicUuid") &&
+				slices.Contains(nic.Props.strs("ips"), ip) {
+				no := invalid(
+					"ipFailover", "Failover IP '%s' found in Slave NIC '%s'. IP failover settings cannot be deleted.",
+					ip, nic.ID,
+				)
 				no.code = "184"
 				return no
 			}
@@ -165,7 +175,9 @@ func settleLAN(c change) {
 	case "AUTO": // It reads back as a /64 of the data center's range. [sdk]
 		c.next["ipv6CidrBlock"] = c.old["ipv6CidrBlock"]
 		c.pick("ipv6CidrBlock", func() any {
-			taken := lists.Each(c.members(c.Parent+"/lans"), func(lan *entity) string { return lan.Props.str("ipv6CidrBlock") })
+			taken := lists.Each(c.members(c.Parent+"/lans"), func(lan *entity) string {
+				return lan.Props.str("ipv6CidrBlock")
+			})
 			return freeSubnet(c.datacenterOf(c.entity).Props.str("ipv6CidrBlock"), 64, 0, taken).String()
 		})
 	}
@@ -178,9 +190,13 @@ func settleLAN(c change) {
 
 func releaseLAN(s scope, lan *entity) *refusal {
 	protected := func(service string) *refusal { // It passes some time after the service has gone. [live]
-		return &refusal{http.StatusForbidden, "451", "Access Denied: Lan " + lan.ID + " is delete-protected by '" + service + "'."}
+		return &refusal{
+			http.StatusForbidden, "451", "Access Denied: Lan " + lan.ID + " is delete-protected by '" + service + "'.",
+		}
 	}
-	for _, kind := range []string{"nat_gateway", "network_load_balancer", "application_load_balancer", "k8s_node_pool"} {
+	for _, kind := range []string{
+		"nat_gateway", "network_load_balancer", "application_load_balancer", "k8s_node_pool",
+	} {
 		for _, e := range s.members(kind) {
 			if slices.Contains(s.lansOf(e), lan) {
 				return protected(e.kind().apiType)

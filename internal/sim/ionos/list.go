@@ -17,7 +17,9 @@ func (c call) list(where place) (any, *refusal) {
 	body := c.collection(where.owner, where.relation.segment)
 	name := c.req.Query.Get("orderBy") // [sdk]
 	if name != "" {
-		slices.SortStableFunc(members, func(a, b *entity) int { return cmp.Compare(asText(a.Props[name]), asText(b.Props[name])) })
+		slices.SortStableFunc(members, func(a, b *entity) int {
+			return cmp.Compare(asText(a.Props[name]), asText(b.Props[name]))
+		})
 	}
 	members, no := paged(c, body, members, cmp.Or(where.relation.page, usualPage))
 	if name == "" {

@@ -188,7 +188,8 @@ func (l *loader) loadLabels() {
 		_ = json.Unmarshal(raw, &answer) // What is no object has no owner.
 		p := answer.child("properties")
 		owner := owners[p.str("resourceType")+"/"+p.str("resourceId")]
-		if owner == nil || !slices.ContainsFunc(owner.kind().relations, func(r relation) bool { return r.kind == "label" }) {
+		if owner == nil ||
+			!slices.ContainsFunc(owner.kind().relations, func(r relation) bool { return r.kind == "label" }) {
 			l.notes.Add("the twin lacks the labels of %s %s", p.str("resourceType"), p.str("resourceId"))
 			continue
 		}

@@ -106,7 +106,9 @@ func (c call) timeParam(name string) (time.Time, *refusal) {
 	}
 	when, err := time.Parse(time.DateTime, c.req.Query.Get(name))
 	if err != nil {
-		return when, &refusal{http.StatusBadRequest, "102", "The parameter '" + name + "' must look like 2026-01-31 23:59:59"}
+		return when, &refusal{
+			http.StatusBadRequest, "102", "The parameter '" + name + "' must look like 2026-01-31 23:59:59",
+		}
 	}
 	return when, nil
 }

@@ -39,7 +39,8 @@ func natKinds() []kind {
 	}, {
 		name: "nat_gateway_rule", apiType: "natgateway-rule", methods: allMethods,
 		fields: []field{ // [spec]
-			text("name").with(required), choice("type", "SNAT").or("SNAT"), choice("protocol", "TCP", "UDP", "ICMP", "ALL").or("ALL"),
+			text("name").with(required), choice("type", "SNAT").or("SNAT"),
+			choice("protocol", "TCP", "UDP", "ICMP", "ALL").or("ALL"),
 			address("sourceSubnet").with(required), address("publicIp").with(required), address("targetSubnet"),
 			record("targetPortRange", port("start"), port("end")),
 		},

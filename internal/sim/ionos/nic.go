@@ -15,11 +15,13 @@ const (
 
 func nicKind() kind {
 	return kind{
-		name: "nic", apiType: "nic", methods: allMethods, takes: 8 * time.Second, // Minutes have been seen too. [report]
+		// Minutes have been seen too. [report]
+		name: "nic", apiType: "nic", methods: allMethods, takes: 8 * time.Second,
 		fields: []field{ // [sdk]
 			text("name"), lanID("lan"), matching("mac", macPattern).with(fixed), listOf(address("ips")).with(unordered),
 			flag("dhcp").or(true), flag("dhcpv6"), listOf(address("ipv6Ips")).with(unordered), address("ipv6CidrBlock"),
-			flag("firewallActive").or(false), choice("firewallType", "INGRESS", "EGRESS", "BIDIRECTIONAL").or("INGRESS"),
+			flag("firewallActive").or(false),
+			choice("firewallType", "INGRESS", "EGRESS", "BIDIRECTIONAL").or("INGRESS"),
 			text("vnet"), output("deviceNumber"), output("pciSlot"),
 		},
 		relations: []relation{{segment: "firewallrules", kind: "firewall_rule"}, flowLogs, securityGroups},
@@ -32,7 +34,9 @@ func nicKind() kind {
 			for _, lan := range s.lansOf(nic) { // A failover group goes with its NIC. [assumed]
 				if lan.Props.has("ipFailover") {
 					s.touch(lan)
-					lan.Props["ipFailover"] = lists.Where(lan.Props.list("ipFailover"), func(entry any) bool { return asProps(entry).str("nicUuid") != nic.ID })
+					lan.Props["ipFailover"] = lists.Where(lan.Props.list("ipFailover"), func(entry any) bool {
+						return asProps(entry).str("nicUuid") != nic.ID
+					})
 				}
 			}
 		},
@@ -68,7 +72,8 @@ func admitIPv6(c change) *refusal {
 		return invalid("ipv6Ips", "A NIC has at most %d IPv6 addresses", maxIPv6Addresses)
 	}
 	for _, ip := range c.sent.strs("ipv6Ips") {
-		if !within(ip, lanBlock) || c.next.has("ipv6CidrBlock") && !c.changes("lan") && !within(ip, c.next.str("ipv6CidrBlock")) {
+		if !within(ip, lanBlock) ||
+			c.next.has("ipv6CidrBlock") && !c.changes("lan") && !within(ip, c.next.str("ipv6CidrBlock")) {
 			return invalid("ipv6Ips", "The address %s is outside the NIC's block", ip)
 		}
 	}
@@ -100,7 +105,8 @@ func giveAddresses(c change, lan *entity) {
 		return values
 	}
 	private := lan.Props.str("ipv4CidrBlock")
-	if ips := c.next.strs("ips"); len(ips) > 0 && slices.Contains(c.Picked, "ips") && (isPrivate(ips[0]) || private != "") && !within(ips[0], private) {
+	if ips := c.next.strs("ips"); len(ips) > 0 && slices.Contains(c.Picked, "ips") &&
+		(isPrivate(ips[0]) || private != "") && !within(ips[0], private) {
 		c.next["ips"] = nil // [assumed]
 	}
 	c.pick("ips", func() any { // One address if none is given [sdk], with or without DHCP. [assumed]
@@ -119,7 +125,9 @@ func giveAddresses(c change, lan *entity) {
 	}
 	// In a LAN with IPv6, a NIC gets a /80 and one address. [sdk]
 	c.pick("ipv6CidrBlock", func() any { return freeSubnet(block, 80, 1, taken("ipv6CidrBlock")).String() })
-	c.next["ipv6Ips"] = anys(lists.Where(c.next.strs("ipv6Ips"), func(ip string) bool { return within(ip, c.next.str("ipv6CidrBlock")) })...)
+	c.next["ipv6Ips"] = anys(lists.Where(c.next.strs("ipv6Ips"), func(ip string) bool {
+		return within(ip, c.next.str("ipv6CidrBlock"))
+	})...)
 	c.pick("ipv6Ips", func() any { return anys(parseRange(c.next.str("ipv6CidrBlock")).Addr().Next().String()) })
 	c.pick("dhcpv6", func() any { return true })
 }

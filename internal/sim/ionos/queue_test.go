@@ -20,7 +20,9 @@ func TestEachDatacenterHasItsOwnQueue(t *testing.T) {
 		slow := r.want(202, "POST", a+"/servers", compositeServer)
 		behind, elsewhere := r.want(202, "POST", a+"/lans", "{}"), r.want(202, "POST", b+"/lans", "{}")
 		time.Sleep(10 * time.Second)
-		got := []string{r.statusOf(slow), r.statusOf(behind), r.statusOf(elsewhere), r.get(a).child("metadata").str("state")}
+		got := []string{
+			r.statusOf(slow), r.statusOf(behind), r.statusOf(elsewhere), r.get(a).child("metadata").str("state"),
+		}
 		if diff := cmp.Diff([]string{"RUNNING", "QUEUED", "DONE", "BUSY"}, got); diff != "" {
 			r.Error(diff)
 		}
@@ -76,7 +78,9 @@ func TestTheLogFindsALostCreateAndHidesSecrets(t *testing.T) {
 		since := url.QueryEscape(r.sim.Now().Format(time.DateTime))
 		server := r.settle("POST", dc+"/servers", compositeServer)
 		r.make(dc+"/lans", "")
-		log := r.get("/requests?depth=2&filter.method=post&filter.url=servers&filter.headers=rig&filter.createdAfter=" + since)
+		log := r.get(
+			"/requests?depth=2&filter.method=post&filter.url=servers&filter.headers=rig&filter.createdAfter=" + since,
+		)
 		items := log.children("items")
 		if len(items) != 1 {
 			r.Fatalf("found %d requests", len(items))
@@ -97,7 +101,8 @@ func TestRateLimit(t *testing.T) {
 			r.want(202, "POST", "/pccs", "{}")
 		}
 		refused := r.want(429, "POST", "/pccs", "{}").header
-		if refused.Get("Retry-After") != "1" || refused.Get("X-RateLimit-Limit") != "120" || refused.Get("X-RateLimit-Remaining") != "0" {
+		if refused.Get("Retry-After") != "1" || refused.Get("X-RateLimit-Limit") != "120" ||
+			refused.Get("X-RateLimit-Remaining") != "0" {
 			r.Errorf("headers: %v", refused)
 		}
 		if made := r.get("/pccs").list("items"); len(made) != 3 {

@@ -6,11 +6,13 @@ import "github.com/settle/settle/internal/sim/kernel"
 // could do without the word for "done".
 func (Cloud) Quirks() kernel.Quirks {
 	return kernel.Quirks{
-		Verbatim:  []string{"labels", "annotations", "headers"},
-		Unordered: []string{"items", "ips", "ipv6Ips", "publicIps", "targets", "ipFailover", "ipConsumers", "imageAliases"},
-		SortedBy:  "orderBy",
-		Upper:     []string{"mac", "sourceMac", "email", "ipv6CidrBlock", "ipv6Ips"},
-		Lower:     []string{"availabilityZone", "licenceType", "bus", "algorithm", "action", "direction"},
+		Verbatim: []string{"labels", "annotations", "headers"},
+		Unordered: []string{
+			"items", "ips", "ipv6Ips", "publicIps", "targets", "ipFailover", "ipConsumers", "imageAliases",
+		},
+		SortedBy: "orderBy",
+		Upper:    []string{"mac", "sourceMac", "email", "ipv6CidrBlock", "ipv6Ips"},
+		Lower:    []string{"availabilityZone", "licenceType", "bus", "algorithm", "action", "direction"},
 		Renamed: map[string]map[string]string{
 			"status":    {"QUEUED": "SCHEDULED"},
 			"state":     {"BUSY": "PROVISIONING", "DEPLOYING": "PREPARING"},

@@ -113,7 +113,10 @@ func (s scope) stateOf(e *entity) string {
 
 // The id and type of a collection. [live]
 func (c call) collection(owner *entity, segment string) object {
-	return object{"id": strings.TrimPrefix(owner.ID+"/"+segment, "/"), "type": "collection", "href": c.href(owner.Path + "/" + segment)}
+	return object{
+		"id": strings.TrimPrefix(owner.ID+"/"+segment, "/"), "type": "collection",
+		"href": c.href(owner.Path + "/" + segment),
+	}
 }
 
 func (c call) items(members []*entity, depth int) []any {

@@ -23,8 +23,15 @@ func TestRefusals(t *testing.T) {
 			{422, "PATCH", dc, `{"location":"de/txl"}`, "not allowed in update"},
 			{400, "PATCH", dc, `[`, "not a JSON object"},
 			{422, "POST", dc + "/servers", strings.Replace(compositeServer, "1024", "1000", 1), "multiple of 256"},
-			{422, "POST", dc + "/servers", strings.Replace(compositeServer, `"TCP"`, `"ANY","portRangeStart":1,"portRangeEnd":2`, 1), "protocol ANY"},
-			{422, "POST", dc + "/servers", wrap(`"type":"CUBE","templateUuid":"` + cubeTemplates[0].id + `"`), "with its volume"},
+			{
+				422, "POST", dc + "/servers",
+				strings.Replace(compositeServer, `"TCP"`, `"ANY","portRangeStart":1,"portRangeEnd":2`, 1),
+				"protocol ANY",
+			},
+			{
+				422, "POST", dc + "/servers",
+				wrap(`"type":"CUBE","templateUuid":"` + cubeTemplates[0].id + `"`), "with its volume",
+			},
 			{422, "POST", server + "/suspend", "", "not available"},
 			{422, "POST", server + "/nics", wrap(`"lan":1,"ips":["` + used + `"]`), "already in use"},
 			{422, "PATCH", nic, `{"ips":["203.0.113.9"]}`, "not reserved"},
@@ -53,7 +60,9 @@ func TestDepthAndPaging(t *testing.T) {
 		server := r.settle("POST", dc+"/servers", compositeServer).at()
 		for depth, want := range []struct{ nic, rule int }{{0, 0}, {3, 0}, {6, 0}, {6, 3}, {6, 5}} {
 			var nic, rule props
-			for _, nic = range r.get(server + "?depth=" + asText(depth)).child("entities").child("nics").children("items") {
+			for _, nic = range r.get(
+				server + "?depth=" + asText(depth),
+			).child("entities").child("nics").children("items") {
 				for _, rule = range nic.child("entities").child("firewallrules").children("items") {
 				}
 			}
@@ -65,7 +74,8 @@ func TestDepthAndPaging(t *testing.T) {
 		if page := r.get(dc + "/lans?limit=1"); len(page.list("items")) != 1 || !page.child("_links").has("next") {
 			r.Errorf("first page: %s", page.raw)
 		}
-		if found := r.get(dc + "/lans?filter.name=sec").children("items"); len(found) != 1 || found[0].str("id") != "2" {
+		if found := r.get(dc + "/lans?filter.name=sec").children("items"); len(found) != 1 ||
+			found[0].str("id") != "2" {
 			r.Errorf("filtered: %v", found)
 		}
 	})
@@ -76,7 +86,8 @@ func TestWhatIsStoredIsNotTheEcho(t *testing.T) {
 		nic := r.tour()[6]
 		rule := r.settle("POST", nic+"/firewallrules", `{"properties":{"protocol":"TCP","sourceIp":"0.0.0.0/0"}}`)
 		echo := rule.child("properties")
-		if echo.str("sourceIp") != "0.0.0.0/0" || echo.has("type") || r.property(rule.at(), "sourceIp") != "0.0.0.0" || r.property(rule.at(), "type") != "INGRESS" {
+		if echo.str("sourceIp") != "0.0.0.0/0" || echo.has("type") ||
+			r.property(rule.at(), "sourceIp") != "0.0.0.0" || r.property(rule.at(), "type") != "INGRESS" {
 			r.Errorf("echo %s, stored %s", rule.raw, r.get(rule.at()).raw)
 		}
 	})
@@ -84,16 +95,22 @@ func TestWhatIsStoredIsNotTheEcho(t *testing.T) {
 
 func TestSwitchesFlipGuesses(t *testing.T) {
 	for name, observe := range map[string]func(r *rig, dc string) any{
-		hiddenUntilDone: func(r *rig, dc string) any { return r.do("GET", r.do("POST", dc+"/lans", "{}").at(), "").status },
+		hiddenUntilDone: func(r *rig, dc string) any {
+			return r.do("GET", r.do("POST", dc+"/lans", "{}").at(), "").status
+		},
 		lanDeleteUnplugs: func(r *rig, dc string) any {
 			r.settle("POST", dc+"/servers", compositeServer)
 			return r.do("DELETE", dc+"/lans/1", "").status
 		},
-		lateRefusals: func(r *rig, dc string) any { return r.do("POST", dc+"/lans", `{"properties":{"pcc":"none"}}`).status },
+		lateRefusals: func(r *rig, dc string) any {
+			return r.do("POST", dc+"/lans", `{"properties":{"pcc":"none"}}`).status
+		},
 		ssdIsPremium: func(r *rig, dc string) any {
 			return r.property(r.make(dc+"/volumes", `"size":5,"type":"SSD","licenceType":"LINUX"`), "type")
 		},
-		terseLog:     func(r *rig, _ string) any { return len(r.get("/requests?depth=1&filter.headers=rig").list("items")) },
+		terseLog: func(r *rig, _ string) any {
+			return len(r.get("/requests?depth=1&filter.headers=rig").list("items"))
+		},
 		lowReadLimit: func(r *rig, dc string) any { return r.get(dc).header.Get("X-RateLimit-Burst") },
 		backupUnitBusy: func(r *rig, _ string) any {
 			return r.get(r.make("/backupunits", `"name":"a"`)).child("metadata")["state"]

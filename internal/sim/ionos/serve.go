@@ -106,7 +106,10 @@ func (c call) intParam(name string, fallback, least, most int) (int, *refusal) {
 	}
 	value, err := strconv.Atoi(c.req.Query.Get(name))
 	if err != nil || value < least || value > most {
-		return 0, &refusal{http.StatusBadRequest, "102", "The parameter '" + name + "' must be from " + asText(least) + " to " + asText(most)}
+		return 0, &refusal{
+			http.StatusBadRequest, "102",
+			"The parameter '" + name + "' must be from " + asText(least) + " to " + asText(most),
+		}
 	}
 	return value, nil
 }

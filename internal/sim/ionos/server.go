@@ -36,19 +36,24 @@ func serverKind() kind {
 			text("name"), matching("hostname", `([a-z0-9][a-z0-9-]{0,62})?`), text("templateUuid").with(fixed),
 			choice("type", "ENTERPRISE", "VCPU", "CUBE", "GPU").with(fixed).or("ENTERPRISE"),
 			number("cores", 1, maxCores).with(keptByPut), number("ram", 256, maxRAM).with(keptByPut),
-			choice("cpuFamily", cpuFamilies...).with(keptByPut), choice("availabilityZone", "AUTO", "ZONE_1", "ZONE_2").or("AUTO"),
+			choice("cpuFamily", cpuFamilies...).with(keptByPut),
+			choice("availabilityZone", "AUTO", "ZONE_1", "ZONE_2").or("AUTO"),
 			device("bootVolume").with(keptByPut), device("bootCdrom").with(keptByPut),
 			flag("nicMultiQueue"), text("placementGroupId"), output("vmState"),
 		},
 		relations: []relation{
-			{segment: "volumes", kind: "volume", home: inDatacenter("volumes"), admit: admitAttach, release: admitDetach, changed: plugVolume},
+			{
+				segment: "volumes", kind: "volume", home: inDatacenter("volumes"),
+				admit: admitAttach, release: admitDetach, changed: plugVolume,
+			},
 			{segment: "nics", kind: "nic"},
 			{segment: "cdroms", kind: "image", home: at("/images"), admit: admitCDROM, changed: forgetBootDevice},
 			{segment: "gpus", kind: "gpu", unlisted: true},
 			securityGroups, labels,
 		},
 		actions: map[string]action{
-			"start": power(false, true), "stop": power(false, false), "resume": power(true, true), "suspend": power(true, false),
+			"start": power(false, true), "stop": power(false, false),
+			"resume": power(true, true), "suspend": power(true, false),
 			"reboot": {apply: func(s scope, server *entity, _ props) {
 				server.boots++
 				s.setPower(server, true)
@@ -111,7 +116,8 @@ func checkTemplated(c change) *refusal {
 		return invalid("templateUuid", "There is no such template for a %s server", serverType(c.next))
 	case c.sent.has("availabilityZone") && c.sent.str("availabilityZone") != "AUTO": // [sdk]
 		return invalid("availabilityZone", "A server with a template must be in zone AUTO")
-	case c.creating() && !slices.ContainsFunc(c.below(c.entity, "volumes"), func(v *entity) bool { return v.Props.is(builtIn) }):
+	case c.creating() &&
+		!slices.ContainsFunc(c.below(c.entity, "volumes"), func(v *entity) bool { return v.Props.is(builtIn) }):
 		return refused("A %s server must be created with its volume", serverType(c.next)) // [sdk]
 	}
 	return nil
@@ -179,7 +185,8 @@ func settleServer(c change) {
 	}
 	// The first volume boots [assumed], though a server can have a volume and no boot volume. [live]
 	volumes := c.below(c.entity, "volumes")
-	if len(volumes) > 0 && !c.next.has("bootCdrom") && !c.next.has("bootVolume") && (volumes[0].Props.has("image") || volumes[0].Props.has("imageAlias") || !c.Strict(firstVolumeNotBoot)) {
+	if len(volumes) > 0 && !c.next.has("bootCdrom") && !c.next.has("bootVolume") &&
+		(volumes[0].Props.has("image") || volumes[0].Props.has("imageAlias") || !c.Strict(firstVolumeNotBoot)) {
 		c.next["bootVolume"] = object{"id": volumes[0].ID}
 	}
 	if group := c.datacenterOf(c.entity).Props.str("defaultSecurityGroupId"); group != "" { // [docs]
@@ -222,7 +229,8 @@ func (s scope) setPower(server *entity, on bool) {
 	}
 	// A public address that is not reserved does not survive a stop. [sdk]
 	for _, nic := range s.below(server, "nics") {
-		if ips := nic.Props.strs("ips"); on && wasStopped && len(ips) > 0 && slices.Contains(nic.Picked, "ips") && !isPrivate(ips[0]) {
+		if ips := nic.Props.strs("ips"); on && wasStopped && len(ips) > 0 &&
+			slices.Contains(nic.Picked, "ips") && !isPrivate(ips[0]) {
 			nic.Props["ips"] = anys(s.newPublicIP())
 			s.touch(nic)
 		}
@@ -254,7 +262,8 @@ func (s scope) plug(server, device *entity) {
 func admitCDROM(s scope, server, image *entity) *refusal {
 	attached := s.below(server, "cdroms")
 	switch {
-	case image.Props.str("imageType") != "CDROM" || image.Props.str("location") != metroRegion(s.locationOf(server)): // [live]
+	case image.Props.str("imageType") != "CDROM" ||
+		image.Props.str("location") != metroRegion(s.locationOf(server)): // [live]
 		return refused("The image is not a CD-ROM of the server's location")
 	case len(attached) >= maxCDROMs && !slices.Contains(attached, image):
 		return refused("A server has at most %d CD-ROMs", maxCDROMs)

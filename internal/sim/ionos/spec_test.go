@@ -49,7 +49,10 @@ func TestAnswersFollowTheSpecification(t *testing.T) {
 			r.get(path + "?depth=3")
 			r.get(path[:strings.LastIndex(path, "/")] + "?depth=1")
 		}
-		for _, path := range []string{"/", "/locations", "/locations/de", "/locations/de/fra", "/images", "/templates", "/requests", "/contracts", "/labels", "/k8s/versions", "/um/resources"} {
+		for _, path := range []string{
+			"/", "/locations", "/locations/de", "/locations/de/fra", "/images", "/templates",
+			"/requests", "/contracts", "/labels", "/k8s/versions", "/um/resources",
+		} {
 			r.get(path + "?depth=2")
 		}
 		r.want(404, "GET", "/datacenters/none", "")
@@ -73,7 +76,9 @@ func TestAnswersFollowTheSpecification(t *testing.T) {
 func operationOf(spec *openapi3.T, got reply) *openapi3.Operation {
 	path, _, _ := strings.Cut(got.path, "?")
 	for _, pattern := range spec.Paths.InMatchingOrder() {
-		if slices.EqualFunc(strings.Split(pattern, "/"), strings.Split(path, "/"), func(a, b string) bool { return a == b || strings.HasPrefix(a, "{") }) {
+		if slices.EqualFunc(strings.Split(pattern, "/"), strings.Split(path, "/"), func(a, b string) bool {
+			return a == b || strings.HasPrefix(a, "{")
+		}) {
 			return spec.Paths.Value(pattern).GetOperation(got.method)
 		}
 	}
@@ -102,7 +107,9 @@ func validate(t *testing.T, spec *openapi3.T, got reply) {
 	if err := json.Unmarshal([]byte(got.raw), &body); err != nil {
 		t.Errorf("%s %s: %v", got.method, got.path, err)
 	}
-	report(t, got, content.Schema.Value.VisitJSON(withoutNulls(body), openapi3.MultiErrors(), openapi3.VisitAsResponse()))
+	report(
+		t, got, content.Schema.Value.VisitJSON(withoutNulls(body), openapi3.MultiErrors(), openapi3.VisitAsResponse()),
+	)
 }
 
 func report(t *testing.T, got reply, err error) {

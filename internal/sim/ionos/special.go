@@ -25,9 +25,12 @@ func (c call) readSpecial(parts []string) (body any, no *refusal, handled bool) 
 	case path == "labels":
 		body = c.allLabels()
 	case len(parts) == 2 && parts[0] == "locations":
-		body, no = c.list(place{owner: root, relation: relation{segment: path, list: func(s scope, _ *entity) []*entity {
-			return lists.Where(s.members("location"), func(e *entity) bool { return strings.HasPrefix(e.ID, parts[1]+"/") })
-		}}})
+		inCountry := func(s scope, _ *entity) []*entity {
+			return lists.Where(s.members("location"), func(e *entity) bool {
+				return strings.HasPrefix(e.ID, parts[1]+"/")
+			})
+		}
+		body, no = c.list(place{owner: root, relation: relation{segment: path, list: inCountry}})
 	case len(parts) >= 2 && len(parts) <= 4 && parts[0] == "um" && parts[1] == "resources":
 		body, no = c.resources(parts[2:])
 	default:
@@ -59,15 +62,18 @@ func (c call) contracts() object {
 		"resourceLimits": object{ // [spec]
 			"coresPerServer": maxCores, "coresPerContract": ample, "coresProvisioned": total("server", "cores"),
 			"ramPerServer": maxRAM, "ramPerContract": 1024 * ample, "ramProvisioned": total("server", "ram"),
-			"hddLimitPerVolume": maxVolumeSize, "hddLimitPerContract": ample, "hddVolumeProvisioned": total("volume", "size", "HDD"),
-			"ssdLimitPerVolume": maxVolumeSize, "ssdLimitPerContract": ample,
+			"hddLimitPerVolume": maxVolumeSize, "hddLimitPerContract": ample,
+			"hddVolumeProvisioned": total("volume", "size", "HDD"),
+			"ssdLimitPerVolume":    maxVolumeSize, "ssdLimitPerContract": ample,
 			"ssdVolumeProvisioned": total("volume", "size", "SSD", "SSD Standard", "SSD Premium"),
 			"dasVolumeProvisioned": total("volume", "size", "DAS"),
-			"reservableIps":        ample, "reservedIpsOnContract": total("ipblock", "size"), "reservedIpsInUse": len(inUse),
+			"reservableIps":        ample, "reservedIpsOnContract": total("ipblock", "size"),
+			"reservedIpsInUse":     len(inUse),
 			"k8sClusterLimitTotal": quota("k8s_cluster"), "k8sClustersProvisioned": len(c.Members["k8s_cluster"]),
 			"nlbLimitTotal": quota("network_load_balancer"), "nlbProvisioned": len(c.Members["network_load_balancer"]),
 			"natGatewayLimitTotal": quota("nat_gateway"), "natGatewayProvisioned": len(c.Members["nat_gateway"]),
-			"securityGroupsPerVdc": groupsPerDatacenter, "securityGroupsPerResource": groupsPerMember, "rulesPerSecurityGroup": rulesPerGroup,
+			"securityGroupsPerVdc": groupsPerDatacenter, "securityGroupsPerResource": groupsPerMember,
+			"rulesPerSecurityGroup": rulesPerGroup,
 		},
 	}}}
 	return body

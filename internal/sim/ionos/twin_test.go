@@ -50,10 +50,13 @@ func (r *rig) twinOf(get twin.Fetch) (*rig, []string) {
 func (r *rig) readsLike(source twin.Fetch, paths []string) {
 	r.Helper()
 	for _, path := range slices.Concat(paths, strings.Fields(`/datacenters /ipblocks /snapshots /pccs /k8s /um/users
-		/um/groups /um/resources /backupunits /targetgroups /labels /images /templates /locations /contracts /k8s/versions`)) {
+		/um/groups /um/resources /backupunits /targetgroups /labels /images
+		/templates /locations /contracts /k8s/versions`)) {
 		var want, got any
 		raw, _, _ := source(r.Context(), path+"?depth=5")
-		if err := errors.Join(json.Unmarshal(raw, &want), json.Unmarshal([]byte(r.get(path+"?depth=5").raw), &got)); err != nil {
+		if err := errors.Join(
+			json.Unmarshal(raw, &want), json.Unmarshal([]byte(r.get(path+"?depth=5").raw), &got),
+		); err != nil {
 			r.Fatal(err)
 		}
 		if diff := cmp.Diff(want, got); diff != "" {
@@ -86,7 +89,10 @@ func TestATwinAnswersAsItsSourceAndTakesWrites(t *testing.T) {
 		if slices.Sort(picked); len(slices.Compact(slices.Clone(picked))) < len(picked) {
 			t.Errorf("a new id or address repeats a loaded one: %v", picked)
 		}
-		copied.settle("DELETE", paths[slices.IndexFunc(paths, func(p string) bool { return strings.Contains(p, "/nodepools/") })], "")
+		copied.settle(
+			"DELETE",
+			paths[slices.IndexFunc(paths, func(p string) bool { return strings.Contains(p, "/nodepools/") })], "",
+		)
 		copied.settle("DELETE", paths[0], "")
 		copied.want(404, "GET", paths[5], "")
 	})
@@ -101,7 +107,8 @@ func TestATwinTakesOverWhatTheSimulatorDoesNotKnow(t *testing.T) {
 		paths = slices.DeleteFunc(paths, isPool)
 		source := r.source(
 			`gb/lhr`, "aq/pol", `INTEL_SKYLAKE`, "RISC_V", `owner@example`, "admin@example", `10\.7\.`, "10.99.",
-			`"vmState"`, `"turbo":true,"vmState"`, `"HDD"`, `"TAPE"`, `1\.31\.3`, "1.99.1", `"AVAILABLE"`, `"PONDERING"`)
+			`"vmState"`, `"turbo":true,"vmState"`, `"HDD"`, `"TAPE"`,
+			`1\.31\.3`, "1.99.1", `"AVAILABLE"`, `"PONDERING"`)
 		copied, notes := r.twinOf(source)
 		copied.readsLike(source, paths)
 		for _, want := range []string{`server "web" was PONDERING`, `the field "turbo" of a server`} {
@@ -111,7 +118,8 @@ func TestATwinTakesOverWhatTheSimulatorDoesNotKnow(t *testing.T) {
 		}
 		lan, server := paths[4], paths[5]
 		copied.settle("PATCH", server, `{"name":"renamed","cpuFamily":"RISC_V","turbo":true}`)
-		if got := copied.get(server); got.child("metadata").str("state") != "AVAILABLE" || !got.child("properties").is("turbo") {
+		if got := copied.get(server); got.child("metadata").str("state") != "AVAILABLE" ||
+			!got.child("properties").is("turbo") {
 			t.Errorf("after a write, the server reads %s", got.raw)
 		}
 		copied.settle("PATCH", lan, `{"name":"renamed"}`)
@@ -119,7 +127,9 @@ func TestATwinTakesOverWhatTheSimulatorDoesNotKnow(t *testing.T) {
 			t.Errorf("a new name moved the LAN to %s", block)
 		}
 		dc := copied.make("/datacenters", `"location":"aq/pol"`)
-		if family := copied.property(copied.make(dc+"/servers", `"cores":1,"ram":1024`), "cpuFamily"); family != "RISC_V" {
+		if family := copied.property(
+			copied.make(dc+"/servers", `"cores":1,"ram":1024`), "cpuFamily",
+		); family != "RISC_V" {
 			t.Errorf("a new server has the family %s", family)
 		}
 		copied.make(dc+"/volumes", `"size":1,"type":"TAPE","licenceType":"OTHER"`)
@@ -130,12 +140,17 @@ func TestATwinTakesOverWhatTheSimulatorDoesNotKnow(t *testing.T) {
 func TestASurveyNamesWhatItCannotReadAndKeepsNoSecret(t *testing.T) {
 	withRig(t, kernel.Options{}, func(r *rig) {
 		paths := r.tour()
-		key := r.property(lists.First(paths, func(p string) bool { return strings.Contains(p, "/s3keys/") }), "secretKey")
+		key := r.property(
+			lists.First(paths, func(p string) bool { return strings.Contains(p, "/s3keys/") }), "secretKey",
+		)
 		capture, err := Survey(r.Context(), twin.Source{Get: r.source(`"userData":null`, `"userData":"c2VjcmV0"`)})
-		if kept := kernel.JSON(capture); err != nil || strings.Contains(kept, key) || strings.Contains(kept, "c2VjcmV0") {
+		if kept := kernel.JSON(capture); err != nil || strings.Contains(kept, key) ||
+			strings.Contains(kept, "c2VjcmV0") {
 			t.Errorf("the capture holds a secret, or failed: %v", err)
 		}
-		for _, path := range []string{"/um/users", "/ipblocks", "/images", "/locations", "/datacenters/*/volumes", "/datacenters/*/lans"} {
+		for _, path := range []string{
+			"/um/users", "/ipblocks", "/images", "/locations", "/datacenters/*/volumes", "/datacenters/*/lans",
+		} {
 			r.set(kernel.Conditions{Broken: map[string]kernel.Breakage{Prefix + path: "403"}})
 			copied, notes := r.twinOf(r.source())
 			if !strings.Contains(notes[0], idOf(path)+" could not be read (403") {

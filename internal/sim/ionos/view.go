@@ -77,7 +77,10 @@ func (s scope) labelsOf(e *entity) (found map[string]string) {
 }
 
 func (s scope) describe(e *entity, names map[string]string) kernel.Object {
-	o := kernel.Object{Kind: e.Kind, ID: e.ref().ID, Name: e.title(), Status: strings.ToLower(s.stateOf(e)), Settings: map[string]string{}}
+	o := kernel.Object{
+		Kind: e.Kind, ID: e.ref().ID, Name: e.title(),
+		Status: strings.ToLower(s.stateOf(e)), Settings: map[string]string{},
+	}
 	o.Labels, o.Free = s.labelsOf(e), slices.Contains(freeKinds, e.Kind)
 	if parent := s.Entities[e.Parent]; parent != nil {
 		o.Parent = new(parent.ref())
@@ -99,8 +102,10 @@ func (s scope) describe(e *entity, names map[string]string) kernel.Object {
 	for _, r := range e.kind().relations {
 		members := s.below(e, r.segment)
 		if r.home != nil && len(members) > 0 {
-			o.Settings[r.segment] = strings.Join(slices.Sorted(slices.Values(lists.Each(members, (*entity).title))), ", ")
-			o.Links = append(o.Links, lists.Each(lists.Where(members, func(m *entity) bool { return m.Kind != "image" }), (*entity).ref)...)
+			titles := slices.Sorted(slices.Values(lists.Each(members, (*entity).title)))
+			owned := lists.Where(members, func(m *entity) bool { return m.Kind != "image" })
+			o.Settings[r.segment] = strings.Join(titles, ", ")
+			o.Links = append(o.Links, lists.Each(owned, (*entity).ref)...)
 		}
 	}
 	return o

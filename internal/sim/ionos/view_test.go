@@ -17,7 +17,9 @@ func (r *rig) drawing() string {
 		r.Fatal(err)
 	}
 	markup := regexp.MustCompile(`(?s)<div class="drawing.*?<h3>Timeline`).FindString(out.String())
-	return html.UnescapeString(strings.Join(strings.Fields(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(markup, " ")), " "))
+	return html.UnescapeString(strings.Join(
+		strings.Fields(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(markup, " ")), " ",
+	))
 }
 
 // drawnAs gives, for each resource of the provider, a pattern for what it made.
@@ -62,9 +64,11 @@ func TestTheDashboardShowsEveryResourceOfTheProvider(t *testing.T) {
 	}
 	withRig(t, kernel.Options{}, func(r *rig) {
 		paths := r.tour()
-		dc, block, lan, server, nic, volume, group := paths[0], paths[1], paths[3], paths[5], paths[6], paths[9], paths[12]
+		dc, block, lan, server := paths[0], paths[1], paths[3], paths[5]
+		nic, volume, group := paths[6], paths[9], paths[12]
 		templated := func(name, template, disk string) {
-			r.settle("POST", dc+"/servers", `{"properties":{"name":"`+name+`","type":"`+name+`","templateUuid":"`+template+`"},
+			r.settle("POST", dc+"/servers", `{"properties":{"name":"`+name+`",
+				"type":"`+name+`","templateUuid":"`+template+`"},
 				"entities":{"volumes":{"items":[{"properties":{"type":"`+disk+`","licenceType":"LINUX"}}]}}}`)
 		}
 		templated("cube", cubeTemplates[0].id, "DAS")
@@ -73,7 +77,10 @@ func TestTheDashboardShowsEveryResourceOfTheProvider(t *testing.T) {
 		r.make(group+"/rules", `"name":"tunnel","protocol":"GRE"`)
 		r.settle("PATCH", dc, `{"defaultSecurityGroupId":"`+idOf(group)+`"}`)
 		r.settle("PATCH", server, `{"bootVolume":{"id":"`+idOf(volume)+`"}}`)
-		r.settle("PATCH", lan, `{"ipFailover":[{"ip":"`+r.get(block).child("properties").strs("ips")[0]+`","nicUuid":"`+idOf(nic)+`"}]}`)
+		r.settle(
+			"PATCH", lan,
+			`{"ipFailover":[{"ip":"`+r.get(block).child("properties").strs("ips")[0]+`","nicUuid":"`+idOf(nic)+`"}]}`,
+		)
 
 		drawing := r.drawing()
 		for resource, pattern := range drawnAs {
@@ -95,10 +102,14 @@ func TestAPrivateAddressIsNamedAfterTheNICOfItsOwnDatacenter(t *testing.T) {
 			nic := r.make(server+"/nics", `"name":"`+name+`","lan":1`)
 			r.make(nic+"/firewallrules", `"name":"`+name+`","protocol":"TCP","targetIp":"10.7.2.11"`)
 		}
-		r.make("/targetgroups", `"name":"a","algorithm":"RANDOM","protocol":"HTTP","targets":[{"ip":"10.7.2.11","port":80,"weight":1}]`)
+		r.make(
+			"/targetgroups",
+			`"name":"a","algorithm":"RANDOM","protocol":"HTTP","targets":[{"ip":"10.7.2.11","port":80,"weight":1}]`,
+		)
 		for range 10 {
 			for _, o := range r.view().Objects {
-				if shown := o.Settings["targetIp"] + o.Settings["targets"]; shown != "" && !strings.Contains(shown, "nic:"+o.Name+"[0]") {
+				if shown := o.Settings["targetIp"] + o.Settings["targets"]; shown != "" &&
+					!strings.Contains(shown, "nic:"+o.Name+"[0]") {
 					r.Fatalf("the %s %s points to %s", o.Kind, o.Name, shown)
 				}
 			}

@@ -18,7 +18,9 @@ const (
 )
 
 var (
-	hotPlugs      = []string{"cpuHotPlug", "ramHotPlug", "nicHotPlug", "nicHotUnplug", "discVirtioHotPlug", "discVirtioHotUnplug"}
+	hotPlugs = []string{
+		"cpuHotPlug", "ramHotPlug", "nicHotPlug", "nicHotUnplug", "discVirtioHotPlug", "discVirtioHotUnplug",
+	}
 	imageHotPlugs = []string{"cpuHotUnplug", "ramHotUnplug", "discScsiHotPlug", "discScsiHotUnplug"}
 	// inherited pass from an image to a volume, and on to a snapshot. [assumed]
 	inherited = append([]string{"licenceType", "applicationType", "exposeSerial", "requireLegacyBios"}, hotPlugs...)
@@ -26,7 +28,10 @@ var (
 
 func diskFields() []field { // [sdk]
 	return append(flags(false, hotPlugs...),
-		choice("licenceType", "UNKNOWN", "WINDOWS", "WINDOWS2016", "WINDOWS2019", "WINDOWS2022", "WINDOWS2025", "RHEL", "LINUX", "OTHER").with(keptByPut),
+		choice(
+			"licenceType", "UNKNOWN", "WINDOWS", "WINDOWS2016", "WINDOWS2019",
+			"WINDOWS2022", "WINDOWS2025", "RHEL", "LINUX", "OTHER",
+		).with(keptByPut),
 		text("applicationType").or("UNKNOWN"), flag("exposeSerial").or(false), flag("requireLegacyBios").or(true),
 	)
 }
@@ -43,9 +48,11 @@ func volumeKind() kind {
 			choice("availabilityZone", "AUTO", "ZONE_1", "ZONE_2", "ZONE_3").with(fixed).or("AUTO"),
 			text("image").with(fixed), text("imageAlias").with(fixed|writeOnly), text("backupunitId").with(fixed),
 			// These are given once and read back as null. [live]
-			matching("imagePassword", `[a-zA-Z0-9]{8,50}`).with(fixed|secret), listOf(key.with(secret)).with(fixed|secret),
+			matching("imagePassword", `[a-zA-Z0-9]{8,50}`).with(fixed|secret),
+			listOf(key.with(secret)).with(fixed|secret),
 			matching("userData", `[A-Za-z0-9+/\s]*={0,2}\s*`).with(fixed|secret),
-			choice("bootOrder", "AUTO", "NONE", "PRIMARY").or("AUTO"), output("bootServer"), output("deviceNumber"), output("pciSlot"),
+			choice("bootOrder", "AUTO", "NONE", "PRIMARY").or("AUTO"),
+			output("bootServer"), output("deviceNumber"), output("pciSlot"),
 		),
 		relations: []relation{labels},
 		actions: map[string]action{"restore-snapshot": {
@@ -58,7 +65,8 @@ func volumeKind() kind {
 			apply: func(s scope, volume *entity, _ props) { volume.Modified, volume.wipes = s.Now, volume.wipes+1 },
 		}},
 		accept: func(c change) {
-			if server := c.serverOf(c.entity); server != nil && server.Unborn && isTemplated(server.Props) && c.below(server, "volumes")[0] == c.entity {
+			if server := c.serverOf(c.entity); server != nil && server.Unborn &&
+				isTemplated(server.Props) && c.below(server, "volumes")[0] == c.entity {
 				c.next[builtIn] = true
 			}
 		},
@@ -136,7 +144,8 @@ func checkVolumeImage(c change) *refusal {
 	}
 	switch image := c.imageOf(c.entity, c.next); {
 	case image == nil:
-		return invalid("image", "The image '%s' does not exist in %s", cmp.Or(c.next.str("image"), c.next.str("imageAlias")), c.locationOf(c.entity))
+		return invalid("image", "The image '%s' does not exist in %s",
+			cmp.Or(c.next.str("image"), c.next.str("imageAlias")), c.locationOf(c.entity))
 	case image.Props.str("imageType") == "CDROM": // [tests]
 		return invalid("image", "A volume needs an image of type HDD")
 	case image.Props.is("public") != credentials: // [assumed]
@@ -182,7 +191,8 @@ func inherit(to, from props) {
 }
 
 func admitAttach(s scope, server, volume *entity) *refusal {
-	if other := s.serverOf(volume); other != nil && other != server && (s.Strict(detachFirst) || volume.Props.is(builtIn)) { // [assumed]
+	if other := s.serverOf(volume); other != nil && other != server &&
+		(s.Strict(detachFirst) || volume.Props.is(builtIn)) { // [assumed]
 		return refused("The volume is attached to the server '%s'", other.ID)
 	}
 	return s.admitDevice(server, volume)

@@ -139,7 +139,9 @@ func (s scope) visible(e *entity) bool {
 }
 
 func (s scope) insert(kind string, parent *entity, collection, id string, p props) *entity {
-	e := &entity{Kind: kind, ID: id, Path: collection + "/" + id, Parent: parent.Path, Props: p, Created: s.Now, Modified: s.Now}
+	e := &entity{
+		Kind: kind, ID: id, Path: collection + "/" + id, Parent: parent.Path, Props: p, Created: s.Now, Modified: s.Now,
+	}
 	s.Entities[e.Path] = e
 	delete(s.Ghosts, e.Path)
 	s.join(collection, e)

@@ -37,7 +37,8 @@ func (c call) plan(job *work, where place, body props) (*entity, *refusal) {
 	case r.list != nil:
 	case r.home != nil:
 		return c.planLinks(job, where, body)
-	case method == http.MethodPost && kinds[r.kind].methods != "" && r.kind != "snapshot" && (where.id != "") == (r.kind == "share"):
+	case method == http.MethodPost && kinds[r.kind].methods != "" &&
+		r.kind != "snapshot" && (where.id != "") == (r.kind == "share"):
 		job.Verb = verbCreate
 		return c.build(job, where, body)
 	case where.id != "" && slices.Contains(strings.Fields(kinds[r.kind].methods), method):
@@ -48,7 +49,9 @@ func (c call) plan(job *work, where place, body props) (*entity, *refusal) {
 		if method == http.MethodDelete {
 			*job = work{Verb: verbDelete, Path: e.Path, WithVolumes: c.req.Query.Get("deleteVolumes") == "true"}
 			if e.State == failedDestroying { // [tests]
-				return nil, refused("The resource is already marked for deletion. Current state of the resource is %s.", e.State)
+				return nil, refused(
+					"The resource is already marked for deletion. Current state of the resource is %s.", e.State,
+				)
 			}
 			return nil, nil
 		}
@@ -108,7 +111,9 @@ func (c call) planLinks(job *work, where place, body props) (*entity, *refusal) 
 func (c call) refer(job *work, where place, id string) (*entity, *refusal) {
 	for _, member := range c.members(where.relation.home(where.owner)) {
 		if member.ID == id && c.visible(member) {
-			job.Links = append(job.Links, link{Owner: where.owner.Path, Segment: where.relation.segment, Member: member.Path})
+			job.Links = append(job.Links, link{
+				Owner: where.owner.Path, Segment: where.relation.segment, Member: member.Path,
+			})
 			return member, nil
 		}
 	}

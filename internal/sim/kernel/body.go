@@ -22,9 +22,13 @@ func readBody(cloud Cloud, r *http.Request, req *Request) *Response {
 	case err != nil:
 		return new(cloud.Refusal(http.StatusBadRequest, "the request body could not be read"))
 	case len(body) > MaxBodyBytes:
-		return new(cloud.Refusal(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request body is larger than %d bytes", MaxBodyBytes)))
+		return new(cloud.Refusal(
+			http.StatusRequestEntityTooLarge, fmt.Sprintf("the request body is larger than %d bytes", MaxBodyBytes),
+		))
 	case nestsTooDeep(body):
-		return new(cloud.Refusal(http.StatusBadRequest, fmt.Sprintf("the request body nests deeper than %d levels", MaxBodyDepth)))
+		return new(cloud.Refusal(
+			http.StatusBadRequest, fmt.Sprintf("the request body nests deeper than %d levels", MaxBodyDepth),
+		))
 	}
 	req.Body = body
 	return nil

@@ -45,7 +45,9 @@ func (b *Bucket) Take(env *Env, limit Limit) (Level, bool) {
 
 // Level reads the bucket without spending from it.
 func (b *Bucket) Level(env *Env, limit Limit) Level {
-	level := Level{Name: limit.Name, Size: limit.Size, PerSecond: limit.PerSecond * min(env.options.Speed.factor(), maxSpeed)}
+	level := Level{
+		Name: limit.Name, Size: limit.Size, PerSecond: limit.PerSecond * min(env.options.Speed.factor(), maxSpeed),
+	}
 	if env.options.RateLimit > 0 {
 		level.Size = int(env.options.RateLimit)
 	}

@@ -12,7 +12,9 @@ func TestPortsThatOpenAgainAreMarked(t *testing.T) {
 	}
 	o := newObserver([]Observation{having(ssh)})
 	var got []string
-	for _, next := range []Observation{having(), having(ssh), having(PortRange{"tcp", 20, 25}, ssh), having(EveryPort()...)} {
+	for _, next := range []Observation{
+		having(), having(ssh), having(PortRange{"tcp", 20, 25}, ssh), having(EveryPort()...),
+	} {
 		o.compare(next, func(e Event) { got = append(got, JSON([]any{e.Kind, e.Detail, e.Reopened})) })
 	}
 	want := []string{

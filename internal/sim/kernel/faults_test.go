@@ -14,7 +14,9 @@ func TestParseFaults(t *testing.T) {
 			t.Errorf("%q gives %v, %v; want %s", text, got, err, want)
 		}
 	}
-	for _, text := range []string{"refuse", "refuse=5", "lose=-0.1", "lag=NaN", "drop=0.1", "refuse=0,05", "stall=101%"} {
+	for _, text := range []string{
+		"refuse", "refuse=5", "lose=-0.1", "lag=NaN", "drop=0.1", "refuse=0,05", "stall=101%",
+	} {
 		if got, err := ParseFaults(text); err == nil {
 			t.Errorf("%q gives %v, want an error", text, got)
 		}

@@ -36,7 +36,8 @@ func (s *Sim) Load(projectID, cloudName string, capture *Capture) (notModelled [
 	case cloud == nil:
 		return nil, fmt.Errorf("the simulator has no cloud %q", cloudName)
 	case capture != nil && capture.Version > CaptureVersion:
-		return nil, fmt.Errorf("the capture is from a newer Settle (format %d, this one reads up to %d): upgrade Settle",
+		return nil, fmt.Errorf(
+			"the capture is from a newer Settle (format %d, this one reads up to %d): upgrade Settle",
 			capture.Version, CaptureVersion)
 	case capture == nil || capture.Version < 1 || capture.Lists == nil:
 		return nil, fmt.Errorf("the capture of %s is empty or damaged: take it again", cloudName)

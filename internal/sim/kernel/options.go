@@ -59,7 +59,8 @@ func ParseSpeed(text string) (Speed, error) {
 	}
 	factor, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(factor) || factor < minSpeed || factor > maxSpeed {
-		return 0, fmt.Errorf("speed %q is not valid: give a number from %g to %d, or \"instant\"", text, minSpeed, maxSpeed)
+		return 0, fmt.Errorf("speed %q is not valid: give a number from %g to %d, or \"instant\"",
+			text, minSpeed, maxSpeed)
 	}
 	return Speed(factor), nil
 }

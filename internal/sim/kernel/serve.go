@@ -95,7 +95,9 @@ func (s *Sim) dispatch(cloud Cloud, req *Request, token string, refusal *Respons
 	case breakage != "":
 		result.Response, env.fired = breakage.response(cloud), append(env.fired, Broken)
 	default:
-		result.Response = newVariant(cloud, &s.options).serve(env, req, func() Response { return s.serve(cloud, p, env, req) })
+		result.Response = newVariant(cloud, &s.options).serve(env, req, func() Response {
+			return s.serve(cloud, p, env, req)
+		})
 	}
 	if req.IsWrite() || env.happened {
 		s.changes++
@@ -134,7 +136,9 @@ func (s *Sim) pickFault(env *Env, req *Request) Fault {
 func (s *Sim) serve(cloud Cloud, p *project, env *Env, req *Request) (response Response) {
 	defer func() {
 		if bug := recover(); bug != nil {
-			response = cloud.Refusal(http.StatusInternalServerError, fmt.Sprintf("this is a bug in the simulator: %v", bug))
+			response = cloud.Refusal(
+				http.StatusInternalServerError, fmt.Sprintf("this is a bug in the simulator: %v", bug),
+			)
 		}
 	}()
 	world := p.worlds[cloud.Name()]
@@ -145,7 +149,9 @@ func (s *Sim) serve(cloud Cloud, p *project, env *Env, req *Request) (response R
 	s.watch(p, cloud.Name(), env)
 	world.Advance(env)
 	if req.IsWrite() {
-		env.cause = &Cause{Request: s.trace.count + 1, Time: env.Now, Method: req.Method, Path: clip(req.Prefix + req.Path)}
+		env.cause = &Cause{
+			Request: s.trace.count + 1, Time: env.Now, Method: req.Method, Path: clip(req.Prefix + req.Path),
+		}
 		defer env.Observe()
 	}
 	return world.Serve(env, req)

@@ -34,7 +34,8 @@ func TestTheSeedDecidesAnswersAndFaultsDoNot(t *testing.T) {
 		return answers
 	}
 	clean, lossy := draws(Options{Seed: 1}), draws(Options{Seed: 1, Faults: Faults{Lose: 0.5}})
-	if !slices.Equal(clean, draws(Options{Seed: 1})) || slices.Equal(clean, draws(Options{Seed: 2})) || slices.Equal(clean, lossy) {
+	if !slices.Equal(clean, draws(Options{Seed: 1})) ||
+		slices.Equal(clean, draws(Options{Seed: 2})) || slices.Equal(clean, lossy) {
 		t.Fatal("only the same seed and faults should give the same answers")
 	}
 	for i, answer := range lossy {
@@ -48,13 +49,19 @@ func TestFaultsHaveTheirEffectAndAreTraced(t *testing.T) {
 	for fault, want := range map[Fault]struct {
 		answer string
 		count  int
-	}{RefuseJSON: {"503", 0}, RefuseHTML: {"502 <html>", 0}, LoseAnswer: {"504", 1}, LoseConn: {"closed", 1}, Fail: {"200", 0}} {
-		sim := start(t, Options{Speed: Instant, Inject: func(r *Request) Fault { return map[bool]Fault{true: fault}[r.IsWrite()] }})
+	}{
+		RefuseJSON: {"503", 0}, RefuseHTML: {"502 <html>", 0},
+		LoseAnswer: {"504", 1}, LoseConn: {"closed", 1}, Fail: {"200", 0},
+	} {
+		sim := start(t, Options{Speed: Instant, Inject: func(r *Request) Fault {
+			return map[bool]Fault{true: fault}[r.IsWrite()]
+		}})
 		if got := ask(t, sim, "POST", "", "secret-token", "secret-body"); !strings.HasPrefix(got, want.answer) {
 			t.Errorf("%s answered %q", fault, got)
 		}
 		wantCount(t, sim, "secret-token", want.count)
-		if trace := sim.Trace(0); !slices.Equal(trace[0].Faults, []Fault{fault}) || strings.Contains(fmt.Sprint(trace), "secret") {
+		if trace := sim.Trace(0); !slices.Equal(trace[0].Faults, []Fault{fault}) ||
+			strings.Contains(fmt.Sprint(trace), "secret") {
 			t.Errorf("%s left the trace %v", fault, trace)
 		}
 	}
@@ -76,8 +83,10 @@ func TestBucketsEmptyAndRefill(t *testing.T) {
 func TestBodyLimits(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	for name, c := range map[string]struct{ body, want string }{
-		"the largest":        {strings.Repeat(" ", MaxBodyBytes), "200"},
-		"too large":          {strings.Repeat(" ", MaxBodyBytes+1), "413 the request body is larger than 1048576 bytes"},
+		"the largest": {strings.Repeat(" ", MaxBodyBytes), "200"},
+		"too large": {strings.Repeat(
+			" ", MaxBodyBytes+1,
+		), "413 the request body is larger than 1048576 bytes"},
 		"the deepest":        {nested(MaxBodyDepth), "200"},
 		"too deep":           {nested(MaxBodyDepth + 1), "400 the request body nests deeper than 32 levels"},
 		"brackets in a text": {`"\"` + nested(100) + `"`, "200"},
@@ -103,7 +112,8 @@ func TestTraceKeepsTheLatest(t *testing.T) {
 	for range 2 * TraceLimit {
 		tr.add(Entry{})
 	}
-	if kept := tr.after(0); len(kept) < TraceLimit || len(kept) >= 2*TraceLimit || kept[len(kept)-1].Seq != 2*TraceLimit {
+	if kept := tr.after(0); len(kept) < TraceLimit || len(kept) >= 2*TraceLimit ||
+		kept[len(kept)-1].Seq != 2*TraceLimit {
 		t.Errorf("%d entries are kept", len(kept))
 	}
 	if last := tr.after(2*TraceLimit - 1); len(last) != 1 || len(tr.after(3*TraceLimit)) != 0 {

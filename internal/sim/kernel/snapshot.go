@@ -39,7 +39,9 @@ func (s *Sim) snapshot() (data []byte, changes uint64, err error) {
 	defer s.mu.Unlock()
 	saved := snapshot{Ahead: s.ahead, Conditions: s.conditions, Projects: map[string]projectSnapshot{}}
 	for id, p := range s.projects {
-		stored := projectSnapshot{Access: p.access, Worlds: map[string]json.RawMessage{}, Assumed: sortedRefs(p.assumed)}
+		stored := projectSnapshot{
+			Access: p.access, Worlds: map[string]json.RawMessage{}, Assumed: sortedRefs(p.assumed),
+		}
 		stored.Random, _ = p.random.MarshalBinary() // A PCG always marshals.
 		stored.FaultRandom, _ = p.faultRandom.MarshalBinary()
 		for name, world := range p.worlds {

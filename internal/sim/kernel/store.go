@@ -77,7 +77,8 @@ func (s *store) read() ([]byte, error) {
 	case file.Format != dataFormat || file.Version < 1:
 		return nil, s.damaged(errors.New("it is not simulator data"))
 	case file.Version > DataVersion:
-		return nil, fmt.Errorf("%s is from a newer Settle (format %d, this one reads up to %d) and was left untouched: upgrade Settle",
+		return nil, fmt.Errorf(
+			"%s is from a newer Settle (format %d, this one reads up to %d) and was left untouched: upgrade Settle",
 			s.path, file.Version, DataVersion)
 	case file.SHA256 != checksum(file.Data):
 		return nil, s.damaged(errors.New("its checksum does not match"))
@@ -86,7 +87,8 @@ func (s *store) read() ([]byte, error) {
 }
 
 func (s *store) damaged(cause error) error {
-	return fmt.Errorf("%s is damaged (%w) and was left untouched: restore it, or move it away to start empty", s.path, cause)
+	return fmt.Errorf("%s is damaged (%w) and was left untouched: restore it, or move it away to start empty",
+		s.path, cause)
 }
 
 // write stores a snapshot, unless the file holds that many changes already. So callers
@@ -102,7 +104,9 @@ func (s *store) write(changes uint64, snapshot func() ([]byte, uint64, error)) e
 	}
 	data, covered, err := snapshot()
 	if err == nil {
-		err = s.replace(fmt.Appendf(nil, `{"format":%q,"version":%d,"sha256":%q,"data":%s}`+"\n", dataFormat, DataVersion, checksum(data), data))
+		err = s.replace(fmt.Appendf(
+			nil, `{"format":%q,"version":%d,"sha256":%q,"data":%s}`+"\n", dataFormat, DataVersion, checksum(data), data,
+		))
 	}
 	if err != nil {
 		return fmt.Errorf("saving the simulator's data: %w", err)

@@ -43,17 +43,20 @@ func TestAnAnsweredWriteIsOnDiskWithItsPendingWork(t *testing.T) {
 func TestDamagedOrNewerDataIsRefusedUntouched(t *testing.T) {
 	good := saved(t)
 	for name, c := range map[string]struct{ content, want string }{
-		"empty":       {"", "is damaged"},
-		"cut short":   {good[:len(good)/2], "is damaged"},
-		"altered":     {strings.Replace(good, `"Count":0`, `"Count":7`, 1), "checksum"},
-		"other JSON":  {`{"version": 4}`, "not simulator data"},
-		"newer":       {strings.Replace(good, `"version":1`, `"version":2`, 1), "newer Settle"},
-		"wrong shape": {`{"format":"settle-sim","version":1,"sha256":"` + checksum([]byte("[]")) + `","data":[]}`, "is damaged"},
+		"empty":      {"", "is damaged"},
+		"cut short":  {good[:len(good)/2], "is damaged"},
+		"altered":    {strings.Replace(good, `"Count":0`, `"Count":7`, 1), "checksum"},
+		"other JSON": {`{"version": 4}`, "not simulator data"},
+		"newer":      {strings.Replace(good, `"version":1`, `"version":2`, 1), "newer Settle"},
+		"wrong shape": {`{"format":"settle-sim","version":1,"sha256":"` + checksum(
+			[]byte("[]"),
+		) + `","data":[]}`, "is damaged"},
 	} {
 		dir, file := dataDir(t, c.content)
 		// The second try shows that the first let go of the lock.
 		for range 2 {
-			if _, err := New(Options{DataDir: dir}, counterCloud{}); err == nil || !strings.Contains(err.Error(), c.want) {
+			if _, err := New(Options{DataDir: dir}, counterCloud{}); err == nil ||
+				!strings.Contains(err.Error(), c.want) {
 				t.Errorf("%s: got %v, want %q", name, err, c.want)
 			}
 		}

@@ -8,7 +8,8 @@ import (
 	"github.com/settle/settle/internal/sim/web/page"
 )
 
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; frame-ancestors 'none'"
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; " +
+	"connect-src 'self'; img-src data:; frame-ancestors 'none'"
 
 // faultSwitch is a fault with the rate that its switch starts at.
 type faultSwitch struct {

@@ -26,7 +26,10 @@ func checkHost(next http.Handler, names []string, anyAddress bool) http.Handler 
 			next.ServeHTTP(w, r)
 			return
 		}
-		refuse(w, http.StatusForbidden, fmt.Errorf("the simulator does not answer to the host %q: start it with --allow-host", host))
+		refuse(
+			w, http.StatusForbidden,
+			fmt.Errorf("the simulator does not answer to the host %q: start it with --allow-host", host),
+		)
 	})
 }
 

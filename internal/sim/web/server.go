@@ -65,7 +65,10 @@ func Start(config Config) (*Server, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	address, _ := listener.Addr().(*net.TCPAddr)
-	s := &Server{Sim: clouds, URL: "http://" + reachable(address), loopback: address.IP.IsLoopback(), stopped: make(chan struct{})}
+	s := &Server{
+		Sim: clouds, URL: "http://" + reachable(address),
+		loopback: address.IP.IsLoopback(), stopped: make(chan struct{}),
+	}
 	s.http = &http.Server{
 		Handler:           checkHost(routes(clouds), append([]string{host}, config.Hosts...), !s.loopback),
 		ReadHeaderTimeout: headerTimeout,

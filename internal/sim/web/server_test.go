@@ -49,7 +49,8 @@ func (c client) want(call, body string, status int, text string, headers ...stri
 	return string(content)
 }
 
-const newServer = `{"name": "web", "server_type": "cx23", "image": "ubuntu-24.04", "location": "fsn1", "user_data": "very-secret"}`
+const newServer = `{"name": "web", "server_type": "cx23", "image": "ubuntu-24.04", "location": "fsn1",
+	"user_data": "very-secret"}`
 
 func TestControlRoutesSteerTheClouds(t *testing.T) {
 	c := newClient(t)
@@ -96,7 +97,9 @@ func TestWrongControlCallsChangeNothing(t *testing.T) {
 
 func TestEachCloudRefusesWhatIsBeyondTheLimits(t *testing.T) {
 	c := newClient(t)
-	for path, format := range map[string]string{"/hcloud/v1/networks": `"code":"json_error"`, "/cloudapi/v6/datacenters": `"httpStatus"`} {
+	for path, format := range map[string]string{
+		"/hcloud/v1/networks": `"code":"json_error"`, "/cloudapi/v6/datacenters": `"httpStatus"`,
+	} {
 		c.want("POST "+path, strings.Repeat(" ", kernel.MaxBodyBytes+1), 413, format)
 		c.want("POST "+path, strings.Repeat(`{"a":`, kernel.MaxBodyDepth+1), 400, "nests deeper")
 		c.want("GET "+path, "", 200, "", "Padding", strings.Repeat("a", maxHeaderBytes-1024))
@@ -117,9 +120,13 @@ func TestOnlyKnownHostsAndOwnPagesAreServed(t *testing.T) {
 func TestPagesShowNamesAsTextAndNoSecret(t *testing.T) {
 	c := newClient(t)
 	c.want("POST /hcloud/v1/servers", newServer, 201, "")
-	c.want("POST /cloudapi/v6/datacenters", `{"properties": {"name": "<script>x</script>", "location": "de/fra"}}`, 202, "")
+	c.want(
+		"POST /cloudapi/v6/datacenters",
+		`{"properties": {"name": "<script>x</script>", "location": "de/fra"}}`, 202, "",
+	)
 	for path, want := range map[string]string{
-		"/": "&lt;script&gt;x", "/scene": "<b>web</b>", "/_settle/projects": "datacenter", "/_settle/trace": "/servers", "/assets/dashboard.js": "refresh",
+		"/": "&lt;script&gt;x", "/scene": "<b>web</b>", "/_settle/projects": "datacenter",
+		"/_settle/trace": "/servers", "/assets/dashboard.js": "refresh",
 	} {
 		page := c.want("GET "+path, "", 200, want)
 		for _, unwanted := range []string{"<script>x", "very-secret", Token} {
@@ -135,7 +142,9 @@ func TestEventsReachTheControlRouteAndTheDashboard(t *testing.T) {
 	c.want("POST /hcloud/v1/volumes", `{"name": "<b>precious", "size": 10, "location": "fsn1"}`, 201, "")
 	id := c.server.Sim.Events(0)[0].Object.ID
 	c.want("DELETE /hcloud/v1/volumes/"+id, "", 204, "")
-	if later := c.want("GET /_settle/events?after=1", "", 200, `"kind":"data-lost"`); strings.Contains(later, "created") {
+	if later := c.want(
+		"GET /_settle/events?after=1", "", 200, `"kind":"data-lost"`,
+	); strings.Contains(later, "created") {
 		t.Errorf("the events after the first are %s", later)
 	}
 	c.want("GET /_settle/events?after=x", "", 400, "not valid")

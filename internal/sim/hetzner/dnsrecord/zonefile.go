@@ -57,7 +57,8 @@ func ParseFile(text, name string, ttl int) ([]Set, int, error) {
 		if _, known := index[key]; !known {
 			index[key], sets = len(sets), append(sets, s)
 		}
-		sets[index[key]].Records = append(sets[index[key]].Records, Record{Value: strings.TrimPrefix(rr.String(), header.String())})
+		value := strings.TrimPrefix(rr.String(), header.String())
+		sets[index[key]].Records = append(sets[index[key]].Records, Record{Value: value})
 	}
 	if err := parser.Err(); err != nil {
 		return nil, 0, badZoneFile(err.Error())

@@ -30,7 +30,8 @@ func Parse(text string) (Selector, error) {
 	for i, part := range parts {
 		s[i] = parseTerm(strings.TrimSpace(part))
 		// An empty term, an empty value and a stray bracket are refused [live].
-		if !isKey(s[i].key) || slices.ContainsFunc(s[i].values, func(v string) bool { return !labelWord.MatchString(v) }) {
+		if !isKey(s[i].key) ||
+			slices.ContainsFunc(s[i].values, func(v string) bool { return !labelWord.MatchString(v) }) {
 			return nil, refuse.Invalid("invalid label_selector: cannot parse '" + strings.TrimSpace(part) + "'")
 		}
 	}

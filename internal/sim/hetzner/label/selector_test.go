@@ -14,7 +14,9 @@ var selectors = map[string]bool{
 	"other notin (prod)": true, " env , example.org/empty ,": true, "env in (a,prod),other": false,
 }
 
-var badSelectors = []string{"", ",", "env=", "env,,a", "env in (a", "env in a)", "env in ()", "a b", "=a", "a=b=c", "!a=b"}
+var badSelectors = []string{
+	"", ",", "env=", "env,,a", "env in (a", "env in a)", "env in ()", "a b", "=a", "a=b=c", "!a=b",
+}
 
 func TestSelectors(t *testing.T) {
 	for text, want := range selectors {

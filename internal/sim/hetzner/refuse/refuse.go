@@ -54,7 +54,9 @@ func LockedKind(noun string) error {
 }
 
 func (e *Error) about(reason string, fields ...string) error {
-	e.Details = obj{"fields": lists.Each(fields, func(name string) obj { return obj{"name": name, "messages": []string{reason}} })}
+	e.Details = obj{"fields": lists.Each(fields, func(name string) obj {
+		return obj{"name": name, "messages": []string{reason}}
+	})}
 	return e
 }
 

@@ -39,5 +39,6 @@ var dnsLabel = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$
 
 // IsHostName follows RFC 1123.
 func IsHostName(name string) bool {
-	return len(name) <= 253 && !slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !dnsLabel.MatchString(part) })
+	return len(name) <= 253 &&
+		!slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !dnsLabel.MatchString(part) })
 }

@@ -23,7 +23,9 @@ type card struct {
 type fact struct{ Name, Value string }
 
 func (s sheet) card(o kernel.Object, place kernel.Ref) card {
-	c := card{Key: fmt.Sprint(s.key, refOf(o), place), Kind: words(o.Kind), Name: title(o), Status: o.Status, Tone: toneOf(o)}
+	c := card{
+		Key: fmt.Sprint(s.key, refOf(o), place), Kind: words(o.Kind), Name: title(o), Status: o.Status, Tone: toneOf(o),
+	}
 	c.Facts = []fact{{"id", o.ID}}
 	for i, part := range s.withParts(o) {
 		c.Chips = append(c.Chips, part.Addresses...)
@@ -46,7 +48,9 @@ func (s sheet) card(o kernel.Object, place kernel.Ref) card {
 	for _, kind := range slices.Sorted(maps.Keys(linked)) {
 		c.Facts = append(c.Facts, fact{words(kind), strings.Join(linked[kind], ", ")})
 	}
-	c.Facts = append(c.Facts, lists.Where(settingsOf(o), func(f fact) bool { return linked[strings.TrimSuffix(f.Name, "s")] == nil })...)
+	c.Facts = append(c.Facts, lists.Where(settingsOf(o), func(f fact) bool {
+		return linked[strings.TrimSuffix(f.Name, "s")] == nil
+	})...)
 	return c
 }
 
@@ -75,7 +79,8 @@ func toneOf(o kernel.Object) string {
 	switch {
 	case o.Status == "":
 		return "plain"
-	case o.Status == "off" || o.Status == "inactive" || o.Status == "available" && cmp.Or(o.Settings["vmState"], "RUNNING") != "RUNNING":
+	case o.Status == "off" || o.Status == "inactive" ||
+		o.Status == "available" && cmp.Or(o.Settings["vmState"], "RUNNING") != "RUNNING":
 		return "off"
 	case slices.Contains([]string{"running", "available", "active", "ok", "completed"}, o.Status):
 		return "good"

@@ -133,7 +133,8 @@ func (s sheet) places(o kernel.Object) []kernel.Ref {
 				continue
 			}
 			if i := slices.IndexFunc(s.children[link], func(subnet kernel.Object) bool {
-				return isArea(subnet.Kind) && slices.ContainsFunc(part.Addresses, func(ip string) bool { return holds(subnet, ip) })
+				return isArea(subnet.Kind) &&
+					slices.ContainsFunc(part.Addresses, func(ip string) bool { return holds(subnet, ip) })
 			}); i >= 0 {
 				link = refOf(s.children[link][i])
 			}
@@ -159,7 +160,11 @@ var number = regexp.MustCompile(`\d+`)
 func inReadingOrder(objects []kernel.Object) []kernel.Object {
 	keys := make(map[kernel.Ref]string, len(objects))
 	for _, o := range objects {
-		keys[refOf(o)] = o.Kind + " " + number.ReplaceAllStringFunc(title(o), func(digits string) string { return fmt.Sprintf("%020s", digits) })
+		keys[refOf(o)] = o.Kind + " " + number.ReplaceAllStringFunc(title(o), func(digits string) string {
+			return fmt.Sprintf("%020s", digits)
+		})
 	}
-	return slices.SortedStableFunc(slices.Values(objects), func(a, b kernel.Object) int { return strings.Compare(keys[refOf(a)], keys[refOf(b)]) })
+	return slices.SortedStableFunc(slices.Values(objects), func(a, b kernel.Object) int {
+		return strings.Compare(keys[refOf(a)], keys[refOf(b)])
+	})
 }

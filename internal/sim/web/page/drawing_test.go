@@ -36,7 +36,10 @@ func TestEachObjectIsDrawnWhereItIsAttached(t *testing.T) {
 		{Kind: "lan", ID: "1", Name: "lan", Parent: ref("datacenter")},
 		{Kind: "server", ID: "3", Name: "router", Parent: ref("datacenter")},
 		{Kind: "server", ID: "4", Name: "alone", Parent: ref("datacenter")},
-		{Kind: "nic", ID: "1", Addresses: []string{"10.7.0.1"}, Parent: &kernel.Ref{Kind: "server", ID: "3"}, Links: to("lan")},
+		{
+			Kind: "nic", ID: "1", Addresses: []string{"10.7.0.1"},
+			Parent: &kernel.Ref{Kind: "server", ID: "3"}, Links: to("lan"),
+		},
 	}
 	want := []string{
 		"dc: alone[]", "dc/lan: router[10.7.0.1]",
@@ -50,10 +53,13 @@ func TestEachObjectIsDrawnWhereItIsAttached(t *testing.T) {
 func TestTones(t *testing.T) {
 	for _, c := range []struct{ status, power, want string }{
 		{"", "", "plain"}, {"running", "", "good"}, {"completed", "", "good"}, {"available", "RUNNING", "good"},
-		{"off", "", "off"}, {"inactive", "SHUTOFF", "off"}, {"available", "SUSPENDED", "off"}, {"available", "PAUSED", "off"},
+		{"off", "", "off"}, {"inactive", "SHUTOFF", "off"},
+		{"available", "SUSPENDED", "off"}, {"available", "PAUSED", "off"},
 		{"starting", "", "busy"}, {"busy", "SHUTOFF", "busy"}, {"failed_updating", "", "bad"},
 	} {
-		if got := toneOf(kernel.Object{Status: c.status, Settings: map[string]string{"vmState": c.power}}); got != c.want {
+		if got := toneOf(kernel.Object{
+			Status: c.status, Settings: map[string]string{"vmState": c.power},
+		}); got != c.want {
 			t.Errorf("%+v is %s", c, got)
 		}
 	}

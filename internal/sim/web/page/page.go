@@ -83,7 +83,9 @@ func (s *Snapshot) Scene() Scene {
 		for _, cloud := range slices.Sorted(maps.Keys(project.Clouds)) {
 			view := project.Clouds[cloud]
 			sheet := newSheet(project.ID+cloud, view.Objects)
-			events := lists.Where(s.Events, func(e kernel.Event) bool { return e.Project == project.ID && e.Cloud == cloud })
+			events := lists.Where(s.Events, func(e kernel.Event) bool {
+				return e.Project == project.ID && e.Cloud == cloud
+			})
 			scene.Boards = append(scene.Boards, board{
 				Key: sheet.key, Cloud: cloudNames[cloud], Project: project.ID, Counts: counts(view.Objects),
 				Drawing: sheet.draw(view.Objects), Timeline: sheet.timeline(view.Jobs, lastNames(events), s.Now),

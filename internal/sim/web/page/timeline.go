@@ -58,8 +58,10 @@ func (s sheet) timeline(jobs []kernel.Job, lastNames map[kernel.Ref]string, now 
 			target.Name = cmp.Or(lastNames[job.Target], words(job.Target.Kind)+" "+job.Target.ID)
 		}
 		t.Rows = append(t.Rows, row{
-			Command: words(job.Command), Target: title(target), Status: job.Status, Took: rounded(end.Sub(job.Accepted)),
-			Accepted: at(job.Accepted), Waiting: at(start) - at(job.Accepted), Started: at(start), Working: max(at(end)-at(start), thinnestBar),
+			Command: words(job.Command), Target: title(target),
+			Status: job.Status, Took: rounded(end.Sub(job.Accepted)),
+			Accepted: at(job.Accepted), Waiting: at(start) - at(job.Accepted),
+			Started: at(start), Working: max(at(end)-at(start), thinnestBar),
 		})
 	}
 	t.Span = rounded(span)

@@ -27,13 +27,11 @@ func (l *Locks) Hold(ctx context.Context, work func(context.Context) error, name
 			continue
 		}
 		lock := l.lock(name)
-		select {
-		case lock <- struct{}{}:
-			defer func() { <-lock }()
-			held = append(slices.Clip(held), name)
-		case <-ctx.Done():
+		if !takeTurn(ctx, lock) {
 			return Stopped(ctx, began, "its turn behind other changes to "+name)
 		}
+		defer func() { <-lock }()
+		held = append(slices.Clip(held), name)
 	}
 	return work(context.WithValue(ctx, heldLocks{l}, held))
 }

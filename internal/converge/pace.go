@@ -47,12 +47,10 @@ func (p *pacer) take(ctx context.Context) (ticket, error) {
 	if err := ctx.Err(); err != nil {
 		return ticket{}, err
 	}
-	select {
-	case p.turn <- struct{}{}:
-		defer func() { <-p.turn }()
-	case <-ctx.Done():
+	if !takeTurn(ctx, p.turn) {
 		return ticket{}, ctx.Err()
 	}
+	defer func() { <-p.turn }()
 	for {
 		taken, wait := p.try()
 		if wait == 0 {
@@ -61,6 +59,7 @@ func (p *pacer) take(ctx context.Context) (ticket, error) {
 		select {
 		case <-time.After(wait):
 		case <-p.changed:
+			time.Sleep(wakeGap / 2) // The request that has ended goes on first.
 		case <-ctx.Done():
 			return ticket{}, ctx.Err()
 		}

@@ -26,8 +26,10 @@ type Poller[K comparable, S any] struct {
 	work   Work[K, S]
 	joined chan struct{}
 
-	mu        sync.Mutex
-	waiters   map[*waiter[K, S]]bool
+	mu sync.Mutex
+	// waiters are numbered in the order of their coming.
+	waiters   map[*waiter[K, S]]int
+	joins     int
 	durations durations
 	stop      context.CancelFunc
 }
@@ -37,12 +39,14 @@ type waiter[K comparable, S any] struct {
 	open []K
 	seen map[K]S
 	done chan error
+	// delay is set before done is, and keeps the waiters that one poll ends in their order.
+	delay time.Duration
 }
 
 // NewPoller returns an idle poller. It runs only while somebody waits.
 func NewPoller[K comparable, S any](api *API, work Work[K, S]) *Poller[K, S] {
 	return &Poller[K, S]{
-		api: api, work: work, joined: make(chan struct{}, 1), waiters: map[*waiter[K, S]]bool{}, durations: durations{},
+		api: api, work: work, joined: make(chan struct{}, 1), waiters: map[*waiter[K, S]]int{}, durations: durations{},
 	}
 }
 
@@ -64,6 +68,7 @@ func (p *Poller[K, S]) Wait(ctx context.Context, kind string, keys ...K) (map[K]
 	var err error
 	select {
 	case err = <-w.done:
+		time.Sleep(w.delay)
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
@@ -76,7 +81,8 @@ func (p *Poller[K, S]) Wait(ctx context.Context, kind string, keys ...K) (map[K]
 func (p *Poller[K, S]) join(w *waiter[K, S]) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.waiters[w] = true
+	p.joins++
+	p.waiters[w] = p.joins
 	if p.stop == nil {
 		var ctx context.Context
 		ctx, p.stop = context.WithCancel(context.Background())
@@ -118,25 +124,30 @@ func (p *Poller[K, S]) nextPoll(last time.Time) time.Time {
 
 func (p *Poller[K, S]) poll(ctx context.Context) {
 	p.mu.Lock()
-	asked, keys := slices.Collect(maps.Keys(p.waiters)), map[K]bool{}
+	asked := slices.SortedFunc(maps.Keys(p.waiters), func(a, b *waiter[K, S]) int { return p.waiters[a] - p.waiters[b] })
+	var keys []K
+	listed := map[K]bool{}
 	for _, w := range asked {
 		for _, key := range w.open {
-			keys[key] = true
+			if !listed[key] {
+				listed[key], keys = true, append(keys, key)
+			}
 		}
 	}
 	p.mu.Unlock()
 	if len(keys) == 0 {
 		return
 	}
-	statuses, err := p.fetch(ctx, slices.Collect(maps.Keys(keys)))
+	statuses, err := p.fetch(ctx, keys)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if ctx.Err() != nil {
 		return
 	}
-	for _, w := range asked {
-		if p.waiters[w] && (p.update(w, statuses) || err != nil) {
+	for i, w := range asked {
+		if p.waiters[w] > 0 && (p.update(w, statuses) || err != nil) {
+			w.delay = time.Duration(i+1) * wakeGap
 			if len(w.open) == 0 {
 				w.done <- nil
 			} else {

@@ -71,7 +71,9 @@ func Linger(ctx context.Context) (context.Context, context.CancelFunc) {
 func (a *API) backoff() func() time.Duration {
 	ceiling := a.Tick()
 	return func() time.Duration {
-		pause := ceiling/2 + rand.N(ceiling/2+1)
+		// The clock's nanoseconds are seed enough, and make the pauses repeatable in fake time.
+		jitter := rand.New(rand.NewPCG(uint64(time.Now().UnixNano()), uint64(ceiling)))
+		pause := ceiling/2 + time.Duration(jitter.Int64N(int64(ceiling/2)+1))
 		ceiling = min(2*ceiling, mostBackoff)
 		return pause
 	}

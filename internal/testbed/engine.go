@@ -173,6 +173,7 @@ func (c *command) walk(addresses []string, waitsFor func(address, other string) 
 					}
 				}
 			}
+			c.stagger(address)
 			slots <- struct{}{}
 			defer func() { <-slots }()
 			if c.ctx.Err() != nil {

@@ -24,7 +24,10 @@ func (c *command) planAll() {
 	defer deletions.Wait()
 	for address, stored := range maps.Clone(c.state) {
 		if _, declared := c.config[address]; !declared {
-			deletions.Go(func() { c.planDeletion(address, stored) })
+			deletions.Go(func() {
+				c.stagger(address)
+				c.planDeletion(address, stored)
+			})
 		}
 	}
 	c.walk(slices.Collect(maps.Keys(c.config)), c.needs, func(address string) bool {

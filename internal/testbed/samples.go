@@ -183,11 +183,14 @@ func (s *Samples) Managed(t testing.TB) *Samples {
 // eachVariation runs a parallel test for each variation of each subject, and for each subject alone.
 func (s *Samples) eachVariation(t *testing.T, test func(t *testing.T, address, support string, v variation)) {
 	for _, address := range s.Subjects() {
-		for _, v := range append([]variation{{name: "life"}}, s.variations[address]...) {
-			t.Run(address+"/"+v.name, func(t *testing.T) {
-				t.Parallel()
-				test(t, address, s.support(t, append([]string{s.blocks[address]}, v.steps...)...), v)
-			})
-		}
+		t.Run(address, func(t *testing.T) {
+			t.Parallel()
+			// One after the other, so that it is always the same one that sweeps the requests which they share.
+			for _, v := range append([]variation{{name: "life"}}, s.variations[address]...) {
+				t.Run(v.name, func(t *testing.T) {
+					test(t, address, s.support(t, append([]string{s.blocks[address]}, v.steps...)...), v)
+				})
+			}
+		})
 	}
 }

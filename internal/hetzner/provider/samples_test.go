@@ -42,3 +42,5 @@ func TestNoResourceAdoptsAnUnmanagedObject(t *testing.T) {
 func TestListsFindEverySample(t *testing.T) { samples(t).TestLists(t) }
 
 func TestATwinPlansAsItsSource(t *testing.T) { samples(t).TestTwins(t) }
+
+func TestOneSeedGivesOneRun(t *testing.T) { samples(t).TestRepeatable(t) }

@@ -63,3 +63,5 @@ func TestNoResourceAdoptsAnUnmanagedObject(t *testing.T) {
 func TestLists(t *testing.T) { samples(t).Managed(t).TestLists(t) }
 
 func TestATwinPlansAsItsSource(t *testing.T) { samples(t).TestTwins(t) }
+
+func TestOneSeedGivesOneRun(t *testing.T) { samples(t).TestRepeatable(t) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -45,8 +46,10 @@ func (b *Bed) twin(provider string) *Bed {
 	capture := must(survey(b.T.Context(), twin.Source{Get: get, Knows: func(string) bool { return true }}))
 	copied := b.OtherUser()
 	copied.Sim = must(sim.New(kernel.Options{Seed: 2}))
-	if notModelled := must(copied.Sim.Load(kernel.ProjectID(Token), capture.Cloud, capture)); len(notModelled) > 0 {
-		b.T.Errorf("the twin lacks: %q", notModelled)
+	for _, lack := range must(copied.Sim.Load(kernel.ProjectID(Token), capture.Cloud, capture)) {
+		if !strings.HasPrefix(lack, "the kubeconfig of") { // It is a credential, so no survey reads it.
+			b.T.Errorf("the twin lacks: %s", lack)
+		}
 	}
 	return copied
 }

@@ -67,7 +67,7 @@ func complete[E any, T interface {
 	entries, wasRead := k.table(l.world), len(l.capture.Lists["/"+k.plural]) > 0
 	for _, entry := range lists.Where(own.rows, func(entry T) bool {
 		b := entry.meta()
-		free := !entries.has(b.ID) && !entries.taken(b.Name) && !(k.noun == images.noun && l.Images.has(b.ID))
+		free := !entries.has(b.ID) && !entries.taken(b.Name) && (k.noun != images.noun || !l.Images.has(b.ID))
 		return free && (!wasRead || end != nil && l.retired(b, end(entry)))
 	}) {
 		added := T(new(*entry))

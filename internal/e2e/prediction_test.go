@@ -81,6 +81,12 @@ type outcome struct {
 var pickedInApply = regexp.MustCompile(`\d{7,}|[0-9a-f-]{36}`)
 
 func outcomeOf(report rehearse.Report) outcome {
+	// Which servers outlive their firewall in a destroy is a race, in production too.
+	isRace := func(e rehearse.Effect) bool {
+		isGone := func(other rehearse.Effect) bool { return other.Object == e.Object && other.Detail == "is deleted" }
+		return e.Kind == rehearse.Exposure && e.Seconds != nil && slices.ContainsFunc(report.Effects, isGone)
+	}
+	report.Effects = slices.DeleteFunc(slices.Clone(report.Effects), isRace)
 	return outcome{
 		report.Applies, report.Converges,
 		lists.Each(report.Changes, func(c rehearse.Change) string { return c.Action + " " + c.Address }),
@@ -148,7 +154,7 @@ func (p *production) use(dir string) {
 
 func TestPredictionsComeTrueForTheCases(t *testing.T) {
 	t.Parallel()
-	cases := []string{"testdata/cases/founding-primary-ip-handover", "testdata/cases/both-clouds"}
+	cases := []string{"testdata/cases/founding-primary-ip-handover", "testdata/cases/ionos-move-and-delete"}
 	if full() {
 		cases = []string{"testdata/cases/*"}
 	}

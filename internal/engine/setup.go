@@ -6,7 +6,9 @@ import (
 )
 
 // aboutTheRun matches errors that name no resource and yet say how the run went.
-var aboutTheRun = regexp.MustCompile(`(?i)provider produced|plugin|condition failed|engine ended|cannot be destroyed`)
+// The engines name none for a provider's error in the plan of a deletion.
+var aboutTheRun = regexp.MustCompile(
+	`(?i)provider produced|plugin|condition failed|engine ended|cannot be destroyed|is deleted before`)
 
 // IsSetupError tells a configuration that the engine cannot use from one that fails.
 func (r *Result) IsSetupError() bool {

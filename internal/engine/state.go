@@ -141,6 +141,16 @@ func (s *State) Without(addresses []string) ([]byte, error) {
 	return json.Marshal(file)
 }
 
+// Amended returns the state file with some attributes added to the managed instances.
+func (s *State) Amended(added func(Instance) map[string]any) ([]byte, error) {
+	for _, instance := range s.Instances {
+		if instance.Values != nil {
+			maps.Copy(instance.Values, added(instance))
+		}
+	}
+	return json.Marshal(s.file)
+}
+
 func instanceOf(resource, entry map[string]any) Instance {
 	kind, _ := resource["type"].(string)
 	address := fmt.Sprintf("%s.%s", kind, resource["name"])

@@ -186,7 +186,9 @@ func (o *observer) addressChange(event kernel.Event) {
 	if event.Kind != kernel.AddressLost || !lives {
 		return
 	}
-	if o.until(event, kernel.AddressGained, sameDetail(event)) != nil {
+	comesBack := o.until(event, kernel.AddressGained, sameDetail(event)) != nil
+	wasBorrowed := lists.First(o.history[event.Object], sameDetail(event)).Kind == kernel.AddressGained
+	if comesBack || wasBorrowed {
 		return
 	}
 	scope := "private"
@@ -217,13 +219,24 @@ func (o *observer) exposure(event kernel.Event) {
 		if _, existed := o.before.objects[event.Object]; existed {
 			o.add(Exposure, event, "loses its protection")
 		}
-	case event.Kind == kernel.PortsOpened && !event.Reopened && !o.wasOpenOnPredecessor(event):
+	case event.Kind == kernel.PortsOpened && !o.reopens(event) && !o.wasOpenOnPredecessor(event):
 		effect := o.add(Exposure, event, "can be reached from anywhere on "+event.Detail)
 		// A firewall that comes later closes only a part of "every port".
 		if closed, closes := o.find(event.Object, kernel.PortsClosed, event.Seq, nil); closes {
 			effect.Seconds = o.seconds(event.Time, closed.Time)
 		}
 	}
+}
+
+// reopens reports whether the ports were all closed earlier in this apply.
+func (o *observer) reopens(event kernel.Event) bool {
+	fresh := event.Ports
+	for _, earlier := range o.history[event.Object] {
+		if earlier.Kind == kernel.PortsClosed && earlier.Seq < event.Seq {
+			fresh = kernel.PortsWithout(fresh, earlier.Ports)
+		}
+	}
+	return len(fresh) == 0
 }
 
 // wasOpenOnPredecessor reports whether a new server only opens what the one that it replaces had open.

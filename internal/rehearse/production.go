@@ -13,6 +13,7 @@ import (
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/sandbox"
+	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/web"
 )
@@ -69,13 +70,17 @@ func (r *rehearsal) putState(source *production) error {
 	if err != nil {
 		return fmt.Errorf("%w. Give a file as `state pull` prints it", err)
 	}
-	if r.secrets.learn(state); source.State == nil {
+	r.secrets.learn(state)
+	var adopted []byte
+	if source.State == nil {
 		r.notModelled = append(r.notModelled, "there is no state, so all of the configuration is new")
+	} else if adopted, err = standin.Adopt(state); err != nil {
+		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(r.stateFile()), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(r.stateFile(), source.State, 0o600)
+	return os.WriteFile(r.stateFile(), adopted, 0o600)
 }
 
 // load gives each project a token on the simulator. The first of each cloud has the one in the environment,

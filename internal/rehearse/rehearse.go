@@ -154,10 +154,8 @@ func (r *rehearsal) perform(ctx context.Context, opened *sandbox.Sandbox) (*Repo
 	firstEvent, work := sim.EventCount(), &Work{}
 	opened.Session.Watch = func(event engine.Event) { work.Note(event, sim.Now()) }
 	replace := lists.Each(r.Replace, func(address string) string { return "-replace=" + address })
-	apply, err := opened.Session.Stream(
-		ctx,
-		"apply",
-		slices.Concat(r.scope(opened), replace, []string{"-auto-approve"})...)
+	args := slices.Concat(r.scope(opened), replace, []string{"-auto-approve"})
+	apply, err := opened.Session.Stream(ctx, "apply", args...)
 	if err != nil {
 		return nil, err
 	}

@@ -65,11 +65,10 @@ func ChangesOf(result *engine.Result) []Change {
 
 func (r *rehearsal) newReport(opened *sandbox.Sandbox, apply *engine.Result, work *Work) *Report {
 	report := &Report{
-		Format:  reportFormat,
-		Applies: len(apply.Errors) == 0,
-		Errors:  errorsOf(opened.Shown(apply.Errors)),
-		Seconds: realSeconds(work.duration(),
-			r.Sim.Speed),
+		Format:      reportFormat,
+		Applies:     len(apply.Errors) == 0,
+		Errors:      errorsOf(opened.Shown(apply.Errors)),
+		Seconds:     realSeconds(work.duration(), r.Sim.Speed),
 		Changes:     ChangesOf(apply),
 		summary:     engine.Summarise(apply.Changes),
 		StandIns:    standin.Sorted(slices.Concat(r.standIns, opened.StandIns(), r.desk.StandIns())),

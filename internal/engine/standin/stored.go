@@ -12,6 +12,17 @@ import (
 	"github.com/settle/settle/internal/engine/standin/usage"
 )
 
+// Adopt prepares a state that real providers wrote. Without its [addressArgument], each
+// object of a stand-in would be planned as updated. The engine drops it from all others.
+func Adopt(state *engine.State) ([]byte, error) {
+	return state.Amended(func(instance engine.Instance) map[string]any {
+		if _, served := engine.ProviderOf(instance.Source); served {
+			return nil
+		}
+		return map[string]any{addressArgument: instance.Address}
+	})
+}
+
 func (c *Cast) indexStored() {
 	c.stored = map[string][]engine.Instance{}
 	for _, state := range c.script.Stored {

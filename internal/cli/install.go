@@ -12,7 +12,8 @@ import (
 	"github.com/settle/settle/internal/install"
 )
 
-const lockAdvice = "In a configuration that has a .terraform.lock.hcl, delete these providers' blocks from that\nfile once, then run init."
+const lockAdvice = "In a configuration that has a .terraform.lock.hcl, delete these providers' blocks from that\n" +
+	"file once, then run init."
 
 func newInstallCommand() *cobra.Command {
 	var options install.Options
@@ -62,7 +63,8 @@ func installWarnings(root string) []string {
 		warnings = append(
 			warnings,
 			fmt.Sprintf("%s has a provider_installation block, so the engines look only where that says.\n"+
-				"Add filesystem_mirror { path = %q } to it, and exclude these providers from its other methods.", file, filepath.Join(root, "plugins")),
+				"Add filesystem_mirror { path = %q } to it, and exclude these providers from its other methods.",
+				file, filepath.Join(root, "plugins")),
 		)
 	}
 	if _, err := os.Stat(root); err != nil && os.Getenv("XDG_CONFIG_HOME") != "" {

@@ -37,8 +37,10 @@ func newRehearseCommand() *cobra.Command {
 		Long: "Copy the live project and the state into the simulator, apply the configuration there, and report\n" +
 			"downtime, lost data, changed addresses, exposure, other objects that are hit, cost and duration.\n" +
 			"It only reads production, so a read-only token is enough. With --base it needs no account.\n\n" +
-			"Exit codes: 0 it applies and converges, 1 it does not or has an effect in --fail-on, 2 wrong usage or set-up.",
-		Example:           "  settle rehearse\n  settle rehearse --base origin/main --markdown --fail-on data-loss infra",
+			"Exit codes: 0 it applies and converges, 1 it does not or has an effect in --fail-on, " +
+			"2 wrong usage or set-up.",
+		Example: "  settle rehearse\n" +
+			"  settle rehearse --base origin/main --markdown --fail-on data-loss infra",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE:              f.run,

@@ -69,7 +69,8 @@ func readRecord(root string) (*record, error) {
 	if json.Unmarshal(content, r) != nil || r.Version != recordVersion ||
 		slices.ContainsFunc(slices.AppendSeq(slices.Clone(r.Dirs), maps.Keys(r.Files)), outside) {
 		return nil, fmt.Errorf(
-			"%s is damaged or from a newer Settle, so nothing was changed: use that Settle, or remove the providers and that file by hand",
+			"%s is damaged or from a newer Settle, so nothing was changed: "+
+				"use that Settle, or remove the providers and that file by hand",
 			file,
 		)
 	}

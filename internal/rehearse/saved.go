@@ -53,7 +53,8 @@ func readProduction(path string) (*production, error) {
 			path, header.Version, twinVersion)
 	case err == nil && (header.Format != twinFormat || header.Version < 1):
 		return nil, fmt.Errorf("%s is not a twin: give a file that --save wrote", path)
-	case err != nil || json.Unmarshal(content, saved) != nil || saved.Workspace != "" && !filepath.IsLocal(saved.Workspace):
+	case err != nil || json.Unmarshal(content, saved) != nil,
+		saved.Workspace != "" && !filepath.IsLocal(saved.Workspace):
 		return nil, fmt.Errorf("%s is cut short or damaged: write it again with --save", path)
 	}
 	return saved, nil

@@ -90,7 +90,8 @@ func (b *Sandbox) wired(source, user string) error {
 		source); ours && b.Session.Wiring.Binaries[source] == "" &&
 		!b.options.AllowSideEffects {
 		return fmt.Errorf(
-			"%s needs the provider %s, which is not among those in use: with --providers, put %s in that folder; with --own-address, leave that flag out",
+			"%s needs the provider %s, which is not among those in use: "+
+				"with --providers, put %s in that folder; with --own-address, leave that flag out",
 			user,
 			source,
 			provider.Program(),

@@ -58,7 +58,8 @@ func (c *Command) unwrapPlan(args engine.Args, name string) (string, error) {
 	switch applies := args.Command == "apply"; {
 	case applies && (plan == nil || plan.Headers[homeHeader] != c.homeMark()):
 		return "", fmt.Errorf(
-			"%s is not a plan that `settle run --sim` saved here, so it could touch something real: plan again with --sim",
+			"%s is not a plan that `settle run --sim` saved here, so it could touch something real: "+
+				"plan again with --sim",
 			name,
 		)
 	case applies && plan.Headers[effectsHeader] == "true" && !c.options.AllowSideEffects:

@@ -38,7 +38,8 @@ func (c *Cast) BlocksToFill(errs engine.Diagnostics) string {
 		}
 	}
 	var blocks strings.Builder
-	for _, site := range slices.SortedFunc(maps.Keys(blamed), func(a, b *usage.Site) int { return strings.Compare(a.Address, b.Address) }) {
+	byAddress := func(a, b *usage.Site) int { return strings.Compare(a.Address, b.Address) }
+	for _, site := range slices.SortedFunc(maps.Keys(blamed), byAddress) {
 		fmt.Fprintf(&blocks, "%s {\ntarget = %s\nvalues = {\n", given.Target(site.Address).BlockType(), site.Address)
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(blamed[site]))) {
 			if name != "" {

@@ -61,7 +61,8 @@ func (c *Cast) reaches(call *config.Call) bool {
 
 // instanceKey is the template for a block's key in its address.
 func instanceKey(bodies []hcl.Body) string {
-	return map[string]string{"count": "[${count.index}]", "for_each": "[${jsonencode(each.key)}]"}[usage.Repetition(bodies...)]
+	keys := map[string]string{"count": "[${count.index}]", "for_each": "[${jsonencode(each.key)}]"}
+	return keys[usage.Repetition(bodies...)]
 }
 
 // refuseStrayArguments does what the engines leave undone in a block that an override file amends.

@@ -48,7 +48,8 @@ type order struct {
 
 // install returns nil if the engine cannot install the provider.
 func (i *Installer) install(ctx context.Context, o order) *installed {
-	name := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, o.session.Engine.Name, o.address, o.versions, o.lock)))[:16]
+	digest := sha256.Sum256(fmt.Appendln(nil, o.session.Engine.Name, o.address, o.versions, o.lock))
+	name := fmt.Sprintf("%x", digest)[:16]
 	o.session.Dir = filepath.Join(i.Dir, name)
 	attempt, _ := i.attempts.LoadOrStore(name, sync.OnceValue(func() *installed {
 		if real := o.read(); real != nil {

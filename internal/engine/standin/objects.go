@@ -167,7 +167,8 @@ func completeNested(nested *tfjson.SchemaBlockType, blocks cty.Value, wish madeu
 	switch {
 	case nested.NestingMode == tfjson.SchemaNestingModeSingle:
 		return complete(nested.Block, blocks, wish, withStored(stored, nil))
-	case nested.NestingMode != tfjson.SchemaNestingModeList || !blocks.IsKnown() || blocks.IsNull() || blocks.LengthInt() == 0:
+	case nested.NestingMode != tfjson.SchemaNestingModeList,
+		!blocks.IsKnown() || blocks.IsNull() || blocks.LengthInt() == 0:
 		return blocks
 	}
 	items := blocks.AsValueSlice()

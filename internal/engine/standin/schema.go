@@ -26,7 +26,8 @@ func newProviderSchema() *tfjson.ProviderSchema {
 // schemasOf are a provider's types for "resource", "data" or "ephemeral" blocks.
 func schemasOf(provider *tfjson.ProviderSchema, mode string) map[string]*tfjson.Schema {
 	return map[string]map[string]*tfjson.Schema{
-		"resource": provider.ResourceSchemas, "data": provider.DataSourceSchemas, "ephemeral": provider.EphemeralResourceSchemas,
+		"resource": provider.ResourceSchemas, "data": provider.DataSourceSchemas,
+		"ephemeral": provider.EphemeralResourceSchemas,
 	}[mode]
 }
 

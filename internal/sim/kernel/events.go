@@ -32,7 +32,7 @@ const (
 	AddressLost   EventKind = "address-lost" // with Public
 	AddressGained EventKind = "address-gained"
 
-	PortsOpened      EventKind = "ports-opened" // with Ports and Reopened
+	PortsOpened      EventKind = "ports-opened" // with Ports
 	PortsClosed      EventKind = "ports-closed"
 	ProtectionLifted EventKind = "protection-lifted"
 
@@ -62,9 +62,8 @@ type Event struct {
 	Settings []string `json:"settings,omitempty"`
 	// Public tells an address that is routed on the internet.
 	Public bool `json:"public,omitempty"`
-	// Ports became reachable from anywhere, or stopped being so. Reopened ones had all been open before.
-	Ports    []PortRange `json:"ports,omitempty"`
-	Reopened bool        `json:"reopened,omitempty"`
+	// Ports became reachable from anywhere, or stopped being so.
+	Ports []PortRange `json:"ports,omitempty"`
 	// By is the firewall or load balancer whose label selector took or dropped the object.
 	By Ref `json:"by,omitzero"`
 

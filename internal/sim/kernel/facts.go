@@ -55,12 +55,10 @@ type Observable interface {
 // observer remembers the latest facts of one world. It is not stored: a restart observes all again.
 type observer struct {
 	known map[Ref][]Facts
-	// everOpen holds the ports that each server has had open.
-	everOpen map[Ref][]PortRange
 }
 
 func newObserver(all []Observation) *observer {
-	o := &observer{known: make(map[Ref][]Facts, len(all)), everOpen: map[Ref][]PortRange{}}
+	o := &observer{known: make(map[Ref][]Facts, len(all))}
 	for _, seen := range all {
 		o.known[seen.Of] = seen.Facts
 	}
@@ -74,13 +72,12 @@ func (o *observer) compare(seen Observation, emit func(Event)) {
 		earlier[facts.Ref] = &o.known[seen.Of][i]
 	}
 	for i, facts := range seen.Facts {
-		o.tell(earlier[facts.Ref], &seen.Facts[i], emit)
+		tell(earlier[facts.Ref], &seen.Facts[i], emit)
 		delete(earlier, facts.Ref)
 	}
 	for _, facts := range slices.Backward(o.known[seen.Of]) {
 		if gone := earlier[facts.Ref]; gone != nil {
-			o.tell(gone, nil, emit)
-			delete(o.everOpen, gone.Ref)
+			tell(gone, nil, emit)
 		}
 	}
 	if o.known[seen.Of] = seen.Facts; len(seen.Facts) == 0 {
@@ -89,7 +86,7 @@ func (o *observer) compare(seen Observation, emit func(Event)) {
 }
 
 // tell emits the events between two states of an object. One that does not exist is nil.
-func (o *observer) tell(before, after *Facts, emit func(Event)) {
+func tell(before, after *Facts, emit func(Event)) {
 	subject, created, deleted := after, before == nil, after == nil
 	if created {
 		before = &Facts{}
@@ -108,7 +105,7 @@ func (o *observer) tell(before, after *Facts, emit func(Event)) {
 		tellChanges(before, after, say)
 	}
 	tellGainsAndLosses(before, after, say)
-	o.tellPorts(subject.Ref, before.OpenPorts, after.OpenPorts, say)
+	tellPorts(before.OpenPorts, after.OpenPorts, say)
 	if !deleted {
 		tellDifference(before.SelectedBy, after.SelectedBy, Deselected, Selected, func(kind EventKind, by Ref) {
 			say(Event{Kind: kind, By: by, Detail: strings.ReplaceAll(by.Kind, "_", " ") + " " + by.ID})
@@ -152,15 +149,13 @@ func tellGainsAndLosses(before, after *Facts, say func(Event)) {
 	})
 }
 
-func (o *observer) tellPorts(server Ref, before, after []PortRange, say func(Event)) {
-	if closed := portsWithout(before, after); len(closed) > 0 {
-		o.everOpen[server] = mergePorts(slices.Concat(o.everOpen[server], closed))
+func tellPorts(before, after []PortRange, say func(Event)) {
+	if closed := PortsWithout(before, after); len(closed) > 0 {
 		say(Event{Kind: PortsClosed, Ports: closed, Detail: describePorts(closed)})
 	}
-	if opened := portsWithout(after, before); len(opened) > 0 {
+	if opened := PortsWithout(after, before); len(opened) > 0 {
 		event := Event{Kind: PortsOpened, Ports: opened, Detail: describePorts(opened)}
-		event.Reopened = len(portsWithout(opened, o.everOpen[server])) == 0
-		if len(portsWithout(EveryPort(), after)) == 0 {
+		if len(PortsWithout(EveryPort(), after)) == 0 {
 			event.Detail = describePorts(after)
 		}
 		say(event)

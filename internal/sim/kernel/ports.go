@@ -57,8 +57,8 @@ func mergePorts(ports []PortRange) (merged []PortRange) {
 	return merged
 }
 
-// portsWithout are the ports that none of the others covers.
-func portsWithout(ports, others []PortRange) (rest []PortRange) {
+// PortsWithout are the ports that none of the others covers.
+func PortsWithout(ports, others []PortRange) (rest []PortRange) {
 	if slices.Equal(ports, others) {
 		return nil
 	}

@@ -33,7 +33,8 @@ type Resource struct {
 	Schema *tfjson.Schema
 	// Plan is for a create, whose prior value is null, or an update.
 	Plan func(Change) (Change, error)
-	// Apply returns the new state. For a delete, planned and the result are null. Nil means that the plan is all there is.
+	// Apply returns the new state. For a delete, planned and the result are null.
+	// Nil means that the plan is all there is.
 	Apply func(ctx context.Context, prior, planned cty.Value) (cty.Value, error)
 }
 

@@ -11,7 +11,9 @@ import (
 func nullProvider() plugin.Provider {
 	resource := computation{
 		attributes: attributes{"id": text, "triggers": optional(textMap)},
-		compute:    func(context.Context, object) (results, error) { return results{"id": fmt.Sprint(rand.Int64())}, nil },
+		compute: func(context.Context, object) (results, error) {
+			return results{"id": fmt.Sprint(rand.Int64())}, nil
+		},
 	}
 	source := computation{
 		attributes: attributes{

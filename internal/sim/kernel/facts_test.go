@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestPortsThatOpenAgainAreMarked(t *testing.T) {
+func TestOnlyPortsThatChangeAreTold(t *testing.T) {
 	server, ssh := Ref{"server", "1"}, PortRange{"tcp", 22, 22}
 	having := func(ports ...PortRange) Observation {
 		return Observation{server, []Facts{{Ref: server, OpenPorts: ports}}}
@@ -15,11 +15,11 @@ func TestPortsThatOpenAgainAreMarked(t *testing.T) {
 	for _, next := range []Observation{
 		having(), having(ssh), having(PortRange{"tcp", 20, 25}, ssh), having(EveryPort()...),
 	} {
-		o.compare(next, func(e Event) { got = append(got, JSON([]any{e.Kind, e.Detail, e.Reopened})) })
+		o.compare(next, func(e Event) { got = append(got, JSON([]any{e.Kind, e.Detail})) })
 	}
 	want := []string{
-		`["ports-closed","tcp/22",false]`, `["ports-opened","tcp/22",true]`,
-		`["ports-opened","tcp/20-21, tcp/23-25",false]`, `["ports-opened","every port",false]`,
+		`["ports-closed","tcp/22"]`, `["ports-opened","tcp/22"]`,
+		`["ports-opened","tcp/20-21, tcp/23-25"]`, `["ports-opened","every port"]`,
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the events are %v", got)

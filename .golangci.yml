@@ -11,6 +11,11 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # The linter does not see calls through a generic interface.
+      - linters: [unused]
+        path: internal/hetzner/cloud/(step|ensure)\.go
+        text: \.(apply|sent|done|takeUnlessDone) is unused
 formatters:
   enable:
     - gofmt

@@ -39,7 +39,10 @@ func (b *Bed) twin(provider string) *Bed {
 	get := func(ctx context.Context, path string) ([]byte, int, error) {
 		request := must(http.NewRequestWithContext(ctx, http.MethodGet, origin+base+path, nil))
 		request.Header.Set("Authorization", "Bearer "+Token)
-		response := must(b.Sim.RoundTrip(request))
+		response, err := b.Sim.RoundTrip(request)
+		if err != nil {
+			return nil, 0, err
+		}
 		defer response.Body.Close()
 		return must(io.ReadAll(response.Body)), response.StatusCode, nil
 	}

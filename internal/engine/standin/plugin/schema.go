@@ -115,7 +115,7 @@ func wireFunction(signature *tfjson.FunctionSignature) *tfprotov6.Function {
 // wireType goes through the JSON form, which the two libraries share. Every type of a schema has one.
 func wireType(t cty.Type) tftypes.Type {
 	encoded, _ := t.MarshalJSON()
-	wire, _ := tftypes.ParseJSONType(
-		encoded) //nolint:staticcheck // It is deprecated only as being meant for the protocol's own use.
+	//nolint:staticcheck // It is deprecated only as being meant for the protocol's own use.
+	wire, _ := tftypes.ParseJSONType(encoded)
 	return wire
 }

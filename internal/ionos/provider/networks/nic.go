@@ -123,7 +123,8 @@ func NICMove(server string, had, has tfkit.Object) (move cloud.Move) {
 	move.FromLAN, move.FromIPs = had.String("lan"), lists.Without(had.Strings("ips"), has.Strings("ips")...)
 	// A NIC must not reach another LAN before the firewall that is to protect it there.
 	guards := []string{"firewall", "firewall_active", "firewall_type", "security_groups_ids"}
-	if has.Known("lan") && !(changed("lan") && slices.ContainsFunc(guards, changed)) {
+	awaitsGuards := changed("lan") && slices.ContainsFunc(guards, changed)
+	if has.Known("lan") && !awaitsGuards {
 		move.Changes = NICFields().Changes(had, has)
 		maps.DeleteFunc(move.Changes, func(name string, _ any) bool {
 			return !slices.Contains([]string{"lan", "ips", "ipv6Ips", "ipv6CidrBlock", "dhcpv6"}, name)

@@ -121,7 +121,7 @@ func TestDashboardFollowsAnApply(t *testing.T) {
 	b.shows(`document.querySelectorAll(".area .area .card.good").length === 4`)
 	b.shows(`document.activeElement.parentElement.open && document.activeElement.title.startsWith("firewall")`)
 	b.shows(fmt.Sprintf(`document.body.innerText.includes(%q) && `+noMarkupRan, markup))
-	b.shows(`document.querySelector(".log").innerText.includes("/hcloud/v1/")`)
+	b.shows(`document.querySelector(".log:not(.events)").innerText.includes("/hcloud/v1/")`)
 	b.photograph("apply")
 
 	b.do(chromedp.Focus(chromedp.CSS(`[data-fault="refuse"] input`)), chromedp.KeyEvent(" "))

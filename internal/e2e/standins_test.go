@@ -165,20 +165,10 @@ func TestRunSimStandsInFromCommandToCommand(t *testing.T) {
 	u.installsFrom(t.TempDir())
 	u.reachingOut(u.realWorld())
 	const sim = "--sim --speed " + fast
-	u.run(
-		sim,
-		"-chdir=live",
-		"apply",
-		"-auto-approve",
-	).exits(0, `Stand-ins:`,
-		`module.packed.hcloud_network.p: local-exec skipped`)
-	u.run(
-		sim,
-		"-chdir=live",
-		"plan",
-		"-detailed-exitcode",
-	).exits(0,
-		`module.packed.hcloud_network.p: local-exec skipped`)
+	const skipped = `module.packed.hcloud_network.p: local-exec skipped`
+	u.run(sim, "-chdir=live", "apply", "-auto-approve").exits(0, `Stand-ins:`, skipped)
+	// The engine always plans to read a check block's data source, so -detailed-exitcode would give 2.
+	u.run(sim, "-chdir=live", "plan", "-no-color").exits(0, `0 to add, 0 to change, 0 to destroy|No changes`, skipped)
 	must(t, os.WriteFile(filepath.Join(u.home, "written"), []byte("mine"), 0o600))
 	u.write("live/main.tf", providers, "live/zzzz_override.tf", "")
 	u.run(sim, "-chdir=live", "apply", "-auto-approve").exits(0, `local_file.inventory: Destruction complete`)

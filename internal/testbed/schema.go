@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -17,8 +16,8 @@ import (
 // TestSchema holds a provider against the official one's schema: nothing missing, no
 // type changed, nothing newly required, hidden or read-only. Built says which types to compare.
 func TestSchema(t *testing.T, provider string, built func(typeName string) bool) (resources, dataSources int) {
-	_, here, _, _ := runtime.Caller(0)
-	content, err := os.ReadFile(filepath.Join(here, "../../../../shared/specs", provider+".schema.json"))
+	// A test runs in its package's folder, which is internal/CLOUD/provider.
+	content, err := os.ReadFile(filepath.Join("../../../../shared/specs", provider+".schema.json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skip("the official schema is not in ../shared/specs")
 	}

@@ -26,3 +26,6 @@ func Needed(err error) error {
 	}
 	return err
 }
+
+// ErrNoAccess reports that the contract or the credentials do not reach a product.
+var ErrNoAccess = errors.New("no access")

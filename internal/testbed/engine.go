@@ -70,9 +70,12 @@ func (b *Bed) command(ctx context.Context, source string, work func(*command)) O
 
 // Import puts an object in the state.
 func (b *Bed) Import(address, id string) Outcome {
+	return b.importBy(address, &tfprotov6.ImportResourceStateRequest{TypeName: typeOf(address), ID: id})
+}
+
+func (b *Bed) importBy(address string, request *tfprotov6.ImportResourceStateRequest) Outcome {
 	return b.command(context.Background(), "", func(c *command) {
-		resp := must(c.plugin.ImportResourceState(c.ctx,
-			&tfprotov6.ImportResourceStateRequest{TypeName: typeOf(address), ID: id}))
+		resp := must(c.plugin.ImportResourceState(c.ctx, request))
 		if c.report(address, resp.Diagnostics) {
 			imported := resp.ImportedResources[0]
 			c.store(address, instance{value: decode(imported.State, c.valueType(address)), private: imported.Private})

@@ -12,7 +12,7 @@ import (
 )
 
 // TestLists creates all samples. Each type's list must then hold the import id of
-// each of its resources, and nothing that cannot be imported.
+// each of its resources, and nothing that cannot be imported, by id or by the identity that a query gives.
 func (s *Samples) TestLists(t *testing.T) {
 	Run(t, s.provider, kernel.Options{Seed: 1}, func(b *Bed) {
 		b.Converge(s.Whole(false))
@@ -20,7 +20,9 @@ func (s *Samples) TestLists(t *testing.T) {
 		list := must(provider.Lister(tfkit.Environment{Getenv: b.plugin.getenv, Transport: b.plugin}, nil))
 		for _, declared := range provider.Resources() {
 			if declared.Listable {
-				b.checkList(declared, must(list(b.T.Context(), declared.Type)))
+				listed := must(list(b.T.Context(), declared.Type))
+				b.checkList(declared, listed)
+				b.checkQuery(declared, listed)
 			}
 		}
 	})

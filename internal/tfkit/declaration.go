@@ -80,17 +80,14 @@ func (p Provider[C]) DataSourceTypes() []string {
 
 func (r Resource[C]) declaration(typeName string) Declaration {
 	d := Declaration{
-		Type: typeName, ImportID: r.ImportID, Identity: r.Identity,
+		Type: typeName, ImportID: r.ImportID, Identity: r.identity(),
 		Listable: r.List != nil, Server: r.Server, Protection: r.Protection,
-	}
-	if d.Identity == nil && r.ImportID != nil {
-		d.Identity = r.ImportID.attributes()
 	}
 	r.Schema.walk(nil, func(at Path, a Attr) {
 		if len(a.refersTo) > 0 {
 			d.References = append(d.References, Reference{at, a.refersTo})
 		}
-		if a.sensitive || a.secret || a.writeOnly || a.store != nil {
+		if a.isSecret() {
 			d.Secrets = append(d.Secrets, at)
 		}
 	})
@@ -124,11 +121,8 @@ func (p Provider[C]) Lister(config Object) (Lister, error) {
 			return nil, fmt.Errorf("the %s provider cannot list %s", p.Name, typeName)
 		}
 		r := p.Resources[i]
-		_, err = operate(ctx, Report{new(diag.Diagnostics)}, p.Timeout, func(ctx context.Context) error {
-			found, err := r.List(ctx, client)
-			for _, object := range found {
-				objects = append(objects, r.Schema.complete(r.Schema.coerce(object)))
-			}
+		_, err = operate(ctx, Report{new(diag.Diagnostics)}, p.Timeout, func(ctx context.Context) (err error) {
+			objects, err = r.list(ctx, client)
 			return err
 		})
 		if err != nil {

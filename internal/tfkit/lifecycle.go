@@ -105,8 +105,9 @@ func (r *resourceAdapter[C]) Create(ctx context.Context, req resource.CreateRequ
 				"The engine has marked it tainted and will then replace it, unless you run untaint first.",
 				cmp.Or(left.id, label(live))))
 	}
-	r.identify(ctx, resp.Identity, change.Object)
-	resp.State.Raw = s.encode(s.fill(change.Object, live), req.Plan.Raw.Type())
+	created := s.fill(change.Object, live)
+	r.identify(ctx, resp.Identity, created)
+	resp.State.Raw = s.encode(created, req.Plan.Raw.Type())
 	resp.Diagnostics.Append(n.write(ctx, resp.Private)...)
 }
 
@@ -151,6 +152,7 @@ func (r *resourceAdapter[C]) Read(ctx context.Context, req resource.ReadRequest,
 		report.failure("Cannot read "+r.typeName+" "+label(state.Object), r.typeName, err,
 			"It stays in the state as it was.")
 	default:
+		r.identify(ctx, resp.Identity, live)
 		resp.State.Raw = s.encode(live, req.State.Raw.Type())
 		if len(state.notes.Pending) > 0 {
 			state.notes.Pending = nil
@@ -160,9 +162,9 @@ func (r *resourceAdapter[C]) Read(ctx context.Context, req resource.ReadRequest,
 }
 
 // read returns the refreshed state.
-func (r *resourceAdapter[C]) read(ctx context.Context, client C, state *State) (Object, error) {
-	s := r.Resource.Schema
-	live, err := r.Resource.Read(ctx, client, state)
+func (r Resource[C]) read(ctx context.Context, client C, state *State) (Object, error) {
+	s := r.Schema
+	live, err := r.Read(ctx, client, state)
 	if err != nil {
 		return nil, err
 	}

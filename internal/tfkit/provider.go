@@ -121,16 +121,21 @@ func (h *host[C]) schemas() map[string]Schema {
 	return schemas
 }
 
-func (h *host[C]) Resources(context.Context) []func() resource.Resource {
+// adapter adds the timeouts block to a resource.
+func (h *host[C]) adapter(r Resource[C]) *resourceAdapter[C] {
 	limit := func(what string) Attr { return String("How long " + what + " may take.").Optional().Check(IsDuration) }
 	timeouts := Schema{timeoutsBlock: SingleBlock("Limits on waiting, such as `30m`.", Schema{
 		"create": limit("the creation"), "read": limit("a refresh"), "update": limit("an update"),
 		"delete": limit("the deletion"), "default": limit("any other operation"),
 	}).Local().Unreadable()}
+	r.Schema = r.Schema.With(timeouts)
+	return &resourceAdapter[C]{Resource: r, host: h, typeName: h.Name + "_" + r.Name}
+}
+
+func (h *host[C]) Resources(context.Context) []func() resource.Resource {
 	return lists.Each(h.Provider.Resources, func(r Resource[C]) func() resource.Resource {
-		r.Schema = r.Schema.With(timeouts)
-		adapter := &resourceAdapter[C]{Resource: r, host: h, typeName: h.Name + "_" + r.Name}
-		if len(r.Identity) > 0 {
+		adapter := h.adapter(r)
+		if r.ImportID != nil {
 			return func() resource.Resource { return identityAdapter[C]{adapter} }
 		}
 		return func() resource.Resource { return adapter }

@@ -51,8 +51,8 @@ type Resource[C any] struct {
 	// Both are nil for a resource with no import.
 	Import   func(ctx context.Context, client C, id string) (Object, error)
 	ImportID ImportID
-	// Identity names the text attributes by which an import block can identify the object.
-	// Without it the engine is offered no identity, and the commands go by ImportID's attributes.
+	// Identity names the attributes of the official provider's identity, if it has one. Only that is kept in
+	// the state. Any other resource is identified by ImportID's attributes, in imports and queries.
 	Identity []string
 	// Adopt amends an imported state with what the configuration spells differently
 	// but does not change, where [Attr.Unreadable] would be too trusting.
@@ -83,6 +83,7 @@ type resourceAdapter[C any] struct {
 
 func (r *resourceAdapter[C]) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
 	resp.TypeName = r.typeName
+	resp.ResourceBehavior.MutableIdentity = true // It follows the state's spelling, such as a zone's name or id.
 }
 
 func (r *resourceAdapter[C]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -209,10 +210,10 @@ func (r *resourceAdapter[C]) ImportState(
 			return fmt.Errorf("%s cannot be imported; it is safe to create it again", r.typeName)
 		}
 		if req.ID == "" && req.Identity != nil {
-			identity = r.identitySchema().decode(req.Identity.Raw)
-			return nil
+			identity, err = r.importIdentity(ctx, client, r.identitySchema().decode(req.Identity.Raw))
+		} else {
+			identity, err = r.Import(ctx, client, Clean(req.ID))
 		}
-		identity, err = r.Import(ctx, client, Clean(req.ID))
 		identity = r.Resource.Schema.coerce(identity)
 		return err
 	})

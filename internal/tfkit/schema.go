@@ -272,4 +272,6 @@ func (a Attr) isOrdered() bool { return a.kind == listKind && !a.unordered }
 
 func (a Attr) holdsObjects() bool { return a.isSequence() && a.elem.kind == objectKind }
 
+func (a Attr) isSecret() bool { return a.sensitive || a.secret || a.writeOnly || a.store != nil }
+
 func (a Attr) settable() bool { return a.required || a.optional }

@@ -19,7 +19,11 @@ func (p Provider[C]) Server(environment Environment) tfprotov6.ProviderServer {
 	h := &host[C]{Provider: p, environment: environment}
 	h.run.Store(&Run{})
 	server, _ := providerserver.NewProtocol6(h)().(fullServer)
-	return lenientPlans{server}
+	stored := map[string]bool{}
+	for _, r := range p.Resources {
+		stored[p.Name+"_"+r.Name] = r.Identity != nil
+	}
+	return lenientPlans{unstoredIdentities{server, stored}}
 }
 
 type fullServer interface {

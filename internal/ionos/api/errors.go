@@ -68,6 +68,9 @@ func (r *refusal) Error() string {
 
 // Is takes only the API's own word for it that an object is gone.
 func (r *refusal) Is(target error) bool {
+	if target == converge.ErrNoAccess {
+		return r.status == http.StatusForbidden && !deleteProtected(r.reason())
+	}
 	return target == converge.ErrNotFound && r.fromAPI() &&
 		(r.status == http.StatusNotFound || strings.Contains(r.reason(), "The access key cannot be found"))
 }

@@ -26,7 +26,7 @@ func RRSetResource() kit.Resource {
 		Delete:     deleteRRSet,
 		Plan:       planRRSet,
 		Import:     importRRSet,
-		ImportID:   tfkit.IDForm("$zone/$id"),
+		ImportID:   tfkit.IDForm("$zone/$name/$type"),
 		List:       listRRSets,
 		Orphans:    rrsetOrphans,
 		Protection: "change_protection",

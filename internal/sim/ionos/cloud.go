@@ -16,6 +16,7 @@ import (
 	"strconv"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/products"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -29,14 +30,18 @@ type Cloud struct{}
 func (Cloud) Name() string { return "ionos" }
 
 // Prefixes implements [kernel.Cloud].
-func (Cloud) Prefixes() []string { return []string{Prefix} }
+func (Cloud) Prefixes() []string { return prefixes }
+
+var prefixes = slices.Concat([]string{Prefix}, products.Prefixes())
 
 // Names implements [kernel.Cloud]. Whatever a client can create takes a quota.
 func (Cloud) Names() kernel.Names {
 	creatable := lists.Where(slices.Sorted(maps.Keys(kinds)), func(name string) bool {
 		return kinds[name].methods != ""
 	})
-	return kernel.Names{Kinds: creatable, Switches: switches}
+	return kernel.Names{
+		Kinds: append(creatable, products.Kinds()...), Switches: slices.Concat(switches, products.Switches()),
+	}
 }
 
 // NewWorld implements [kernel.Cloud].

@@ -34,6 +34,9 @@ func datacenterKind() kind {
 					return refused("The data center holds the node pool '%s'", pool.name())
 				}
 			}
+			if holder := s.products().HolderOf(dc.ID, ""); holder != "" { // [assumed]
+				return refused("The data center is in use by a %s", holder)
+			}
 			return nil
 		},
 	}

@@ -24,7 +24,8 @@ func ipBlockKind() kind {
 			c.next["ips"] = ips
 		},
 		release: func(s scope, block *entity) *refusal {
-			if len(s.consumersOf(block)) > 0 || s.Now.Before(block.HeldUntil) { // Only an unused block can go. [docs]
+			if len(s.consumersOf(block)) > 0 || s.Now.Before(block.HeldUntil) || // Only an unused block can go. [docs]
+				slices.ContainsFunc(block.Props.strs("ips"), s.Products.UsesAddress) {
 				return refused("The IP block is still in use")
 			}
 			return nil

@@ -203,6 +203,9 @@ func releaseLAN(s scope, lan *entity) *refusal {
 			}
 		}
 	}
+	if holder := s.products().HolderOf(s.datacenterOf(lan).ID, lan.ID); holder != "" {
+		return protected(holder)
+	}
 	if s.Now.Before(lan.HeldUntil) {
 		return protected("managed service")
 	}

@@ -30,13 +30,15 @@ func (w *world) ObserveAll(env *kernel.Env) []kernel.Observation {
 	for _, path := range slices.Sorted(maps.Keys(w.Entities)) {
 		w.touch(w.Entities[path])
 	}
+	w.Products.TouchAll()
 	return w.ObserveTouched(env)
 }
 
 // ObserveTouched implements [kernel.Observable].
 func (w *world) ObserveTouched(env *kernel.Env) (seen []kernel.Observation) {
+	seen = w.Products.Observe()
 	if w.observed == nil || len(w.observed.touched) == 0 {
-		return nil
+		return seen
 	}
 	s, done := scope{w, env}, map[string]bool{}
 	var affected []*entity

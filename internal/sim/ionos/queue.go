@@ -74,6 +74,7 @@ func (w *world) Advance(env *kernel.Env) {
 		s.schedule(queue)
 	}
 	w.Effects.Run(env, s.step)
+	s.products().Advance()
 	maps.DeleteFunc(w.Ghosts, func(_ string, e *entity) bool { return !env.Now.Before(e.LagsUntil) })
 	for len(w.Log) > 0 {
 		oldest := w.Requests[w.Log[0]]

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/products"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -39,6 +40,9 @@ func (p place) collection() string { return p.owner.Path + "/" + p.relation.segm
 
 // Serve implements [kernel.World].
 func (w *world) Serve(env *kernel.Env, req *kernel.Request) kernel.Response {
+	if products.Serves(req.Prefix) {
+		return scope{w, env}.products().Serve(req)
+	}
 	if req.Access == kernel.AccessNone {
 		return errUnauthorized.response()
 	}

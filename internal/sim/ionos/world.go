@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/products"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/twin"
 )
@@ -35,6 +36,8 @@ type world struct {
 	Serial uint32 `json:"serial"`
 	// Origins is set in a twin.
 	Origins origins `json:"origins,omitzero"`
+	// Products holds the objects of the other JSON APIs.
+	Products products.Store `json:"products,omitzero"`
 
 	observed *observed
 }

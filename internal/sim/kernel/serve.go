@@ -29,6 +29,12 @@ func (s *Sim) Prefixes() []string {
 	return prefixes
 }
 
+// Serves reports whether a request is for one of the clouds.
+func (s *Sim) Serves(r *http.Request) bool {
+	cloud, _ := s.route(r)
+	return cloud != nil
+}
+
 func (s *Sim) handle(r *http.Request) outcome {
 	cloud, req := s.route(r)
 	if cloud == nil {
@@ -48,12 +54,16 @@ func (s *Sim) handle(r *http.Request) outcome {
 }
 
 func (s *Sim) route(r *http.Request) (Cloud, *Request) {
+	whole, scheme := r.URL.EscapedPath(), "http://"
+	if r.TLS != nil {
+		scheme = "https://"
+	}
 	for _, cloud := range s.clouds {
 		for _, prefix := range cloud.Prefixes() {
-			path, found := strings.CutPrefix(r.URL.EscapedPath(), prefix)
+			path, found := strings.CutPrefix(whole, prefix)
 			if found && (path == "" || path[0] == '/') {
 				return cloud, &Request{
-					Method: r.Method, Origin: "http://" + r.Host, Prefix: prefix, Path: path,
+					Method: r.Method, Origin: scheme + r.Host, Prefix: prefix, Path: path,
 					Query: r.URL.Query(), Header: r.Header,
 				}
 			}

@@ -95,13 +95,15 @@ func reachable(address *net.TCPAddr) string {
 
 func routes(clouds *kernel.Sim) http.Handler {
 	mux := http.NewServeMux()
-	for _, prefix := range clouds.Prefixes() {
-		mux.Handle(prefix, clouds)
-		mux.Handle(prefix+"/", clouds)
-	}
 	mux.Handle("/_settle/", sameOrigin(controlRoutes(clouds)))
 	dashboardRoutes(mux, clouds)
-	return mux
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if clouds.Serves(r) { // Not through the mux, which would tidy the slashes in an object's key.
+			clouds.ServeHTTP(w, r)
+		} else {
+			mux.ServeHTTP(w, r)
+		}
+	})
 }
 
 // Environment gives the NAME=value pairs that point clients at the default project.

@@ -67,6 +67,8 @@ func (b *bench) measure(ctx context.Context, s *side) error {
 	if err != nil {
 		return err
 	}
+	// The proxy catches what the official IONOS provider sends to real hosts, whatever its endpoint.
+	opened.Session.Env = slices.Concat(opened.Session.Env, server.ProxyEnvironment(), server.Environment())
 	for _, phase := range phases {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", s.name, phase.command)
 		start, first := time.Now(), server.Sim.Requests()

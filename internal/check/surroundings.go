@@ -32,7 +32,8 @@ func (l *lifecycle) sandboxOptions(v version) sandbox.Options {
 	return sandbox.Options{
 		Engine: l.Engine, Wiring: l.wiring, Dir: v.dir, Scratch: filepath.Join(l.home, "v"+v.label), Home: l.home,
 		// A killed provider leaves its socket behind.
-		Simulator: append(l.server.Environment(), "TMPDIR="+l.scratch), Variables: l.Variables,
+		Simulator: append(l.server.Environment(), "TMPDIR="+l.scratch), Proxy: l.server.ProxyEnvironment(),
+		Variables: l.Variables,
 		StandIns: sandbox.StandIns{
 			AllowSideEffects: l.AllowSideEffects, NoStandIns: l.NoStandIns, Given: v.given, Installer: l.installer,
 			Speed: float64(l.options.Speed), Desk: l.desk.URL, EmptyCloud: !l.subject.isCase && len(l.Existing) == 0,

@@ -57,6 +57,12 @@ func startSim(cmd *cobra.Command, config web.Config) (*web.Server, error) {
 	return server, nil
 }
 
+const proxyHint = `The official IONOS provider reaches databases, DNS, buckets and the like only by their real host names.
+Send it through the simulator as a proxy, after init:
+  curl -so settle-ca.pem %[1]s%[2]s
+  IONOS_API_URL= NO_PROXY= no_proxy= HTTPS_PROXY=%[1]s SSL_CERT_FILE=$PWD/settle-ca.pem tofu apply
+`
+
 func serveSim(cmd *cobra.Command, config web.Config) error {
 	ctx, stop := interruptible(cmd)
 	defer stop()
@@ -71,6 +77,7 @@ func serveSim(cmd *cobra.Command, config web.Config) error {
 	); err != nil {
 		return errors.Join(err, server.Close())
 	}
+	cmd.PrintErrf(proxyHint, server.URL, web.AuthorityPath)
 	select {
 	case <-ctx.Done():
 	case <-server.Stopped():

@@ -103,8 +103,8 @@ func (f *workplaceFlags) inspect(cmd *cobra.Command, w *workplace) error {
 	args := engine.ParseArgs(w.args)
 	if f.providers == "" {
 		modules := config.LoadTree(args.Dir, w.Engine.Name)
-		if beyond := config.BeyondCloudAPI(modules, engine.Ionoscloud.Sources(f.ownAddress)); beyond != nil {
-			cmd.PrintErrf("Warning: %s.\n", beyond)
+		if err := config.Unserved(modules, engine.Ionoscloud.Sources(f.ownAddress)); err != nil {
+			cmd.PrintErrf("Warning: %s.\n", err)
 		}
 	}
 	return sandbox.RefuseSimulatedPlan(args)
@@ -144,7 +144,7 @@ func (f *workplaceFlags) simulate(ctx context.Context, cmd *cobra.Command, w *wo
 	if w.desk, err = assume.Open(w.server.Sim, web.Token); err != nil {
 		return err
 	}
-	options.Simulator, options.Desk = w.server.Environment(), w.desk.URL
+	options.Simulator, options.Proxy, options.Desk = w.server.Environment(), w.server.ProxyEnvironment(), w.desk.URL
 	return f.enter(ctx, cmd, w, options)
 }
 

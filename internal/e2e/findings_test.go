@@ -90,9 +90,9 @@ func TestWrongSetUpExitsWithTwo(t *testing.T) {
 		"a missing var file":    {[]string{"main.tf", plain}, "--var-file x.tfvars .", `x.tfvars is not a file`},
 		"a wrong shard":         {[]string{"main.tf", plain}, "--shard 3/2 .", `shard "3/2" is not valid`},
 		"a wrong engine":        {[]string{"main.tf", plain}, "--engine ./main.tf .", `not an executable`},
-		"another IONOS API": {
-			[]string{"main.tf", "terraform {\n required_providers {\n ionoscloud = { source = \"ionos-cloud/ionoscloud\" }\n }\n}\nresource \"ionoscloud_pg_cluster\" \"db\" {}"},
-			".", `(?s)ionoscloud_pg_cluster.db \(main.tf:6\).*Keep the official provider.*--own-address`,
+		"a type that Settle lacks": {
+			[]string{"main.tf", "terraform {\n required_providers {\n ionoscloud = { source = \"ionos-cloud/ionoscloud\" }\n }\n}\nresource \"ionoscloud_added_later\" \"db\" {}"},
+			".", `(?s)ionoscloud_added_later.db \(main.tf:6\).*keep the official provider.*--own-address`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -122,16 +122,16 @@ func TestOwnAddressStandsBesideTheOfficialProvider(t *testing.T) {
 	})
 }
 
-func TestRunNamesWhatIsOutsideCloudAPI(t *testing.T) {
+func TestRunNamesTheTypesThatSettleLacks(t *testing.T) {
 	u := newUser(t)
 	u.write(
 		"main.tf",
 		`module "db" { source = "./db" }`,
 		"db/main.tf",
-		"terraform {\n required_providers {\n ionoscloud = { source = \"ionos-cloud/ionoscloud\" }\n }\n}\nresource \"ionoscloud_pg_cluster\" \"db\" {}",
+		"terraform {\n required_providers {\n ionoscloud = { source = \"ionos-cloud/ionoscloud\" }\n }\n}\nresource \"ionoscloud_added_later\" \"db\" {}",
 	)
-	u.run("", "init").exits(0, `(?s)Warning: .*ionoscloud_pg_cluster.db.*Keep the official provider`)
-	u.run("--sim", "plan").exits(2, `(?s)ionoscloud_pg_cluster.db.*Keep the official provider`)
+	u.run("", "init").exits(0, `(?s)Warning: .*ionoscloud_added_later.db.*keep the official provider`)
+	u.run("--sim", "plan").exits(2, `(?s)ionoscloud_added_later.db.*keep the official provider`)
 }
 
 func TestInstallServesPlainEngines(t *testing.T) {

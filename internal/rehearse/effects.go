@@ -162,7 +162,9 @@ func (o *observer) stop(event kernel.Event) {
 		effect.Detail = "is deleted once its replacement runs"
 	default:
 		effect.Detail = "is replaced, and gone"
-		effect.Advice = "create_before_destroy starts the new server first. Give that one another name."
+		if event.Object.Kind == "server" {
+			effect.Advice = "create_before_destroy starts the new server first. Give that one another name."
+		}
 	}
 	effect.gist = effect.Detail
 }

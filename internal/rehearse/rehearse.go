@@ -94,7 +94,8 @@ func (r *rehearsal) run(ctx context.Context) (*Report, error) {
 	}
 	r.sandboxes = sandbox.Options{
 		Engine: r.Engine, Wiring: wiring, Dir: r.Dir, Home: filepath.Join(r.scratch, "home"), Variables: r.Variables,
-		Simulator: append(r.server.Environment(), "TMPDIR="+r.scratch), StandIns: r.StandIns,
+		Simulator: append(r.server.Environment(), "TMPDIR="+r.scratch), Proxy: r.server.ProxyEnvironment(),
+		StandIns: r.StandIns,
 	}
 	r.sandboxes.Installer = &standin.Installer{Dir: filepath.Join(r.scratch, "providers")}
 	if r.Base != "" {

@@ -9,16 +9,16 @@ import (
 	"github.com/settle/settle/internal/providers"
 )
 
-// BeyondCloudAPI names what the modules ask of the given ionoscloud sources that
-// belongs to IONOS's other APIs, and the way out. It is nil if there is nothing.
-func BeyondCloudAPI(modules []*Module, sources []string) error {
+// Unserved names what the modules ask of the given ionoscloud sources that Settle's provider lacks, such as
+// the types of a later official release, and the way out. It is nil if there is nothing.
+func Unserved(modules []*Module, sources []string) error {
 	provider, _ := providers.Named(engine.Ionoscloud.Program()) // It is in the binary.
 	var beyond []string
 	for _, module := range modules {
 		for _, use := range module.Uses() {
 			name := engine.Ionoscloud.Type + "_" + strings.TrimPrefix(use.Labels[0], engine.Ionoscloud.Type+"_")
 			_, served := providers.Resource(name)
-			served = served || use.Type == "data" && slices.Contains(provider.DataSources(), name)
+			served = served || use.Type != "resource" && slices.Contains(provider.DataSources(), name)
 			if slices.Contains(sources, use.Source) && !served {
 				beyond = append(beyond, use.String())
 			}
@@ -27,9 +27,9 @@ func BeyondCloudAPI(modules []*Module, sources []string) error {
 	if len(beyond) == 0 {
 		return nil
 	}
-	return fmt.Errorf(`these are outside the %d resources of IONOS Cloud API v6 that Settle serves and simulates:
+	return fmt.Errorf(`these are not among the %d resources and the data sources that Settle serves for IONOS:
   %s
-Keep the official provider for them. Declare both in required_providers:
+Check their spelling. If they are newer, keep the official provider for them. Declare both in required_providers:
   ionoscloud = { source = %q }
   official   = { source = %q }
 set provider = official on the blocks above, and use "settle run --own-address" or

@@ -9,6 +9,7 @@ import (
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
 	"github.com/settle/settle/internal/engine/standin"
+	"github.com/settle/settle/internal/lists"
 )
 
 // sources maps each provider that a module needs to something that needs it.
@@ -40,6 +41,9 @@ func sideEffects(module *config.Module) []string {
 			use.Labels[0] == "tls_certificate" && config.Attribute(use.Body, "url") != nil {
 			effects = append(effects, use.String()+", which reads from outside")
 		}
+		if passwordFileOf(use) != nil {
+			effects = append(effects, fmt.Sprintf("the %s of %s", passwordFile, use))
+		}
 		for _, provisioner := range config.Blocks(use.Body, "provisioner", "type") {
 			effects = append(effects, fmt.Sprintf("the %s provisioner of %s", provisioner.Labels[0], use))
 		}
@@ -55,7 +59,11 @@ func sideEffects(module *config.Module) []string {
 
 // admit refuses modules that the simulator cannot stand in for.
 func (b *Sandbox) admit(modules []*config.Module) error {
-	if err := config.BeyondCloudAPI(modules, engine.Ionoscloud.Sources(b.options.OwnAddress)); err != nil {
+	// Another build answers for its own types, once it can reach nothing but the proxy.
+	unproxied := lists.Where(engine.Ionoscloud.Sources(b.options.OwnAddress), func(source string) bool {
+		return b.proxyFor(source) == nil
+	})
+	if err := config.Unserved(modules, unproxied); err != nil {
 		return err
 	}
 	var effects []string
@@ -86,9 +94,9 @@ func (b *Sandbox) wired(source, user string) error {
 			)
 		}
 	}
-	if provider, ours := engine.ProviderOf(
-		source); ours && b.Session.Wiring.Binaries[source] == "" &&
-		!b.options.AllowSideEffects {
+	// An IONOS provider that the engine installs would not go through the proxy. With --own-address that is asked for.
+	mayBeInstalled := b.options.AllowSideEffects && (b.options.OwnAddress || source != engine.Ionoscloud.Official())
+	if provider, ours := engine.ProviderOf(source); ours && b.Session.Wiring.Binaries[source] == "" && !mayBeInstalled {
 		return fmt.Errorf(
 			"%s needs the provider %s, which is not among those in use: "+
 				"with --providers, put %s in that folder; with --own-address, leave that flag out",

@@ -41,6 +41,8 @@ type Options struct {
 	Lasting bool
 	// Simulator is the NAME=value pairs that lead to the simulator.
 	Simulator []string
+	// Proxy is the further pairs that lead there by way of its HTTPS proxy.
+	Proxy []string
 	// Variables are the -var and -var-file options, which OpenTofu may need to find a module.
 	Variables []string
 	// Tests is the directory of test files, if the engine is to run them.

@@ -25,6 +25,7 @@ func (b *Sandbox) silence(module *config.Module, file config.File) (edits []edit
 	for _, use := range module.UsesIn(file) {
 		if use.Type == "resource" {
 			edits = append(edits, withoutProvisioners(use, module == b.Root)...)
+			edits = append(edits, b.withoutPasswordFile(use)...)
 		} else if use.Labels[0] == standin.RemoteStateType {
 			edits = append(edits, withoutBackend(use)...)
 		}

@@ -134,21 +134,19 @@ func (b *Sandbox) pluginDirs() (dirs []string) {
 	return dirs
 }
 
-// wire has the engine start the stand-ins, and the clouds' providers behind the desk.
+// wire has the engine start the stand-ins, and the clouds' providers behind the desk and the proxy.
 func (b *Sandbox) wire(wording string) (err error) {
 	specs := slices.Collect(maps.Values(b.Cast.Specs))
-	if b.options.Desk != "" && b.options.areOn() {
-		self, _ := os.Executable() // Installing a spec reports that error.
-		for source, program := range b.Session.Wiring.Binaries {
-			spec := &standin.Spec{
-				Source:   source,
-				Desk:     b.options.Desk,
-				Indexed:  b.Cast.Indexed(),
-				Location: likelyLocation(wording, source),
-			}
-			if specs = append(specs, spec); program != self {
-				spec.Program = program
-			}
+	for source, program := range b.Session.Wiring.Binaries {
+		spec := &standin.Spec{Source: source, Env: b.proxyFor(source)}
+		if b.isOtherBuild(source) {
+			spec.Program = program
+		}
+		if b.options.Desk != "" && b.options.areOn() {
+			spec.Desk, spec.Indexed, spec.Location = b.options.Desk, b.Cast.Indexed(), likelyLocation(wording, source)
+		}
+		if spec.Desk != "" || spec.Env != nil {
+			specs = append(specs, spec)
 		}
 	}
 	folders := map[string]string{}

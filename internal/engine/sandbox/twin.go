@@ -51,6 +51,11 @@ func (b *Sandbox) enterTwin() error {
 	if b.options.Twin == nil {
 		return nil
 	}
+	if !b.options.AllowSideEffects {
+		if err := forgetPasswordFiles(b.options.Twin.StateFile(b.options.Home)); err != nil {
+			return err
+		}
+	}
 	files := map[string]string{}
 	for _, block := range b.providerBlocks() {
 		if token := b.options.Twin.Tokens[block.address()]; token != "" {

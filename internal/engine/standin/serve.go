@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -28,6 +29,12 @@ func Serve(program string, own func() tfprotov6.ProviderServer) error {
 	if err != nil {
 		return fmt.Errorf("reading what to stand in for: %w", err)
 	}
+	for _, pair := range spec.Env {
+		name, value, _ := strings.Cut(pair, "=")
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
 	address := engine.Hosts[0] + "/" + spec.Source
 	switch {
 	case spec.Source == ProbeSource:
@@ -37,6 +44,8 @@ func Serve(program string, own func() tfprotov6.ProviderServer) error {
 	case spec.Desk != "":
 		server, _ := own().(plugin.FullServer) // Both providers have every part.
 		return tfkit.Serve(address, plugin.Watched(server, spec.announcer()))
+	case spec.Env != nil:
+		return engine.Become(spec.Program)
 	case spec.Schema != nil:
 		functions := &functionRunner{Spec: spec}
 		defer functions.close()

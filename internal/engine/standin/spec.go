@@ -25,6 +25,8 @@ type Spec struct {
 	Source string
 	// Program is the real provider's binary, if there is one.
 	Program string
+	// Env is the NAME=value pairs that only this provider gets.
+	Env []string
 
 	// Speed divides the waits of a pure provider.
 	Speed float64

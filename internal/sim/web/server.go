@@ -12,6 +12,7 @@ import (
 
 	"github.com/settle/settle/internal/sim"
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/proxy"
 )
 
 // Token owns the default project. It is fixed, so that stored data is found
@@ -42,6 +43,7 @@ type Server struct {
 	URL string
 
 	http     *http.Server
+	proxy    *proxy.Proxy
 	loopback bool
 	stopped  chan struct{}
 	err      error
@@ -69,14 +71,8 @@ func Start(config Config) (*Server, error) {
 		Sim: clouds, URL: "http://" + reachable(address),
 		loopback: address.IP.IsLoopback(), stopped: make(chan struct{}),
 	}
-	s.http = &http.Server{
-		Handler:           checkHost(routes(clouds), append([]string{host}, config.Hosts...), !s.loopback),
-		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       readTimeout,
-		WriteTimeout:      writeTimeout,
-		IdleTimeout:       idleTimeout,
-		MaxHeaderBytes:    maxHeaderBytes,
-	}
+	s.proxy = proxy.New(sim.IonosHosts(), newHTTPServer(sim.ByHost(clouds)))
+	s.http = newHTTPServer(s.tunnel(checkHost(s.routes(), append([]string{host}, config.Hosts...), !s.loopback)))
 	go func() {
 		defer close(s.stopped)
 		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -86,6 +82,17 @@ func Start(config Config) (*Server, error) {
 	return s, nil
 }
 
+func newHTTPServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       readTimeout,
+		WriteTimeout:      writeTimeout,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+	}
+}
+
 func reachable(address *net.TCPAddr) string {
 	if address.IP.IsUnspecified() {
 		return net.JoinHostPort("127.0.0.1", strconv.Itoa(address.Port))
@@ -93,8 +100,9 @@ func reachable(address *net.TCPAddr) string {
 	return address.String()
 }
 
-func routes(clouds *kernel.Sim) http.Handler {
-	mux := http.NewServeMux()
+func (s *Server) routes() http.Handler {
+	clouds, mux := s.Sim, http.NewServeMux()
+	mux.HandleFunc("GET "+AuthorityPath, s.serveAuthority)
 	mux.Handle("/_settle/", sameOrigin(controlRoutes(clouds)))
 	dashboardRoutes(mux, clouds)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -127,5 +135,5 @@ func (s *Server) Stopped() <-chan struct{} { return s.stopped }
 func (s *Server) Close() error {
 	err := s.http.Close()
 	<-s.stopped
-	return errors.Join(s.err, err, s.Sim.Close())
+	return errors.Join(s.err, err, s.proxy.Close(), s.Sim.Close())
 }

@@ -14,13 +14,7 @@ import (
 // isObject tells what a client made from what came with it.
 func (it *item) isObject() bool { return !it.BuiltIn && it.kind().methods != "" }
 
-// ref qualifies the names that are unique only within their parent.
-func (it *item) ref() kernel.Ref {
-	if it.kind().byName {
-		return kernel.Ref{Kind: it.Kind, ID: it.parentRef().ID + "/" + it.name()}
-	}
-	return kernel.Ref{Kind: it.Kind, ID: it.ID}
-}
+func (it *item) ref() kernel.Ref { return kernel.Ref{Kind: it.Kind, ID: it.ID} }
 
 func (it *item) parentRef() *kernel.Ref {
 	if kind := it.kind().parent; kind != "" {

@@ -1,0 +1,25 @@
+package sandbox
+
+import (
+	"os"
+	"slices"
+
+	"github.com/settle/settle/internal/engine"
+)
+
+// isOtherBuild reports whether a program other than Settle's own serves a source.
+func (b *Sandbox) isOtherBuild(source string) bool {
+	self, _ := os.Executable() // Installing a spec reports that error.
+	program := b.Session.Wiring.Binaries[source]
+	return program != "" && program != self
+}
+
+// proxyFor gives the variables that send another build of IONOS's provider through the simulator's proxy, since no
+// setting moves all of its clients off the real hosts. Only its own process gets them: the engine has downloads to make.
+func (b *Sandbox) proxyFor(source string) []string {
+	if source != engine.Ionoscloud.Official() || !b.isOtherBuild(source) || b.options.Proxy == nil {
+		return nil
+	}
+	// Trusting a certificate by file works only on Linux, and every connection ends on loopback.
+	return append(slices.Clone(b.options.Proxy), "IONOS_ALLOW_INSECURE=true")
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/buckets"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -37,6 +38,9 @@ var assumables = map[string]assumable{
 
 // Lacks implements [kernel.Supplier]. Below a data center, it adds only to one that is assumed.
 func (w *world) Lacks(env *kernel.Env, want kernel.Want) func() error {
+	if buckets.Supplies(want.Kind) {
+		return w.Storage.Lacks(env, want)
+	}
 	s, parent := scope{w, env}, root
 	place, known := assumables[want.Kind]
 	if place.within != "" {

@@ -16,6 +16,7 @@ import (
 	"strconv"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/buckets"
 	"github.com/settle/settle/internal/sim/ionos/products"
 	"github.com/settle/settle/internal/sim/kernel"
 )
@@ -32,7 +33,7 @@ func (Cloud) Name() string { return "ionos" }
 // Prefixes implements [kernel.Cloud].
 func (Cloud) Prefixes() []string { return prefixes }
 
-var prefixes = slices.Concat([]string{Prefix}, products.Prefixes())
+var prefixes = slices.Concat([]string{Prefix}, products.Prefixes(), buckets.Prefixes())
 
 // Names implements [kernel.Cloud]. Whatever a client can create takes a quota.
 func (Cloud) Names() kernel.Names {
@@ -40,7 +41,8 @@ func (Cloud) Names() kernel.Names {
 		return kinds[name].methods != ""
 	})
 	return kernel.Names{
-		Kinds: append(creatable, products.Kinds()...), Switches: slices.Concat(switches, products.Switches()),
+		Kinds:    append(creatable, products.Kinds()...),
+		Switches: slices.Concat(switches, products.Switches(), buckets.Switches),
 	}
 }
 

@@ -31,12 +31,13 @@ func (w *world) ObserveAll(env *kernel.Env) []kernel.Observation {
 		w.touch(w.Entities[path])
 	}
 	w.Products.TouchAll()
+	w.Storage.TouchAll()
 	return w.ObserveTouched(env)
 }
 
 // ObserveTouched implements [kernel.Observable].
 func (w *world) ObserveTouched(env *kernel.Env) (seen []kernel.Observation) {
-	seen = w.Products.Observe()
+	seen = append(w.Products.Observe(), w.Storage.Observe()...)
 	if w.observed == nil || len(w.observed.touched) == 0 {
 		return seen
 	}

@@ -43,6 +43,9 @@ func (w *world) Serve(env *kernel.Env, req *kernel.Request) kernel.Response {
 	if products.Serves(req.Prefix) {
 		return scope{w, env}.products().Serve(req)
 	}
+	if (Cloud{}).IsStore(req.Prefix) {
+		return w.Storage.Serve(env, req, w.SecretKey)
+	}
 	if req.Access == kernel.AccessNone {
 		return errUnauthorized.response()
 	}

@@ -31,6 +31,7 @@ func (w *world) View(env *kernel.Env) kernel.View {
 	}
 	walk(root)
 	view.Objects = append(view.Objects, s.products().Objects(names)...)
+	view.Objects = append(view.Objects, w.Storage.Objects()...)
 	for i, id := range w.Log {
 		if r := w.Requests[id]; r.Finished.IsZero() || i >= len(w.Log)-kernel.RecentJobs {
 			command := cmp.Or(r.Work.Action, string(r.Work.Verb)) + "_" + r.Targets[0].Kind

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/buckets"
 	"github.com/settle/settle/internal/sim/ionos/products"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/twin"
@@ -38,6 +39,8 @@ type world struct {
 	Origins origins `json:"origins,omitzero"`
 	// Products holds the objects of the other JSON APIs.
 	Products products.Store `json:"products,omitzero"`
+	// Storage holds the buckets.
+	Storage buckets.Store `json:"storage,omitzero"`
 
 	observed *observed
 }

@@ -17,15 +17,20 @@ func readBody(cloud Cloud, r *http.Request, req *Request) *Response {
 	if r.Body == nil {
 		return nil
 	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, MaxBodyBytes+1))
+	limit := MaxBodyBytes
+	_, isStore := cloud.(objectStore)
+	if isStore {
+		limit = MaxObjectBytes
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, int64(limit)+1))
 	switch {
 	case err != nil:
 		return new(cloud.Refusal(http.StatusBadRequest, "the request body could not be read"))
-	case len(body) > MaxBodyBytes:
+	case len(body) > limit:
 		return new(cloud.Refusal(
-			http.StatusRequestEntityTooLarge, fmt.Sprintf("the request body is larger than %d bytes", MaxBodyBytes),
+			http.StatusRequestEntityTooLarge, fmt.Sprintf("the request body is larger than %d bytes", limit),
 		))
-	case nestsTooDeep(body):
+	case !isStore && nestsTooDeep(body):
 		return new(cloud.Refusal(
 			http.StatusBadRequest, fmt.Sprintf("the request body nests deeper than %d levels", MaxBodyDepth),
 		))

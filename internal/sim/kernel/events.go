@@ -35,6 +35,8 @@ const (
 	PortsOpened      EventKind = "ports-opened" // with Ports
 	PortsClosed      EventKind = "ports-closed"
 	ProtectionLifted EventKind = "protection-lifted"
+	MadePublic       EventKind = "made-public" // Anyone may do something with a bucket.
+	MadePrivate      EventKind = "made-private"
 
 	Selected   EventKind = "selected" // with By
 	Deselected EventKind = "deselected"

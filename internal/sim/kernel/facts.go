@@ -15,6 +15,8 @@ type Facts struct {
 	// Settings must change only when this object does, so they name other objects by id.
 	Settings  map[string]string
 	Protected bool
+	// Guards name protections that are lifted one by one, and PublicAccess what anyone may do with a bucket.
+	Guards, PublicAccess []string
 	// HoldsData is set for a disk, and for whatever else takes data with it when it goes.
 	HoldsData bool
 	// Boots and Wipes count the starts of a server, and the times that data was overwritten.
@@ -126,6 +128,11 @@ func tellChanges(before, after *Facts, say func(Event)) {
 	if before.Protected && !after.Protected {
 		say(Event{Kind: ProtectionLifted})
 	}
+	for _, guard := range before.Guards {
+		if !slices.Contains(after.Guards, guard) {
+			say(Event{Kind: ProtectionLifted, Detail: guard})
+		}
+	}
 	if after.Wipes > before.Wipes {
 		say(Event{Kind: Rebuilt})
 		say(Event{Kind: DataLost, Detail: string(Rebuilt)})
@@ -143,6 +150,7 @@ func tellGainsAndLosses(before, after *Facts, say func(Event)) {
 	case !before.Running && after.Running:
 		say(Event{Kind: Started})
 	}
+	tellDifference(before.PublicAccess, after.PublicAccess, MadePrivate, MadePublic, detailed(say))
 	tellDifference(before.Serving, after.Serving, ServiceDown, ServiceUp, detailed(say))
 	tellDifference(before.Addresses, after.Addresses, AddressLost, AddressGained, func(kind EventKind, a Address) {
 		say(Event{Kind: kind, Detail: a.Text, Public: a.Public})

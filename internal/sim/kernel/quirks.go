@@ -44,6 +44,9 @@ type variant struct {
 
 func newVariant(cloud Cloud, options *Options) variant {
 	v := variant{seed: options.Seed, rate: options.Faults.Quirk}
+	if _, isStore := cloud.(objectStore); isStore {
+		v.rate = 0
+	}
 	if quirky, ok := cloud.(Quirky); ok && v.rate > 0 {
 		v.Quirks = quirky.Quirks()
 	}

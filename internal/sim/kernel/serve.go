@@ -62,7 +62,7 @@ func (s *Sim) route(r *http.Request) (Cloud, *Request) {
 		for _, prefix := range cloud.Prefixes() {
 			path, found := strings.CutPrefix(whole, prefix)
 			if found && (path == "" || path[0] == '/') {
-				return cloud, &Request{
+				return under(cloud, prefix), &Request{
 					Method: r.Method, Origin: scheme + r.Host, Prefix: prefix, Path: path,
 					Query: r.URL.Query(), Header: r.Header,
 				}
@@ -72,11 +72,11 @@ func (s *Sim) route(r *http.Request) (Cloud, *Request) {
 	return nil, nil
 }
 
-// credential is the bearer token, or the encoded user and password.
+// credential is the bearer token, the encoded user and password, or the access key.
 func credential(header http.Header) string {
 	scheme, value, _ := strings.Cut(strings.TrimSpace(header.Get("Authorization")), " ")
 	if !strings.EqualFold(scheme, "Bearer") && !strings.EqualFold(scheme, "Basic") {
-		return ""
+		return SignatureOf(header).AccessKey
 	}
 	return strings.TrimSpace(value)
 }
@@ -84,7 +84,7 @@ func credential(header http.Header) string {
 func (s *Sim) dispatch(cloud Cloud, req *Request, token string, refusal *Response) outcome {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	id := ProjectID(token)
+	id := s.projectOf(cloud, token)
 	p := s.project(id)
 	req.Access = p.access
 	if token == "" {

@@ -4,6 +4,7 @@ package twin
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,7 +27,13 @@ type Source struct {
 	// Knows reports whether the caller holds a secret anyway, as in a state. A plan would show any other
 	// value as drift, so the capture keeps those. All others are replaced. It may be nil.
 	Knows func(secret string) bool
+	// Buckets holds the buckets that the caller has in a state: the contents of their objects by key,
+	// which are empty where it lacks them.
+	Buckets map[string]map[string]string
 }
+
+// NoLogin is the status of a [Fetch] that sent nothing, since it has no credentials for that API.
+const NoLogin = 0
 
 // ErrUnauthorized is in the error of a survey whose credentials the API refused.
 var ErrUnauthorized = errors.New("the API refused the credentials")
@@ -61,7 +68,7 @@ func (s *Survey) Read(ctx context.Context, get Fetch, path string, into any) boo
 		s.err = fmt.Errorf("reading %s: %w", name, err)
 	case status == http.StatusUnauthorized:
 		s.err = fmt.Errorf("reading %s: %w", name, ErrUnauthorized)
-	case status == http.StatusGone:
+	case status == http.StatusGone, status == NoLogin:
 	case status == http.StatusForbidden || status == http.StatusNotFound || status == http.StatusNotImplemented:
 		s.Gap("%s could not be read (%d %s), so the twin lacks it", name, status, http.StatusText(status))
 	case status != http.StatusOK:
@@ -74,6 +81,22 @@ func (s *Survey) Read(ctx context.Context, get Fetch, path string, into any) boo
 	}
 	return false
 }
+
+// Ask returns an answer that need not be JSON. Its status is [NoLogin] once the survey has failed.
+func (s *Survey) Ask(ctx context.Context, path string) (body []byte, status int) {
+	if s.err != nil {
+		return nil, NoLogin
+	}
+	body, status, err := s.Get(ctx, path)
+	if err != nil {
+		s.Fail(fmt.Errorf("reading %s: %w", path, err))
+	}
+	s.answered = s.answered || status == http.StatusOK
+	return body, status
+}
+
+// Fail ends the survey, unless it has failed before.
+func (s *Survey) Fail(err error) { s.err = cmp.Or(s.err, err) }
 
 // Gap records something that the capture lacks.
 func (s *Survey) Gap(format string, args ...any) {

@@ -122,6 +122,8 @@ func (s *Server) Environment() []string {
 		"HCLOUD_TOKEN=" + Token,
 		"IONOS_API_URL=" + s.URL + sim.IonosPath,
 		"IONOS_TOKEN=" + Token,
+		"IONOS_S3_ACCESS_KEY=" + Token,
+		"IONOS_S3_SECRET_KEY=" + Token,
 	}
 }
 

@@ -21,6 +21,8 @@ const (
 
 	connectLimit = 15 * time.Second
 	answerLimit  = 60 * time.Second
+	// slowestUpload, in bytes a second, lengthens that limit for a large request.
+	slowestUpload = 32 << 10
 )
 
 // Unanswered is the error of a write that may or may not have taken effect.
@@ -52,7 +54,7 @@ type attempt struct {
 // while that is safe. It returns a success, a [Final] answer or an error.
 func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx, name := req.Context(), req.Method+" "+req.URL.Path
-	body, err := drain(req.Body)
+	body, err := bodyOf(req)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +105,7 @@ func (a *API) outage(down time.Duration, last string) error {
 		a.dialect.Name, down.Round(time.Second), last)
 }
 
-func (a *API) send(req *http.Request, body []byte) attempt {
+func (a *API) send(req *http.Request, body payload) attempt {
 	ctx, began := req.Context(), time.Now()
 	pacer := a.pacer(a.dialect.Bucket(req))
 	ticket, err := pacer.take(ctx)
@@ -135,7 +137,7 @@ func (a *API) send(req *http.Request, body []byte) attempt {
 }
 
 // exchange reads the whole answer, so that one cut short counts as none.
-func (a *API) exchange(req *http.Request, body []byte) (*http.Response, []byte, error) {
+func (a *API) exchange(req *http.Request, body payload) (*http.Response, []byte, error) {
 	ctx := req.Context()
 	if isWrite(req) {
 		// Hanging up on a write would lose the id of whatever it made.
@@ -143,17 +145,20 @@ func (a *API) exchange(req *http.Request, body []byte) (*http.Response, []byte, 
 		ctx, cancel = Linger(ctx)
 		defer cancel()
 	}
-	limit := answerLimit
+	limit := answerLimit + time.Duration(body.size/slowestUpload)*time.Second
 	if isShortcut(ctx) {
 		limit = shortcutAnswerLimit
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	out := req.Clone(ctx)
-	out.Body, out.ContentLength, out.Close = http.NoBody, int64(len(body)), false
-	if len(body) > 0 {
-		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-		out.Body = io.NopCloser(bytes.NewReader(body))
+	out.Body, out.ContentLength, out.Close = http.NoBody, body.size, false
+	if body.size > 0 {
+		content, err := body.open()
+		if err != nil {
+			return nil, nil, Permanent(err)
+		}
+		out.Body, out.GetBody = content, body.open
 	}
 	response, err := a.next.RoundTrip(out)
 	if err != nil {
@@ -165,6 +170,22 @@ func (a *API) exchange(req *http.Request, body []byte) (*http.Response, []byte, 
 	}
 	response.Body, response.Request = io.NopCloser(bytes.NewReader(answer)), req
 	return response, answer, nil
+}
+
+// payload is a request's body, which each try reads anew.
+type payload struct {
+	open func() (io.ReadCloser, error)
+	size int64
+}
+
+// bodyOf holds in memory only what cannot be read again.
+func bodyOf(req *http.Request) (payload, error) {
+	if req.GetBody != nil && req.Body != nil && req.ContentLength > 0 {
+		return payload{req.GetBody, req.ContentLength}, req.Body.Close()
+	}
+	content, err := drain(req.Body)
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
+	return payload{open, int64(len(content))}, err
 }
 
 func drain(body io.ReadCloser) ([]byte, error) {

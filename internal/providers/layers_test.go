@@ -23,6 +23,7 @@ var forbidden = map[string]string{
 	"hetzner/cloud":    `settle/internal/(tfkit|ionos|sim|hetzner/provider)|hashicorp`,
 	"ionos/api":        `settle/internal/(tfkit|hetzner|sim|ionos)|hashicorp`,
 	"ionos/cloud":      `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
+	"ionos/managed":    `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
 	"hetzner/provider": `settle/internal/(ionos|sim)|^net/http$`,
 	"ionos/provider":   `settle/internal/(hetzner|sim)`,
 	"sim":              `settle/internal/(converge|tfkit|hetzner|ionos|providers)|hashicorp|hetznercloud|ionos-cloud`,

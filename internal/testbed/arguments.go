@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/settle/settle/internal/providers"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -80,10 +81,16 @@ func (b *Bed) testImport(address, config string) *Bed {
 	if !importable {
 		return other
 	}
+	before := b.Fork(kernel.Options{})
 	other.Forget(address)
 	other.Import(address, id).Succeeds()
-	if applied := other.Converge(config).Sends(0, Writes); applied.Changes[address] != "" &&
-		applied.Changes[address] != "update" {
+	applied := other.Converge(config)
+	if declared, _ := providers.Resource(typeOf(address)); len(declared.Resent) == 0 {
+		applied.Sends(0, Writes)
+	} else if differences := other.Differences(before); len(differences) > 0 {
+		b.T.Errorf("sending the secrets again after an import changes the cloud: %q", differences)
+	}
+	if applied.Changes[address] != "" && applied.Changes[address] != "update" {
 		b.T.Errorf("after an import the plan is to %s", applied.Changes[address])
 	}
 	return other

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
 // DataSource is one data source of a provider whose client is a C.
@@ -43,8 +44,12 @@ func (d *dataSourceAdapter[C]) ValidateConfig(
 }
 
 func (d *dataSourceAdapter[C]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	s, report := d.DataSource.Schema, Report{&resp.Diagnostics}
-	config := s.decode(req.Config.Raw)
+	d.lookUp(ctx, Report{&resp.Diagnostics}, req.Config.Raw, &resp.State.Raw)
+}
+
+func (d *dataSourceAdapter[C]) lookUp(ctx context.Context, report Report, raw tftypes.Value, result *tftypes.Value) {
+	s := d.DataSource.Schema
+	config := s.decode(raw)
 	ctx, leave := d.host.run.Load().activity.Join(ctx)
 	defer leave()
 	_, err := operate(ctx, report, d.host.Timeout, func(ctx context.Context) error {
@@ -54,7 +59,7 @@ func (d *dataSourceAdapter[C]) Read(ctx context.Context, req datasource.ReadRequ
 		}
 		found, err := d.DataSource.Read(ctx, client, config)
 		if err == nil {
-			resp.State.Raw = s.encode(config.With(s.coerce(found.spelledAs(config))), req.Config.Raw.Type())
+			*result = s.encode(config.With(s.coerce(found.spelledAs(config))), raw.Type())
 		}
 		return err
 	})

@@ -23,7 +23,9 @@ type Declaration struct {
 	References []Reference
 	// Secrets are the attributes whose values must not be shown.
 	Secrets []Path
-	Server  bool
+	// Resent are the attributes that the first apply after an import sends, since no read shows them.
+	Resent []Path
+	Server bool
 	// Protection names the flag that makes the API refuse a delete, if there is one.
 	Protection string
 }
@@ -89,6 +91,9 @@ func (r Resource[C]) declaration(typeName string) Declaration {
 		}
 		if a.isSecret() {
 			d.Secrets = append(d.Secrets, at)
+		}
+		if a.resent {
+			d.Resent = append(d.Resent, at)
 		}
 	})
 	return d

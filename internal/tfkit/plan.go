@@ -141,13 +141,15 @@ func (s Schema) adopt(prior, config Object) Object {
 
 func (a Attr) adopt(prior, config any) any {
 	switch {
-	case !isKnown(config) && !a.holdsObjects(), config == Unknown:
+	case !isKnown(config) && !a.holdsObjects() && a.kind != objectKind, config == Unknown, a.resent:
 		return prior
 	case a.shared && !a.isUnset(config):
 		return a.elem.among(items(prior), items(config))
 	case a.unreadable && a.holdsObjects() && isEmpty(config):
 		return config
-	case a.unreadable && !a.holdsObjects() && (isEmpty(prior) || a.identical(prior, a.fallback)):
+	case a.unreadable && a.holdsObjects() && a.replaces && isEmpty(prior) && isKnown(config):
+		return config // Only a create takes the block, and no read shows it.
+	case a.unreadable && !a.holdsObjects() && isKnown(config) && (isEmpty(prior) || a.identical(prior, a.fallback)):
 		if planned := (planner{}).value(a, "", prior, config, false); planned != Unknown {
 			return planned
 		}

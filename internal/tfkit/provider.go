@@ -61,8 +61,10 @@ type Provider[C any] struct {
 
 	Resources   []Resource[C]
 	DataSources []DataSource[C]
-	Actions     []Action[C]
-	Functions   []func() function.Function
+	// Ephemerals are lookups whose results reach neither plan nor state.
+	Ephemerals []DataSource[C]
+	Actions    []Action[C]
+	Functions  []func() function.Function
 }
 
 // host serves a [Provider] to the framework, and its client to the adapters.

@@ -21,6 +21,9 @@ import (
 // their own: name the set.
 type Report struct{ diagnostics *diag.Diagnostics }
 
+// Silent is a report that nobody reads.
+func Silent() Report { return Report{new(diag.Diagnostics)} }
+
 // Fail reports an error.
 func (r Report) Fail(place, summary, detail string, args ...any) {
 	r.add(place, diag.NewErrorDiagnostic(summary, fmt.Sprintf(detail, args...)))

@@ -10,6 +10,7 @@ package tfkit
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Schema is a set of attributes and blocks by name.
@@ -44,7 +45,7 @@ type Attr struct {
 
 	fallback, revert            any
 	replaces, unreadable, local bool
-	link, shared, owns          bool
+	link, shared, owns, resent  bool
 	exact, unordered            bool
 	same                        func(a, b string) bool
 	store                       func(string) string
@@ -140,6 +141,13 @@ func (a Attr) Replaces() Attr { a.replaces = true; return a }
 // the configuration is taken to be right about it.
 func (a Attr) Unreadable() Attr { a.unreadable = true; return a }
 
+// Resent is [Attr.Unreadable] for a secret that an update can set. The first plan after an import updates it:
+// were it taken to be right, a later edit would plan nothing, and the old password would stay in force.
+func (a Attr) Resent() Attr { a.resent = true; return a.Unreadable() }
+
+// Essential reports whether the value must be given, or can only change with a replacement.
+func (a Attr) Essential() bool { return a.required || a.leastItems > 0 || a.replaces }
+
 // Local marks a setting that only steers the provider. A change to nothing else
 // is saved with no call to the resource.
 func (a Attr) Local() Attr { a.local = true; return a }
@@ -218,6 +226,9 @@ func (a Attr) Computed() Attr {
 	return out
 }
 
+// AsSet turns a list into a set.
+func (a Attr) AsSet() Attr { a.kind = setKind; return a }
+
 // Block returns a collection of objects as a block again, for a data source that has it so.
 func (a Attr) Block() Attr { return a.asBlock() }
 
@@ -245,6 +256,24 @@ func (s Schema) Without(names ...string) Schema {
 		delete(out, name)
 	}
 	return out
+}
+
+// Edit returns the schema with the attribute at a path, such as "upstream.host", changed, or dropped if change is nil.
+func (s Schema) Edit(path string, change func(Attr) Attr) Schema {
+	name, rest, deeper := strings.Cut(path, ".")
+	a := s.attr(name)
+	switch {
+	case !deeper && change == nil:
+		return s.Without(name)
+	case !deeper:
+		a = change(a)
+	case a.elem != nil:
+		elem := *a.elem
+		elem.fields, a.elem = elem.fields.Edit(rest, change), &elem
+	default:
+		a.fields = a.fields.Edit(rest, change)
+	}
+	return s.With(Schema{name: a})
 }
 
 // Searchable returns the schema with some attributes made optional, as a data source's arguments are.

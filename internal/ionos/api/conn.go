@@ -75,6 +75,9 @@ func Connect(p Product, s Settings, lastWork func(context.Context, []string) tim
 // Name is the endpoint's [Settings.Name].
 func (c *Conn) Name() string { return c.settings.Name }
 
+// Base is the URL that paths are added to.
+func (c *Conn) Base() string { return c.base }
+
 // Username is the user whom the settings name, if they do.
 func (c *Conn) Username() string { return c.settings.Username }
 

@@ -59,6 +59,8 @@ func (r *refusal) Error() string {
 		return text + ". Check the token (IONOS_TOKEN), or the username and password"
 	case !r.fromAPI():
 		return text + ", not in the API's format. Check the provider's endpoint"
+	case r.status == http.StatusForbidden && strings.Contains(text, "paas-feature"):
+		return text + ". The contract lacks this product: ask IONOS to enable it"
 	case r.status == http.StatusForbidden && !deleteProtected(text):
 		return text + ". The user may have read-only access, or lack a privilege: " +
 			"check the user's groups and their shares"
@@ -73,6 +75,14 @@ func (r *refusal) Is(target error) bool {
 	}
 	return target == converge.ErrNotFound && r.fromAPI() &&
 		(r.status == http.StatusNotFound || strings.Contains(r.reason(), "The access key cannot be found"))
+}
+
+// Status is that of the API's final answer behind an error, or 0.
+func Status(err error) int {
+	if r, refused := errors.AsType[*refusal](err); refused {
+		return r.status
+	}
+	return 0
 }
 
 // Objected reports whether the API turned a write down on its merits, at once.

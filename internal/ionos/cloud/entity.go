@@ -41,6 +41,25 @@ func (p Props) Strings(name string) []string { return lists.Each(p.list(name), t
 // Objects returns a list of objects.
 func (p Props) Objects(name string) []Props { return lists.Each(p.list(name), AsProps) }
 
+// At returns the value at a path such as "metadata.fqdn".
+func (p Props) At(path string) any {
+	if name, rest, deeper := strings.Cut(path, "."); deeper {
+		return p.Nested(name).At(rest)
+	}
+	return p[path]
+}
+
+// Put sets the value at such a path.
+func (p Props) Put(path string, value any) {
+	name, rest, deeper := strings.Cut(path, ".")
+	if deeper {
+		nested := p.Nested(name).With(nil)
+		nested.Put(rest, value)
+		value = nested
+	}
+	p[name] = value
+}
+
 // With returns a copy with values added or replaced.
 func (p Props) With(more Props) Props {
 	merged := Props{}

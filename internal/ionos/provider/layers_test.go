@@ -12,9 +12,10 @@ import (
 
 func TestSubjectsImportOnlyWhatTheyBuildOn(t *testing.T) {
 	buildsOn := map[string][]string{
-		"networks":  {"firewalls"},
-		"balancers": {"networks"},
-		"servers":   {"firewalls", "networks", "volumes"},
+		"networks":    {"firewalls"},
+		"balancers":   {"networks"},
+		"servers":     {"firewalls", "networks", "volumes"},
+		"autoscaling": {"volumes"},
 	}
 	files, _ := filepath.Glob("*/*.go") // The pattern is well formed.
 	if len(files) == 0 {
@@ -27,7 +28,7 @@ func TestSubjectsImportOnlyWhatTheyBuildOn(t *testing.T) {
 		}
 		for _, imported := range found.Imports {
 			_, other, isSubject := strings.Cut(imported, "/ionos/provider/")
-			if isSubject && !slices.Contains(append(buildsOn[subject], "kit", "access"), other) {
+			if isSubject && !slices.Contains(append(buildsOn[subject], "kit", "product", "access"), other) {
 				t.Errorf("%s imports %s", subject, other)
 			}
 		}

@@ -5,7 +5,10 @@ package access
 import (
 	"context"
 
+	"github.com/settle/settle/internal/converge"
+	"github.com/settle/settle/internal/ionos/api"
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/ionos/managed"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -13,6 +16,11 @@ import (
 type Account struct {
 	cloud       endpoints[cloud.Client]
 	Environment tfkit.Environment
+
+	// The clients of managed services are made when they are first needed.
+	services converge.Memo[string, *managed.Client]
+	settings api.Settings
+	insecure bool
 }
 
 // In returns the Cloud API's client for a location.
@@ -31,11 +39,21 @@ func Configure(environment tfkit.Environment, config tfkit.Object, report tfkit.
 		return nil, err
 	}
 	clients, err := connect(environment, report, settings, file, cloud.Product, cloud.New)
-	return &Account{cloud: clients, Environment: environment}, err
+	return &Account{
+		cloud: clients, Environment: environment, settings: settings, insecure: skipsTLSCheck(environment, config),
+	}, err
 }
 
-// Fetch returns the Cloud API's own answer to a GET, from the global endpoint.
+// Fetch returns the Cloud API's own answer to a GET, from the global endpoint. In place of a path it also takes
+// a managed service's URL on the real cloud, and asks that service wherever it is configured to be.
 func (a *Account) Fetch(ctx context.Context, path string) (body []byte, status int, err error) {
+	if service, location, below, found := managed.At(path); found {
+		client, err := a.Service(ctx, service, location)
+		if err != nil {
+			return nil, 0, err
+		}
+		return client.Fetch(ctx, below)
+	}
 	client, err := a.In("")
 	if err != nil {
 		return nil, 0, err

@@ -37,15 +37,19 @@ func logIn(
 		return settings, file, errors.New("the token or the contract number has white space in it: " +
 			"check that it was copied whole, on one line")
 	}
-	// Anything unclear keeps the check on.
-	insecure, _ := strconv.ParseBool(tfkit.Clean(environment.Getenv("IONOS_ALLOW_INSECURE")))
-	if !config.Null("insecure") {
-		insecure = config.Bool("insecure")
-	}
 	for i := range file.endpoints {
-		file.endpoints[i].SkipTLSVerify = file.endpoints[i].SkipTLSVerify || insecure
+		file.endpoints[i].SkipTLSVerify = file.endpoints[i].SkipTLSVerify || skipsTLSCheck(environment, config)
 	}
 	return settings, file, nil
+}
+
+func skipsTLSCheck(environment tfkit.Environment, config tfkit.Object) bool {
+	if !config.Null("insecure") {
+		return config.Bool("insecure")
+	}
+	// Anything unclear keeps the check on.
+	insecure, _ := strconv.ParseBool(tfkit.Clean(environment.Getenv("IONOS_ALLOW_INSECURE")))
+	return insecure
 }
 
 func hasLogin(s api.Settings) bool { return s.Token != "" || s.Username != "" && s.Password != "" }

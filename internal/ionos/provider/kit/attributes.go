@@ -86,6 +86,9 @@ func LANNumber(doc string) Field {
 	return Number(doc, 1, 1<<31-1).Required().RefersTo("ionoscloud_lan")
 }
 
+// Weekdays are spelled as the APIs have them.
+var Weekdays = []string{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"}
+
 // ServerTypes are the resources that a server's id may belong to.
 var ServerTypes = []string{
 	"ionoscloud_server", "ionoscloud_vcpu_server", "ionoscloud_cube_server", "ionoscloud_gpu_server",

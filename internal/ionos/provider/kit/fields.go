@@ -24,18 +24,23 @@ const (
 type Field struct {
 	Attr   tfkit.Attr
 	phases Phase
-	// property is the API's name, if that is not the attribute's in camel case.
+	// property is the API's name, if that is not the attribute's in camel case. It may be a path, such as "psk.key".
 	property string
 	// nested are the fields of a block; single means that the API has one object, not a list.
 	nested Fields
 	single bool
+	// object means that the attribute, too, is one object and not a list of blocks.
+	object bool
+	// lenient fields keep their value when an answer lacks the property.
+	lenient bool
 	// nullable properties are unset by null, and take no "" or 0.
 	nullable bool
 	// Sticky ones are read only while the state has no value.
 	Sticky bool
 	// fallback is the default, which a property that reads as null has.
 	fallback any
-	Send     func(any) any
+	// Send and Receive convert a value on its way to the API and back.
+	Send, Receive func(any) any
 }
 
 // Prop is a property that can be written at any time.
@@ -64,6 +69,18 @@ func (f Field) With(change func(tfkit.Attr) tfkit.Attr) Field { f.Attr = change(
 
 // Unreadable marks a property that reads back as null.
 func (f Field) Unreadable() Field { return f.With(tfkit.Attr.Unreadable).Without(InRead) }
+
+// Resent is [Field.Unreadable] for a secret that an update can set. See [tfkit.Attr.Resent].
+func (f Field) Resent() Field { return f.With(tfkit.Attr.Resent).Without(InRead) }
+
+// Sensitive hides the value in plans and messages.
+func (f Field) Sensitive() Field { return f.With(tfkit.Attr.Sensitive) }
+
+// Same says when two texts mean the same.
+func (f Field) Same(same func(a, b string) bool) Field { f.Attr = f.Attr.Same(same); return f }
+
+// Check adds rules for the value.
+func (f Field) Check(checks ...tfkit.Check) Field { f.Attr = f.Attr.Check(checks...); return f }
 
 // Required makes the attribute required.
 func (f Field) Required() Field { return f.With(tfkit.Attr.Required) }
@@ -143,6 +160,13 @@ func Block(doc string, nested Fields) Field {
 	return f
 }
 
+// Object is a required nested attribute.
+func Object(doc string, nested Fields) Field {
+	f := Prop(tfkit.Nested(doc, nested.Schema()).Required())
+	f.nested, f.single, f.object = nested, true, true
+	return f
+}
+
 // BlockSet is a set of nested objects.
 func BlockSet(doc string, nested Fields) Field {
 	f := Blocks(doc, nested)
@@ -154,6 +178,13 @@ func BlockSet(doc string, nested Fields) Field {
 func Outputs(doc string, nested Fields) Field {
 	f := Output(tfkit.List(doc, tfkit.Nested("", nested.Schema().Computed())).Plain())
 	f.nested = nested
+	return f
+}
+
+// OutputObject is the same where the API has one object.
+func OutputObject(doc string, nested Fields) Field {
+	f := Outputs(doc, nested)
+	f.single = true
 	return f
 }
 
@@ -178,6 +209,19 @@ func (fs Fields) Schema() tfkit.Schema {
 		schema[name] = f.Attr
 	}
 	return schema
+}
+
+// Lenient returns fields that an answer cannot empty where no configuration could, or where that would replace
+// the object. APIs leave properties out, and a database must not be replaced for it.
+func (fs Fields) Lenient() Fields {
+	out := Fields{}
+	for name, f := range fs {
+		if f.lenient = f.Attr.Essential(); f.nested != nil {
+			f.nested = f.nested.Lenient()
+		}
+		out[name] = f
+	}
+	return out
 }
 
 // With returns a copy with fields added or replaced.

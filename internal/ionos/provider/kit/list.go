@@ -23,7 +23,7 @@ func ListSource(k Kind, doc, attribute string, item tfkit.Schema, says Headlines
 			if err != nil {
 				return nil, err
 			}
-			collection, id := cloud.Ref{Path: k.Path.Of(config), Depth: k.Depth}, k.Name
+			collection := cloud.Ref{Path: k.Path.Of(config), Depth: k.Depth}
 			all, err := c.List(ctx, collection, filtersOf(config))
 			if err != nil {
 				return nil, &tfkit.Headed{Headline: says.ByID, Cause: err}
@@ -38,10 +38,7 @@ func ListSource(k Kind, doc, attribute string, item tfkit.Schema, says Headlines
 					return nil, err
 				}
 			}
-			for _, name := range k.Path.attributes() {
-				id = config.String(name)
-			}
-			return tfkit.Object{"id": id, attribute: items, "entries": len(items)}, nil
+			return tfkit.Object{"id": k.Path.LastID(config, k.Name), attribute: items, "entries": len(items)}, nil
 		},
 	}
 }

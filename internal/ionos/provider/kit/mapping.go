@@ -15,21 +15,30 @@ func (fs Fields) Decode(p cloud.Props, known tfkit.Object) tfkit.Object {
 		if f.phases&InRead == 0 || f.Sticky && tfkit.Given(known[name]) {
 			continue
 		}
-		property := f.propertyOf(name)
-		switch {
-		case f.nested == nil && p[property] == nil:
-			o[name] = f.fallback
-		case f.nested == nil:
-			o[name] = p[property]
-		case f.single && len(p.Nested(property)) > 0:
-			o[name] = []tfkit.Object{f.nested.Decode(p.Nested(property), nil)}
-		default:
-			o[name] = lists.Each(p.Objects(property), func(item cloud.Props) tfkit.Object {
-				return f.nested.Decode(item, nil)
-			})
+		if value := p.At(f.propertyOf(name)); value != nil || !f.lenient {
+			o[name] = f.decode(value)
 		}
 	}
 	return o
+}
+
+func (f Field) decode(value any) any {
+	one := func(item any) tfkit.Object { return f.nested.Decode(cloud.AsProps(item), nil) }
+	switch {
+	case value == nil && (f.nested == nil || f.object):
+		return f.fallback
+	case f.Receive != nil:
+		return f.Receive(value)
+	case f.nested == nil:
+		return value
+	case f.object:
+		return one(value)
+	case f.single && len(cloud.AsProps(value)) > 0:
+		return []tfkit.Object{one(value)}
+	default:
+		items, _ := value.([]any)
+		return lists.Each(items, one)
+	}
 }
 
 // TextOf is the field's value in an entity, as text.
@@ -39,6 +48,9 @@ func (f Field) TextOf(name string, e cloud.Entity) string {
 	}
 	return e.Properties.String(f.propertyOf(name))
 }
+
+// Property is the API's name for one of the fields.
+func (fs Fields) Property(name string) string { return fs[name].propertyOf(name) }
 
 // EntityID as a property's name stands for the entity's id.
 const EntityID = "#id"
@@ -53,10 +65,27 @@ func (fs Fields) Encode(o tfkit.Object, in Phase) cloud.Props {
 	p := cloud.Props{}
 	for name, f := range fs {
 		if value := f.value(o[name]); f.phases&in != 0 && value != nil {
-			p[f.propertyOf(name)] = value
+			p.Put(f.propertyOf(name), value)
 		}
 	}
 	return p
+}
+
+// Readable returns those of an object's arguments that reads can show.
+func (fs Fields) Readable(o tfkit.Object) tfkit.Object {
+	shown := tfkit.Object{}
+	for name, f := range fs {
+		switch object, alone := o[name].(tfkit.Object); {
+		case f.phases&InRead == 0, f.phases == InRead:
+		case alone:
+			shown[name] = f.nested.Readable(object)
+		case f.nested != nil:
+			shown[name] = lists.Each(tfkit.Objects(o[name]), f.nested.Readable)
+		default:
+			shown[name] = o[name]
+		}
+	}
+	return shown
 }
 
 // Changes maps to properties what an update alters, clearing what it removes.
@@ -71,7 +100,7 @@ func (fs Fields) Changes(prior, planned tfkit.Object) cloud.Props {
 		if value == nil && !f.nullable {
 			value = emptyLike(prior[name])
 		}
-		p[f.propertyOf(name)] = value
+		p.Put(f.propertyOf(name), value)
 	}
 	return p
 }
@@ -86,6 +115,9 @@ func (f Field) value(value any) any {
 	}
 	if f.nested == nil {
 		return value
+	}
+	if object, alone := value.(tfkit.Object); alone {
+		return f.nested.Encode(object, InCreate)
 	}
 	items := lists.Each(tfkit.Objects(value), func(item tfkit.Object) cloud.Props {
 		return f.nested.Encode(item, InCreate)

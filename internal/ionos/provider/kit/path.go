@@ -39,6 +39,14 @@ func (p Path) Of(o tfkit.Object) (filled string) {
 	return filled
 }
 
+// LastID returns the object's last id along the path, or else the fallback.
+func (p Path) LastID(o tfkit.Object, fallback string) string {
+	if names := p.attributes(); len(names) > 0 {
+		return o.String(names[len(names)-1])
+	}
+	return fallback
+}
+
 // Ref is the object at the filled path.
 func (p Path) Ref(o tfkit.Object) cloud.Ref { return cloud.Ref{Path: p.Of(o)} }
 

@@ -35,6 +35,9 @@ type Search struct {
 	Says Headlines
 }
 
+// PartialMatch is the argument that loosens a search by name.
+var PartialMatch = tfkit.Bool("Whether the name may be a part of the object's.").Optional()
+
 // SourceTimeouts is accepted for the sake of existing configurations.
 var SourceTimeouts = func() tfkit.Schema {
 	limits := tfkit.Schema{}
@@ -60,7 +63,7 @@ func (k Kind) DataSource(s Search) DataSource {
 		schema["location"] = k.Fields["location"].Attr.Computed().OptionalComputed()
 	}
 	if s.Partial {
-		schema["partial_match"] = tfkit.Bool("Whether the name may be a part of the object's.").Optional()
+		schema["partial_match"] = PartialMatch
 	}
 	k.Parts = slices.Concat(k.Parts, s.Parts)
 	return DataSource{
@@ -81,18 +84,43 @@ func (k Kind) DataSource(s Search) DataSource {
 }
 
 func (k Kind) find(ctx context.Context, here Place, s Search, config tfkit.Object) (cloud.Entity, error) {
-	says := s.Headlines()
 	if s.Implied != nil && !config.Has("id") && !slices.ContainsFunc(s.By, config.Has) {
 		config = config.With(s.Implied(here.Client))
 	}
+	among := Candidates{
+		Fields: k.Fields, Path: k.Path,
+		ByID: func() (cloud.Entity, error) { return here.Find(ctx, here.Ref) },
+		All: func() ([]cloud.Entity, error) {
+			return here.List(ctx, cloud.Ref{Path: k.Path.Of(config), Depth: k.Depth}, nil)
+		},
+	}
+	if s.Inherits {
+		among.Locations = func(wanted string) []string { return here.ImageLocations(ctx, wanted) }
+	}
+	return s.Find(among, config)
+}
+
+// Candidates are the objects that a search chooses from.
+type Candidates struct {
+	Fields Fields
+	Path   Path
+	ByID   func() (cloud.Entity, error)
+	All    func() ([]cloud.Entity, error)
+	// Locations, if set, returns those that count as the wanted one.
+	Locations func(wanted string) []string
+}
+
+// Find returns the one object that a data source's arguments describe.
+func (s Search) Find(among Candidates, config tfkit.Object) (cloud.Entity, error) {
+	says := s.Headlines()
 	criteria := slices.DeleteFunc(slices.Clone(s.By), func(name string) bool { return !config.Has(name) })
 	differs := func(e cloud.Entity, name string) bool {
-		value, wanted := k.Fields[name].TextOf(name, e), fmt.Sprint(config.Get(name))
+		value, wanted := among.Fields[name].TextOf(name, e), fmt.Sprint(config.Get(name))
+		if name == "location" && among.Locations != nil {
+			return !slices.Contains(among.Locations(wanted), value)
+		}
 		if s.Partial && config.Bool("partial_match") {
 			return !containsFold(value, wanted)
-		}
-		if name == "location" && s.Inherits {
-			return !slices.Contains(here.ImageLocations(ctx, wanted), value)
 		}
 		return !strings.EqualFold(value, wanted)
 	}
@@ -103,12 +131,12 @@ func (k Kind) find(ctx context.Context, here Place, s Search, config tfkit.Objec
 	case config.Has("id") && narrows && !s.Combines:
 		return cloud.Entity{}, Headed(says.Both, "Remove either id or %s", criteria[0])
 	case config.Has("id"):
-		live, err := here.Find(ctx, here.Ref)
+		live, err := among.ByID()
 		if err != nil {
 			return live, &tfkit.Headed{Headline: says.ByID + " " + config.String("id"), Cause: err}
 		}
 		for _, name := range criteria {
-			if value := k.Fields[name].TextOf(name, live); s.Combines && differs(live, name) {
+			if value := among.Fields[name].TextOf(name, live); s.Combines && differs(live, name) {
 				const mismatch = "%[1]s of %[2]s (UUID=%[3]s, %[1]s=%[4]s) does not match expected %[1]s"
 				return live, Headed(fmt.Sprintf(mismatch, name, says.Short, live.ID, value),
 					"Correct %s, or remove it: the id is enough", name)
@@ -116,7 +144,7 @@ func (k Kind) find(ctx context.Context, here Place, s Search, config tfkit.Objec
 		}
 		return live, nil
 	}
-	all, err := here.List(ctx, cloud.Ref{Path: k.Path.Of(config), Depth: k.Depth}, nil)
+	all, err := among.All()
 	if err != nil {
 		return cloud.Entity{}, err
 	}
@@ -124,7 +152,7 @@ func (k Kind) find(ctx context.Context, here Place, s Search, config tfkit.Objec
 		return slices.ContainsFunc(criteria, func(name string) bool { return differs(e, name) })
 	})
 	if len(criteria) == 0 {
-		criteria = k.Path.attributes()
+		criteria = among.Path.attributes()
 	}
 	return TheOnly(preferExact(found, TextAt(config, "name")), says, DescribeCriteria(config, criteria...))
 }

@@ -18,8 +18,7 @@ func kubernetesFields() kit.Fields {
 		"k8s_version": kit.Prop(tfkit.String("The Kubernetes version. A later patch of it counts as equal.").
 			OptionalComputed().Same(reached)).OrNull(),
 		"maintenance_window": kit.Block("When IONOS may update it.", kit.Fields{
-			"day_of_the_week": kit.Choice("The day.",
-				"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday").Required(),
+			"day_of_the_week": kit.Choice("The day.", kit.Weekdays...).Required(),
 			"time": kit.Prop(tfkit.String("The time in UTC, such as `03:30:00Z`.").Required().
 				Check(tfkit.Matching(`^\d\d:\d\d:\d\d`, "must look like 03:30:00Z")).
 				Same(func(a, b string) bool { return strings.TrimSuffix(a, "Z") == strings.TrimSuffix(b, "Z") })),

@@ -112,7 +112,7 @@ func AddImage(ctx context.Context, here kit.Place, volume cloud.Props, name stri
 		password = cmp.Or(password, kit.TextAt(holder, "image_password"))
 		for _, attribute := range []string{"ssh_keys", "ssh_key_path"} {
 			for i, entry := range tfkit.Strings(holder[attribute]) {
-				key, err := publicKey(entry)
+				key, err := PublicKey(entry)
 				if err != nil {
 					return fmt.Errorf("entry %d of %s %w", i+1, attribute, err)
 				}
@@ -138,9 +138,9 @@ func AddImage(ctx context.Context, here kit.Place, volume cloud.Props, name stri
 	return nil
 }
 
-// publicKey reads a key, or the file that holds one. The error never shows the
+// PublicKey reads a key, or the file that holds one. The error never shows the
 // entry, which may be a private key given by mistake.
-func publicKey(entry string) (string, error) {
+func PublicKey(entry string) (string, error) {
 	const mostBytes = 1 << 16
 	if info, err := os.Stat(entry); err == nil && info.Mode().IsRegular() && info.Size() <= mostBytes {
 		content, err := os.ReadFile(entry)

@@ -1,21 +1,35 @@
 // Package provider is the ionoscloud provider: its arguments and the list of all that it serves.
-// The packages below it declare the resources, by subject. All waiting and retrying happens in package cloud.
+// The packages below it declare the resources, by subject. All waiting and retrying happens in the layer below them.
 package provider
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/ionos/managed"
 	"github.com/settle/settle/internal/ionos/provider/access"
+	"github.com/settle/settle/internal/ionos/provider/accesskeys"
+	"github.com/settle/settle/internal/ionos/provider/autoscaling"
 	"github.com/settle/settle/internal/ionos/provider/balancers"
+	"github.com/settle/settle/internal/ionos/provider/cdn"
+	"github.com/settle/settle/internal/ionos/provider/certificates"
+	"github.com/settle/settle/internal/ionos/provider/databases"
 	"github.com/settle/settle/internal/ionos/provider/datacenters"
+	"github.com/settle/settle/internal/ionos/provider/dns"
 	"github.com/settle/settle/internal/ionos/provider/firewalls"
+	"github.com/settle/settle/internal/ionos/provider/kafka"
+	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/ionos/provider/kubernetes"
 	"github.com/settle/settle/internal/ionos/provider/networks"
+	"github.com/settle/settle/internal/ionos/provider/nfs"
+	"github.com/settle/settle/internal/ionos/provider/pipelines"
+	"github.com/settle/settle/internal/ionos/provider/registry"
 	"github.com/settle/settle/internal/ionos/provider/servers"
 	"github.com/settle/settle/internal/ionos/provider/users"
 	"github.com/settle/settle/internal/ionos/provider/volumes"
+	"github.com/settle/settle/internal/ionos/provider/vpn"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -23,7 +37,7 @@ import (
 func New(environment tfkit.Environment) tfkit.Provider[*access.Account] {
 	return tfkit.Provider[*access.Account]{
 		Name:   "ionoscloud",
-		Doc:    "Manages an IONOS Cloud contract through the Cloud API v6.",
+		Doc:    "Manages an IONOS Cloud contract, with all its products.",
 		Schema: providerSchema,
 		Configure: func(config tfkit.Object, report tfkit.Report) (*access.Account, error) {
 			return access.Configure(environment, config, report)
@@ -31,7 +45,7 @@ func New(environment tfkit.Environment) tfkit.Provider[*access.Account] {
 		Timeout: time.Hour,
 		Resume:  resume,
 		Fetch:   (*access.Account).Fetch,
-		Resources: append(servers.Resources(),
+		Resources: append(slices.Concat(servers.Resources(), productResources()),
 			servers.BootDeviceResource(),
 			balancers.ClassicResource(), balancers.NetworkResource(), balancers.NetworkRuleResource(),
 			balancers.ApplicationResource(), balancers.ApplicationRuleResource(), balancers.TargetGroupResource(),
@@ -45,7 +59,8 @@ func New(environment tfkit.Environment) tfkit.Provider[*access.Account] {
 			users.S3KeyResource(), users.BackupUnitResource(),
 			volumes.Resource(), volumes.SnapshotResource(),
 		),
-		DataSources: append(servers.Sources(),
+		Ephemerals: []kit.DataSource{kafka.Credentials()},
+		DataSources: append(slices.Concat(servers.Sources(), productSources()),
 			servers.ListSource(), servers.TemplateSource(), servers.GPUSource(), servers.GPUsSource(),
 			balancers.NetworkSource(), balancers.NetworkRuleSource(),
 			balancers.ApplicationSource(), balancers.ApplicationRuleSource(), balancers.TargetGroupSource(),
@@ -60,6 +75,22 @@ func New(environment tfkit.Environment) tfkit.Provider[*access.Account] {
 			volumes.Source(), volumes.SnapshotSource(), volumes.ImageSource(),
 		),
 	}
+}
+
+func productResources() []kit.Resource {
+	return slices.Concat(
+		certificates.Resources(), databases.Resources(), dns.Resources(), kafka.Resources(), nfs.Resources(),
+		pipelines.Resources(), registry.Resources(), vpn.Resources(),
+		[]kit.Resource{accesskeys.Resource(), autoscaling.Resource(), cdn.Resource()},
+	)
+}
+
+func productSources() []kit.DataSource {
+	return slices.Concat(
+		accesskeys.Sources(), autoscaling.Sources(), certificates.Sources(), databases.Sources(), dns.Sources(),
+		kafka.Sources(), nfs.Sources(), pipelines.Sources(), registry.Sources(), vpn.Sources(),
+		[]kit.DataSource{cdn.Source()},
+	)
 }
 
 var providerSchema = tfkit.Schema{
@@ -83,13 +114,24 @@ var unused = tfkit.String("Has no effect: Settle does not manage object storage.
 
 func resume(ctx context.Context, account *access.Account, pending []string) error {
 	for _, note := range pending {
-		c, err := account.In(cloud.EndpointOf(note))
-		if err == nil {
-			err = c.Resume(ctx, note)
-		}
-		if err != nil {
+		if err := resumeOne(ctx, account, note); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func resumeOne(ctx context.Context, account *access.Account, note string) error {
+	if work, isManaged := managed.ParseNote(note); isManaged {
+		c, err := account.Service(ctx, work.Service, work.Location)
+		if err != nil {
+			return err
+		}
+		return c.Resume(ctx, work)
+	}
+	c, err := account.In(cloud.EndpointOf(note))
+	if err != nil {
+		return err
+	}
+	return c.Resume(ctx, note)
 }

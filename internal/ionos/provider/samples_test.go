@@ -28,8 +28,8 @@ func TestSchemaIsTheOfficialOne(t *testing.T) {
 		built[name+"_"+d.Name] = true
 	}
 	resources, dataSources := testbed.TestSchema(t, name, func(typeName string) bool { return built[typeName] })
-	if resources != 32 || dataSources != 38 {
-		t.Errorf("compared %d resources and %d data sources, want 32 and 38", resources, dataSources)
+	if resources != 62 || dataSources != 88 {
+		t.Errorf("compared %d resources and %d data sources, want 62 and 88", resources, dataSources)
 	}
 }
 

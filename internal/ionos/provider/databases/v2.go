@@ -11,7 +11,7 @@ import (
 // v2Fields are what the clusters of the second APIs have in common.
 func v2Fields(service *managed.Service) kit.Fields {
 	return kit.Fields{
-		"location":    product.Location(service).Required().With(docked("Where it is, such as `de/fra`.")),
+		"location":    product.Location(service).Required().Doc("Where it is, such as `de/fra`."),
 		"name":        product.Needed("The name. It need not be unique."),
 		"description": kit.Text("What it is for."),
 		"version":     product.Needed("The version of the database."),
@@ -23,10 +23,6 @@ func v2Fields(service *managed.Service) kit.Fields {
 		"metrics_enabled":    product.Switch("Whether its metrics go to IONOS's Monitoring."),
 		"dns_name":           dnsNameOfV2,
 	}
-}
-
-func docked(doc string) func(tfkit.Attr) tfkit.Attr {
-	return func(a tfkit.Attr) tfkit.Attr { return a.Doc(doc) }
 }
 
 var instanceFields = kit.Fields{

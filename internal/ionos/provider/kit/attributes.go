@@ -86,6 +86,11 @@ func LANNumber(doc string) Field {
 	return Number(doc, 1, 1<<31-1).Required().RefersTo("ionoscloud_lan")
 }
 
+// DerivedID is the id of an object that has none in the API. It equals the one in the official provider's state.
+func DerivedID(name string) string {
+	return uuid.NewSHA1(uuid.MustParse("301385fc-0c13-5dc5-9618-a4b3080f76fe"), []byte(name)).String()
+}
+
 // Weekdays are spelled as the APIs have them.
 var Weekdays = []string{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"}
 

@@ -73,6 +73,9 @@ func (f Field) Unreadable() Field { return f.With(tfkit.Attr.Unreadable).Without
 // Resent is [Field.Unreadable] for a secret that an update can set. See [tfkit.Attr.Resent].
 func (f Field) Resent() Field { return f.With(tfkit.Attr.Resent).Without(InRead) }
 
+// Doc replaces the description.
+func (f Field) Doc(doc string) Field { f.Attr = f.Attr.Doc(doc); return f }
+
 // Sensitive hides the value in plans and messages.
 func (f Field) Sensitive() Field { return f.With(tfkit.Attr.Sensitive) }
 

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/google/uuid"
-
 	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/ionos/cloud"
 	"github.com/settle/settle/internal/ionos/provider/access"
@@ -43,12 +41,7 @@ func failoverSchema() tfkit.Schema {
 
 const lanPath = kit.DatacenterPath + "/lans/$lan_id"
 
-// failoverNamespace makes ids equal to those in existing state.
-var failoverNamespace = uuid.MustParse("301385fc-0c13-5dc5-9618-a4b3080f76fe")
-
-func failoverID(o tfkit.Object) string {
-	return uuid.NewSHA1(failoverNamespace, []byte(o.String("ip"))).String()
-}
+func failoverID(o tfkit.Object) string { return kit.DerivedID(o.String("ip")) }
 
 var errNoFailover = fmt.Errorf("the failover group was %w", converge.ErrNotFound)
 

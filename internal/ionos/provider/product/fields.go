@@ -115,13 +115,18 @@ func ParseTime(text string, layouts []string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
+// IsTime allows a time in any of the layouts.
+func IsTime(layouts ...string) tfkit.Check {
+	return tfkit.OrEmpty(tfkit.Text(func(text string) error {
+		if _, ok := ParseTime(text, layouts); !ok {
+			return errors.New("must be a time such as " + time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC).Format(layouts[0]))
+		}
+		return nil
+	}))
+}
+
 // Moment is an optional point in time.
 func Moment(doc string) kit.Field {
-	return kit.Text(doc + " Such as `2030-01-02T03:04:05Z`.").OrNull().Same(SameTime(time.RFC3339)).
-		Check(tfkit.OrEmpty(tfkit.Text(func(text string) error {
-			if _, err := time.Parse(time.RFC3339, text); err != nil {
-				return errors.New("must be a time such as 2030-01-02T03:04:05Z")
-			}
-			return nil
-		})))
+	return kit.Text(doc + " Such as `2030-01-02T03:04:05Z`.").OrNull().
+		Same(SameTime(time.RFC3339)).Check(IsTime(time.RFC3339))
 }

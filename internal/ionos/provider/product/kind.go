@@ -10,6 +10,7 @@ import (
 	"github.com/settle/settle/internal/ionos/managed"
 	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/kit"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -50,6 +51,9 @@ type Kind struct {
 	After func(*managed.Client, context.Context, managed.Ref) error
 }
 
+// Resources declares the resources of several kinds.
+func Resources(kinds ...*Kind) []kit.Resource { return lists.Each(kinds, (*Kind).Resource) }
+
 // Resource declares the kind's resource.
 func (k *Kind) Resource() kit.Resource {
 	return kit.Resource{
@@ -64,7 +68,7 @@ func (k *Kind) Resource() kit.Resource {
 		PlanDelete: k.warnOfLoss,
 		Import:     k.parseImportID,
 		ImportID:   k.importID,
-		Identity: k.Identity,
+		Identity:   k.Identity,
 		Adopt:      k.Respell,
 		List:       k.list,
 		Orphans:    k.orphans,

@@ -40,13 +40,14 @@ func (l Listing) Source() kit.DataSource {
 		found = found.Plain()
 	}
 	schema := kit.SourceSchema(l.Path, false).With(tfkit.Schema{"location": WhereToAsk, l.Attribute: found})
-	return kit.DataSource{Name: l.Name, Doc: l.Doc, Schema: schema.With(l.Arguments), Read: l.read}
+	return kit.DataSource{Name: l.Name, Doc: l.Doc, Schema: schema.With(l.Arguments), Read: l.Read}
 }
 
 // WhereToAsk is a data source's location.
 var WhereToAsk = tfkit.String("The location whose endpoint to ask, such as `de/fra`.").Optional()
 
-func (l Listing) read(ctx context.Context, account *access.Account, config tfkit.Object) (tfkit.Object, error) {
+// Read is the data source's.
+func (l Listing) Read(ctx context.Context, account *access.Account, config tfkit.Object) (tfkit.Object, error) {
 	c, err := account.Service(ctx, l.Service, config.String("location"))
 	if err != nil {
 		return nil, err

@@ -92,6 +92,6 @@ func WarnOfDowngrade(change *tfkit.Change, names ...string) {
 }
 
 // GuardData makes a replacement for any of the attributes depend on allow_replace.
-func GuardData(names ...string) func(*tfkit.Change) {
-	return func(change *tfkit.Change) { kit.GuardReplacement(change, kit.ChangedAmong(change, names...)...) }
+func GuardData(change *tfkit.Change, names ...string) {
+	kit.GuardReplacement(change, kit.ChangedAmong(change, names...)...)
 }

@@ -73,7 +73,7 @@ func expiryDate() kit.Field {
 		}
 	}
 	f := kit.Text("When it stops working, such as `2030-01-02 03:04:05Z`.").OrNull().
-		Same(product.SameTime(expiryLayouts...)).Check(tfkit.OrEmpty(product.IsTime(expiryLayouts...)))
+		Same(product.SameTime(expiryLayouts...)).Check(product.IsTime(expiryLayouts...))
 	f.Send, f.Receive = rewrite(time.RFC3339), rewrite(writtenTime)
 	return f
 }

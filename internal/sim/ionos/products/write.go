@@ -116,7 +116,7 @@ func (c call) update(k *kind, it *item) (kernel.Response, *refusal) {
 	if no := cmp.Or(checkChanges(k.fields, old, next, ""), changed.vet(k)); no != nil {
 		return kernel.Response{}, no
 	}
-	it.Picked = slices.DeleteFunc(it.Picked, func(name string) bool { return parsed[name] != nil })
+	it.Picked = slices.DeleteFunc(it.Picked, func(name string) bool { return !same(old[name], next[name]) })
 	changed.commit(k)
 	c.start(it, updating, changed.old)
 	return wire.Answer(c.updated, c.echo(k, it)), nil

@@ -25,7 +25,11 @@ func (s *Samples) TestArguments(t *testing.T, options kernel.Options) {
 			b.Converge(declared)
 			if len(v.steps) == 0 {
 				b.testImport(address, declared).Apply(support).Succeeds()
-				b.testDeletedByHand(address, declared, without)
+				if s.lasting[address] {
+					b.Converge(declared)
+				} else {
+					b.testDeletedByHand(address, declared, without)
+				}
 			}
 			start, previous := b.Fork(options), declared
 			for i, step := range v.steps {

@@ -64,11 +64,16 @@ func (b *Bed) importID(address string) (id string, importable bool) {
 	if declared.ImportID == nil {
 		return "", false
 	}
+	return declared.ImportID(b.attributesOf(address)), true
+}
+
+// attributesOf gives those of a resource in the state as text, which is empty for one that it lacks.
+func (b *Bed) attributesOf(address string) func(name string) string {
 	attributes := b.state[address].value.AsValueMap()
-	return declared.ImportID(func(name string) string {
+	return func(name string) string {
 		if value, found := attributes[name]; found && !value.IsNull() {
 			return show(value)
 		}
 		return ""
-	}), true
+	}
 }

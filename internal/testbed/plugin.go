@@ -82,6 +82,7 @@ func (p *plugin) getenv(name string) string {
 	return map[string]string{
 		"HCLOUD_TOKEN": Token, "HCLOUD_ENDPOINT": origin + sim.HcloudPath, "HETZNER_ENDPOINT": origin + sim.HetznerPath,
 		"IONOS_TOKEN": Token, "IONOS_API_URL": origin + sim.IonosPath,
+		"IONOS_S3_ACCESS_KEY": Token, "IONOS_S3_SECRET_KEY": Token,
 	}[name]
 }
 

@@ -32,11 +32,14 @@ import (
 //	sticks = true    going back to the declaration does not undo the change
 //	final = true     there is no way back to the declaration
 //
+// A vary block named "life", with sticks and no step, says that deleting the resource does not undo it.
 // Resources whose name starts with "it" are tested; the others are there for them to refer to.
 type Samples struct {
 	provider   string
 	blocks     map[string]string
 	variations map[string][]variation
+	// lasting holds the resources that a delete does not undo.
+	lasting map[string]bool
 }
 
 type variation struct {
@@ -59,6 +62,7 @@ func Load(t testing.TB, provider, dir string) *Samples {
 			Replace(source)
 	}
 	s := &Samples{provider: provider, blocks: map[string]string{}, variations: map[string][]variation{}}
+	s.lasting = map[string]bool{}
 	blocks := writable(t, source).Body().Blocks()
 	for _, block := range blocks {
 		if block.Type() != "vary" {
@@ -83,7 +87,11 @@ func Load(t testing.TB, provider, dir string) *Samples {
 			for _, step := range body.Blocks() {
 				v.steps = append(v.steps, override(writable(t, s.blocks[address]).Body().Blocks()[0], step.Body()))
 			}
-			s.variations[address] = append(s.variations[address], v)
+			if v.name == "life" {
+				s.lasting[address] = v.sticks
+			} else {
+				s.variations[address] = append(s.variations[address], v)
+			}
 		}
 	}
 	return s

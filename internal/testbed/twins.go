@@ -1,17 +1,16 @@
 package testbed
 
 import (
-	"context"
-	"io"
-	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/settle/settle/internal/providers"
 	"github.com/settle/settle/internal/sim"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/twin"
+	"github.com/settle/settle/internal/tfkit"
 )
 
 // TestTwins holds that a twin of all samples plans as its source does, and then takes their changes and a destroy.
@@ -32,21 +31,20 @@ func (s *Samples) TestTwins(t *testing.T) {
 
 // twin returns a bed whose simulator knows the cloud only from the API's answers.
 func (b *Bed) twin(provider string) *Bed {
-	survey, base := sim.SurveyHetzner, sim.HcloudPath
+	survey := sim.SurveyHetzner
 	if provider == "ionoscloud" {
-		survey, base = sim.SurveyIonos, sim.IonosPath
+		survey = sim.SurveyIonos
 	}
-	get := func(ctx context.Context, path string) ([]byte, int, error) {
-		request := must(http.NewRequestWithContext(ctx, http.MethodGet, origin+base+path, nil))
-		request.Header.Set("Authorization", "Bearer "+Token)
-		response, err := b.Sim.RoundTrip(request)
-		if err != nil {
-			return nil, 0, err
-		}
-		defer response.Body.Close()
-		return must(io.ReadAll(response.Body)), response.StatusCode, nil
+	served, _ := providers.Named("terraform-provider-" + provider) // Run has found it.
+	b.plugin.bed = b
+	source := twin.Source{
+		Get:   must(served.Fetcher(tfkit.Environment{Getenv: b.plugin.getenv, Transport: b.plugin}, nil)),
+		Knows: func(string) bool { return true },
 	}
-	capture := must(survey(b.T.Context(), twin.Source{Get: get, Knows: func(string) bool { return true }}))
+	for address := range b.state {
+		source.Hold(typeOf(address), b.attributesOf(address))
+	}
+	capture := must(survey(b.T.Context(), source))
 	copied := b.OtherUser()
 	copied.Sim = must(sim.New(kernel.Options{Seed: 2}))
 	for _, lack := range must(copied.Sim.Load(kernel.ProjectID(Token), capture.Cloud, capture)) {

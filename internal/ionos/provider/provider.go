@@ -13,6 +13,7 @@ import (
 	"github.com/settle/settle/internal/ionos/provider/accesskeys"
 	"github.com/settle/settle/internal/ionos/provider/autoscaling"
 	"github.com/settle/settle/internal/ionos/provider/balancers"
+	"github.com/settle/settle/internal/ionos/provider/buckets"
 	"github.com/settle/settle/internal/ionos/provider/cdn"
 	"github.com/settle/settle/internal/ionos/provider/certificates"
 	"github.com/settle/settle/internal/ionos/provider/databases"
@@ -80,7 +81,7 @@ func New(environment tfkit.Environment) tfkit.Provider[*access.Account] {
 func productResources() []kit.Resource {
 	return slices.Concat(
 		certificates.Resources(), databases.Resources(), dns.Resources(), kafka.Resources(), nfs.Resources(),
-		pipelines.Resources(), registry.Resources(), vpn.Resources(),
+		pipelines.Resources(), registry.Resources(), vpn.Resources(), buckets.Resources(),
 		[]kit.Resource{accesskeys.Resource(), autoscaling.Resource(), cdn.Resource()},
 	)
 }
@@ -88,7 +89,7 @@ func productResources() []kit.Resource {
 func productSources() []kit.DataSource {
 	return slices.Concat(
 		accesskeys.Sources(), autoscaling.Sources(), certificates.Sources(), databases.Sources(), dns.Sources(),
-		kafka.Sources(), nfs.Sources(), pipelines.Sources(), registry.Sources(), vpn.Sources(),
+		kafka.Sources(), nfs.Sources(), pipelines.Sources(), registry.Sources(), vpn.Sources(), buckets.Sources(),
 		[]kit.DataSource{cdn.Source()},
 	)
 }
@@ -105,12 +106,11 @@ var providerSchema = tfkit.Schema{
 		Optional(),
 	"retries": tfkit.Int("Has no effect.").Optional().
 		Deprecated("Remove it: the timeouts block bounds retries."),
-	"s3_access_key": unused,
-	"s3_secret_key": unused,
-	"s3_region":     unused,
+	"s3_access_key": tfkit.String("For object storage. Default: `IONOS_S3_ACCESS_KEY`.").Optional(),
+	"s3_secret_key": tfkit.String("For object storage. Default: `IONOS_S3_SECRET_KEY`.").Optional(),
+	"s3_region": tfkit.String("Where to look first for a bucket whose region is not known. " +
+		"Default: `IONOS_S3_REGION`.").Optional(),
 }
-
-var unused = tfkit.String("Has no effect: Settle does not manage object storage.").Optional()
 
 func resume(ctx context.Context, account *access.Account, pending []string) error {
 	for _, note := range pending {

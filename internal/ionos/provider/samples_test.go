@@ -28,8 +28,8 @@ func TestSchemaIsTheOfficialOne(t *testing.T) {
 		built[name+"_"+d.Name] = true
 	}
 	resources, dataSources := testbed.TestSchema(t, name, func(typeName string) bool { return built[typeName] })
-	if resources != 62 || dataSources != 88 {
-		t.Errorf("compared %d resources and %d data sources, want 62 and 88", resources, dataSources)
+	if resources != 74 || dataSources != 93 {
+		t.Errorf("compared %d resources and %d data sources, want 74 and 93", resources, dataSources)
 	}
 }
 
@@ -39,6 +39,9 @@ func TestEveryArgumentHasSamples(t *testing.T) {
 		"ionoscloud_lan.ip_failover", "ionoscloud_ipblock.ip_consumers",
 		"ionoscloud_private_crossconnect.peers", "ionoscloud_private_crossconnect.connectable_datacenters",
 		"ionoscloud_server.firewallrule_ids", "ionoscloud_vcpu_server.firewallrule_ids",
+		// These need a file or a sealed source, and have tests of their own.
+		"ionoscloud_s3_object.source", "ionoscloud_s3_object_copy.source_customer_algorithm",
+		"ionoscloud_s3_object_copy.source_customer_key", "ionoscloud_s3_object_copy.source_customer_key_md5",
 	)
 }
 
@@ -57,7 +60,13 @@ func TestAllSamplesAtOnceUnderFaults(t *testing.T) { samples(t).TestTogether(t) 
 func TestNoResourceAdoptsAnUnmanagedObject(t *testing.T) {
 	// A gateway's name need not be unique, so only its address is in the way.
 	samples(t).TestUnmanaged(t, map[string]string{"ionoscloud_natgateway": "already in use by the natgateway"},
-		"ionoscloud_datacenter_nsg_selection", "ionoscloud_server_boot_device_selection")
+		"ionoscloud_datacenter_nsg_selection", "ionoscloud_server_boot_device_selection",
+		// S3 has no create for these, only a write that takes the place of what is there.
+		"ionoscloud_s3_object", "ionoscloud_s3_object_copy", "ionoscloud_s3_bucket_policy",
+		"ionoscloud_s3_bucket_versioning", "ionoscloud_s3_bucket_public_access_block",
+		"ionoscloud_s3_bucket_cors_configuration", "ionoscloud_s3_bucket_lifecycle_configuration",
+		"ionoscloud_s3_bucket_object_lock_configuration", "ionoscloud_s3_bucket_website_configuration",
+		"ionoscloud_s3_bucket_server_side_encryption_configuration")
 }
 
 func TestLists(t *testing.T) { samples(t).Managed(t).TestLists(t) }

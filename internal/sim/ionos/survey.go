@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/settle/settle/internal/sim/ionos/buckets"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/twin"
 )
@@ -34,6 +35,7 @@ func Survey(ctx context.Context, source twin.Source) (*kernel.Capture, error) {
 			s.Capture.Answers[path] = answer
 		}
 	}
+	buckets.Survey(ctx, s.Survey)
 	return s.Finish()
 }
 

@@ -32,6 +32,26 @@ type Source struct {
 	Buckets map[string]map[string]string
 }
 
+// Hold tells the source of a resource in the caller's state, in case that is a bucket's object or names a bucket.
+func (s *Source) Hold(typeName string, attribute func(name string) string) {
+	bucket := attribute("bucket")
+	if strings.HasSuffix(typeName, "_bucket") {
+		bucket = attribute("name")
+	}
+	if bucket == "" {
+		return
+	}
+	if s.Buckets == nil {
+		s.Buckets = map[string]map[string]string{}
+	}
+	if s.Buckets[bucket] == nil {
+		s.Buckets[bucket] = map[string]string{}
+	}
+	if key := attribute("key"); key != "" {
+		s.Buckets[bucket][key] = cmp.Or(attribute("content"), attribute("body"), s.Buckets[bucket][key])
+	}
+}
+
 // NoLogin is the status of a [Fetch] that sent nothing, since it has no credentials for that API.
 const NoLogin = 0
 

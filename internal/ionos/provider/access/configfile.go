@@ -32,7 +32,11 @@ type configFile struct {
 
 type profile struct {
 	Name, Environment string
-	Credentials       struct{ Token, Username, Password string }
+	Credentials       struct {
+		Token, Username, Password string
+		S3AccessKey               string `yaml:"s3AccessKey"`
+		S3SecretKey               string `yaml:"s3SecretKey"`
+	}
 
 	endpoints []endpoint
 	failover  failoverSettings

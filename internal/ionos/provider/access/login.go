@@ -6,8 +6,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/ionos/api"
 	"github.com/settle/settle/internal/tfkit"
+)
+
+// missing is the error of credentials that were not given.
+type missing string
+
+func (m missing) Error() string { return string(m) }
+
+func (missing) Is(target error) bool { return target == converge.ErrNoAccess }
+
+const (
+	errNoLogin = missing("no credentials: set the provider's token or IONOS_TOKEN, a username with its password, " +
+		"or a profile in ~/.ionos/config. To try a configuration with no account, use settle check")
+	errNoKeys = missing("no credentials for object storage: set the provider's s3_access_key and s3_secret_key, " +
+		"IONOS_S3_ACCESS_KEY and IONOS_S3_SECRET_KEY, or a profile in ~/.ionos/config")
 )
 
 // logIn returns the credentials, which every product shares, and the endpoints of the
@@ -27,11 +42,6 @@ func logIn(
 	file, err := completeFromFile(environment.Getenv, &settings, report, product)
 	if err != nil {
 		return settings, file, err
-	}
-	if !hasLogin(settings) {
-		return settings, file, errors.New("no credentials: " +
-			"set the provider's token or IONOS_TOKEN, a username with its password, or a profile in ~/.ionos/config. " +
-			"To try a configuration with no account, use settle check")
 	}
 	if strings.ContainsAny(settings.Token+settings.ContractNumber, " \r\n\t") {
 		return settings, file, errors.New("the token or the contract number has white space in it: " +

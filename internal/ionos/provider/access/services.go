@@ -14,6 +14,9 @@ import (
 
 // Service returns the client of a managed service for a location, which may be "".
 func (a *Account) Service(ctx context.Context, service *managed.Service, location string) (*managed.Client, error) {
+	if !hasLogin(a.settings) {
+		return nil, errNoLogin
+	}
 	location = strings.ToLower(tfkit.Clean(location))
 	routes := a.routesTo(service, location)
 	// Locations with one endpoint share its client, and so its locks and its rate limit.

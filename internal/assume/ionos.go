@@ -15,6 +15,9 @@ func ionosMakes(r request) kernel.Want {
 }
 
 func ionosWants(r request) (wants []kernel.Want) {
+	if wants, storage := bucketWants(r); storage {
+		return wants
+	}
 	datacenter := r.config.text("datacenter_id")
 	if datacenter != "" {
 		wants = append(wants, kernel.Want{Kind: "datacenter", ID: datacenter, Traits: r.config.traits("location")})

@@ -8,6 +8,7 @@ import (
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/providers"
+	"github.com/settle/settle/internal/tfkit"
 )
 
 func isServer(instance engine.Instance) bool {
@@ -31,7 +32,7 @@ func (l *lifecycle) exercise(ctx context.Context) error {
 	}
 	for _, instance := range state.Served() {
 		err := l.phase("replace "+instance.Address, func(found *verdict) error {
-			if err := l.replace(ctx, []engine.Instance{instance},
+			if err := l.replace(ctx, withContents(instance, state),
 				found); err != nil || found.skipped != "" ||
 				len(found.findings) > 0 {
 				return err
@@ -43,6 +44,19 @@ func (l *lifecycle) exercise(ctx context.Context) error {
 		}
 	}
 	return l.importAll(ctx)
+}
+
+// withContents adds what lives in an object whose id is its name, such as a bucket. A new one has the same
+// name, so the engine sees no reason to replace what refers to it, and a user has to ask for that too.
+func withContents(container engine.Instance, state *engine.State) []engine.Instance {
+	name := container.Text("name")
+	return append([]engine.Instance{container}, lists.Where(state.Served(), func(other engine.Instance) bool {
+		declared, _ := providers.Resource(other.Type)
+		return name != "" && name == container.Text("id") && slices.ContainsFunc(declared.References,
+			func(r tfkit.Reference) bool {
+				return slices.Contains(r.Types, container.Type) && other.Text(r.Path.String()) == name
+			})
+	})...)
 }
 
 func (l *lifecycle) replaceServers(ctx context.Context) error {

@@ -219,7 +219,15 @@ func (o *observer) exposure(event kernel.Event) {
 	switch {
 	case event.Kind == kernel.ProtectionLifted:
 		if _, existed := o.before.objects[event.Object]; existed {
-			o.add(Exposure, event, "loses its protection")
+			o.add(Exposure, event, strings.TrimSpace("loses its protection "+event.Detail))
+		}
+	case event.Kind == kernel.MadePublic:
+		_, wasPublic := o.find(event.Object, kernel.MadePrivate, 0, func(earlier kernel.Event) bool {
+			return earlier.Seq < event.Seq && earlier.Detail == event.Detail
+		})
+		if !wasPublic {
+			effect := o.add(Exposure, event, "allows anyone "+event.Detail)
+			effect.gist, effect.Seconds = "is made public", o.until(event, kernel.MadePrivate, sameDetail(event))
 		}
 	case event.Kind == kernel.PortsOpened && !o.reopens(event) && !o.wasOpenOnPredecessor(event):
 		effect := o.add(Exposure, event, "can be reached from anywhere on "+event.Detail)

@@ -40,7 +40,11 @@ func (m Moment) inventory() *inventory {
 	for _, instance := range m.State.Served() {
 		in.byAddress[instance.Address] = instance
 		// Some ids count only within a data center.
-		for _, id := range []string{instance.Text("id"), instance.Text("datacenter_id") + "/" + instance.Text("id")} {
+		ids := []string{instance.Text("id"), instance.Text("datacenter_id") + "/" + instance.Text("id")}
+		if instance.Text("bucket") != "" { // What is in a bucket has only its key.
+			ids = []string{instance.Text("bucket") + "/" + instance.Text("key")}
+		}
+		for _, id := range ids {
 			in.byID[id] = append(in.byID[id], instance)
 		}
 	}
@@ -61,7 +65,7 @@ func (m Moment) inventory() *inventory {
 func (in *inventory) manager(object kernel.Ref) string {
 	candidates := in.byID[object.ID]
 	for _, instance := range candidates {
-		if strings.HasSuffix(instance.Type, "_"+object.Kind) {
+		if strings.HasSuffix(instance.Type, "_"+object.Kind) || instance.Text("bucket") != "" {
 			return instance.Address
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -33,6 +32,7 @@ var clouds = map[engine.Provider]cloud{
 	engine.Ionoscloud: {sim.SurveyIonos, map[string]string{
 		"token": "IONOS_TOKEN", "username": "IONOS_USERNAME", "password": "IONOS_PASSWORD",
 		"endpoint": "IONOS_API_URL", "contract_number": "IONOS_CONTRACT_NUMBER",
+		"s3_access_key": "IONOS_S3_ACCESS_KEY", "s3_secret_key": "IONOS_S3_SECRET_KEY",
 	}},
 }
 
@@ -42,6 +42,22 @@ type account struct {
 	blocks []string
 	// identity holds its settings as they count, from the block or the environment.
 	identity map[string]string
+	// secrets are those of all its blocks, and otherKeys is set if they differ in their keys for object storage.
+	secrets   []string
+	otherKeys bool
+}
+
+var storageKeys = []string{"s3_access_key", "s3_secret_key"}
+
+// joins reports whether a block leads to the account's project. The keys of object storage decide only without a login.
+func (a *account) joins(identity map[string]string) bool {
+	hasLogin := identity["token"]+identity["username"] != ""
+	for name, value := range identity {
+		if a.identity[name] != value && (!hasLogin || !slices.Contains(storageKeys, name)) {
+			return false
+		}
+	}
+	return true
 }
 
 func accountsOf(logins []sandbox.Login) (accounts []*account) {
@@ -52,11 +68,16 @@ func accountsOf(logins []sandbox.Login) (accounts []*account) {
 			identity[name] = strings.TrimSpace(cmp.Or(written, os.Getenv(variable)))
 		}
 		found := lists.First(accounts,
-			func(a *account) bool { return a.Provider == login.Provider && maps.Equal(a.identity, identity) })
+			func(a *account) bool { return a.Provider == login.Provider && a.joins(identity) })
 		if found == nil {
 			found = &account{Login: login, identity: identity}
 			accounts = append(accounts, found)
+		} else if identity[storageKeys[0]] != "" && found.identity[storageKeys[0]] == "" {
+			found.Login, found.identity = login, identity
 		}
+		found.otherKeys = found.otherKeys || cmp.Or(identity[storageKeys[0]], found.identity[storageKeys[0]]) !=
+			found.identity[storageKeys[0]]
+		found.secrets = append(found.secrets, identity["token"], identity["password"], identity["s3_secret_key"])
 		found.blocks = append(found.blocks, login.Block)
 	}
 	return accounts
@@ -68,9 +89,13 @@ func (r *rehearsal) survey(ctx context.Context, state []byte) (projects []projec
 	if err != nil {
 		return nil, nil, err
 	}
+	held, err := engine.ParseState(state)
+	if err != nil {
+		return nil, nil, err
+	}
 	accounts := accountsOf(logins)
 	for _, a := range accounts {
-		for _, credential := range []string{a.identity["token"], a.identity["password"]} {
+		for _, credential := range a.secrets {
 			if r.secrets.add(credential); len(credential) >= shortestSecret {
 				credentials = append(credentials, credential)
 			}
@@ -91,7 +116,17 @@ func (r *rehearsal) survey(ctx context.Context, state []byte) (projects []projec
 		}
 		r.Progress("Reading the project of " + name)
 		knows := func(secret string) bool { return bytes.Contains(state, []byte(secret)) }
-		capture, err := clouds[a.Provider].survey(ctx, twin.Source{Get: fetch, Knows: knows})
+		source := twin.Source{Get: fetch, Knows: knows}
+		for _, instance := range slices.Concat(held.Instances, held.Data) {
+			if slices.Contains(a.Provider.Sources(false), instance.Source) && (a.identity[storageKeys[0]] != "" || !hasOthers) {
+				source.Hold(instance.Type, instance.Text)
+			}
+		}
+		if a.otherKeys {
+			r.notModelled = append(r.notModelled,
+				"the blocks of the provider "+name+" have several S3 keys, and the twin has only what the first can read")
+		}
+		capture, err := clouds[a.Provider].survey(ctx, source)
 		if errors.Is(err, twin.ErrUnauthorized) {
 			return nil, nil, fmt.Errorf(
 				"the API refused the token of the provider %s: give a valid one. It need only be able to read", name)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
 	"github.com/settle/settle/internal/lists"
 )
@@ -63,7 +64,11 @@ func (b *Sandbox) enterTwin() error {
 			if block.alias != "" {
 				alias = fmt.Sprintf("  alias = %q\n", block.alias)
 			}
-			files[block.call.Dir] += fmt.Sprintf("provider %q {\n%s  token = %q\n}\n", block.label, alias, token)
+			keys := ""
+			if block.provider == engine.Ionoscloud {
+				keys = fmt.Sprintf("  s3_access_key = %q\n  s3_secret_key = %[1]q\n", token)
+			}
+			files[block.call.Dir] += fmt.Sprintf("provider %q {\n%s  token = %q\n%s}\n", block.label, alias, token, keys)
 		}
 	}
 	for dir, content := range files {

@@ -29,8 +29,12 @@ var unfit = []struct {
 	{regexp.MustCompile(`"ionoscloud_gpu_server"`), "is costly"},
 	{regexp.MustCompile(`flowlog|s3_buckets`), "needs a bucket"},
 	{regexp.MustCompile(`server_certificates`), "needs a certificate of another API"},
+	{beyondCloudAPI, "is beyond the Cloud API, where the sweep cannot clean up"},
 	{regexp.MustCompile(`sec_auth_protection`), "makes an object that only a second factor can delete"},
 }
+
+var beyondCloudAPI = regexp.MustCompile(`"ionoscloud_(pg|mongo|mariadb|inmemorydb|kafka|dns|certificate|auto|cdn|` +
+	`container|logging|monitoring|vpn|nfs|(user_)?object_storage|s3_(bucket|object))`)
 
 // hourly is what an object costs for an hour, in euros before VAT, by kind or by kind and type.
 // Hetzner's are its prices of November 2026. IONOS's API has none, so those are generous guesses.
@@ -113,6 +117,11 @@ func (l *life) rehearse(t *testing.T, target Target, cloud *kernel.Sim, transpor
 	})
 	if failures := bed.Apply("").Errors; err != nil || len(failures) > 0 {
 		t.Fatalf("%s fails on the simulator: %v %s", l.Name, err, strings.Join(failures, "\n"))
+	}
+	for _, request := range cloud.Trace(0) {
+		if target.Provider == ionoscloud && !strings.HasPrefix(request.Path, sim.IonosPath) {
+			t.Fatalf("%s sends %s %s, which the sweep cannot undo", l.Name, request.Method, request.Path)
+		}
 	}
 	l.euros, l.objects, l.takes = 0, len(prices), time.Since(start)
 	for _, price := range prices {

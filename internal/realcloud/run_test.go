@@ -105,9 +105,9 @@ func TestLivesRunCheapestFirstAfterTheCost(t *testing.T) {
 			`^\[hcloud_managed_certificate.it/life needs a domain]$`,
 		},
 		ionoscloud: {
-			`_(ipblock|lan|user)\.it/life`,
+			`d_(ipblock|lan|user|vpn_ipsec_gateway)\.it/life`,
 			`2 tests will create and delete 3 objects.*cost: 0.05 EUR.*1/2 ionoscloud_lan.*2/2 ionoscloud_ipblock`,
-			`^\[ionoscloud_user.it/life makes a login`,
+			`^\[ionoscloud_user.it/life makes a login.*gateway.it/life is beyond the Cloud API`,
 		},
 	} {
 		s := newSecond(t, provider)

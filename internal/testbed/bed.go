@@ -45,6 +45,8 @@ type Bed struct {
 	EngineArgs []string
 	// Before, if set, is called ahead of each request that the provider sends.
 	Before func(*http.Request)
+	// Rewrite, if set, edits the body of each answer, for what the simulator would never say.
+	Rewrite func(request *http.Request, body string) string
 	// Alongside, if set, starts an apply's deletions that long after its other changes. It suits
 	// resources that do not refer to each other, and no replacement.
 	Alongside time.Duration

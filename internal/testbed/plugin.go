@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"sync"
 	"testing"
@@ -72,7 +73,12 @@ func (p *plugin) RoundTrip(request *http.Request) (*http.Response, error) {
 		p.bed.Before(request)
 		<-p.before
 	}
-	return p.bed.Sim.RoundTrip(request)
+	response, err := p.bed.Sim.RoundTrip(request)
+	if err == nil && p.bed.Rewrite != nil {
+		body := p.bed.Rewrite(request, string(must(io.ReadAll(response.Body))))
+		response.Body, response.ContentLength = io.NopCloser(strings.NewReader(body)), int64(len(body))
+	}
+	return response, err
 }
 
 func (p *plugin) getenv(name string) string {

@@ -159,6 +159,11 @@ func (s *Samples) support(t testing.TB, versions ...string) string {
 	return s.join(slices.Sorted(maps.Keys(needed)))
 }
 
+// Only returns the declaration of one resource, after those that it needs.
+func (s *Samples) Only(t testing.TB, address string) string {
+	return s.support(t, s.blocks[address]) + s.blocks[address]
+}
+
 func (s *Samples) join(addresses []string) string {
 	return strings.Join(lists.Each(addresses, func(address string) string { return s.blocks[address] }), "\n")
 }

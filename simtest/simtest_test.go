@@ -17,10 +17,7 @@ func TestConditionsAndReset(t *testing.T) {
 	if sim.SetConditions(simtest.Conditions{Quotas: map[string]int{"servers": 5}}) == nil {
 		t.Error("a quota for an unknown kind was accepted")
 	}
-	if _, _, err := client.Server.Create(
-		t.Context(),
-		web,
-	); !hcloud.IsError(
+	if _, _, err := client.Server.Create(t.Context(), web); !hcloud.IsError(
 		err,
 		hcloud.ErrorCodeResourceLimitExceeded,
 	) {

@@ -55,9 +55,7 @@ func Open(sim *kernel.Sim, defaultToken string) (*Desk, error) {
 	}
 	mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) {
 		var announcement standin.Announcement
-		if err := json.NewDecoder(
-			http.MaxBytesReader(w, r.Body, largestAnnouncement),
-		).Decode(
+		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, largestAnnouncement)).Decode(
 			&announcement,
 		); err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)

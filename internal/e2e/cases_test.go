@@ -64,14 +64,9 @@ func TestExamples(t *testing.T) {
 			dir = filepath.Join(dir, "after")
 		}
 		t.Run(filepath.Base(dir), func(t *testing.T) {
-			newUser(
-				t,
-			).check(
-				"--seed",
-				"1",
-				dir,
-			).exits(0, `ok +apply +[\d.]+s +[1-9]\d* requests`, `ok +empty plan`, `ok +destroy`,
-				`ok +nothing left`)
+			newUser(t).check("--seed", "1", dir).
+				exits(0, `ok +apply +[\d.]+s +[1-9]\d* requests`, `ok +empty plan`, `ok +destroy`,
+					`ok +nothing left`)
 		})
 	}
 }
@@ -89,10 +84,7 @@ resource "hcloud_volume_attachment" "data" {
   volume_id = one(values(hcloud_volume.data)).id
   server_id = hcloud_server.web.id
 }`)
-		u.check(
-			"--thorough",
-			".",
-		).exits(
+		u.check("--thorough", ".").exits(
 			0,
 			`ok +replace hcloud_network.main .*1 replaced`,
 			`ok +replace hcloud_volume.data\["a \\"b\\""\] .*2 replaced`,

@@ -29,12 +29,7 @@ func TestFaultsEndInTheSameCloud(t *testing.T) {
 					count := min(seedsAtOnce, seeds()-first+1)
 					checked := u.check(
 						append(
-							strings.Fields(mix),
-							"--seed",
-							strconv.Itoa(first),
-							"--seeds",
-							strconv.Itoa(count),
-							".",
+							strings.Fields(mix), "--seed", strconv.Itoa(first), "--seeds", strconv.Itoa(count), ".",
 						)...).exits(
 						0,
 					)

@@ -57,14 +57,9 @@ func TestObjectLeftAfterDestroy(t *testing.T) {
 func TestFindingUnderFaultsNamesThem(t *testing.T) {
 	u := newUser(t)
 	u.write("main.tf", providers+server("web"))
-	u.check(
-		"--faults",
-		"fail=1",
-		"--seed",
-		"3",
-		".",
-	).exits(1, `hcloud_server.web`, `With seed 3, \d+ faults fired`, `fail +POST /hcloud/v1/servers`,
-		`Repeat with: settle check .*--faults fail=1 --seed 3 \.`)
+	u.check("--faults", "fail=1", "--seed", "3", ".").
+		exits(1, `hcloud_server.web`, `With seed 3, \d+ faults fired`, `fail +POST /hcloud/v1/servers`,
+			`Repeat with: settle check .*--faults fail=1 --seed 3 \.`)
 }
 
 func TestWrongSetUpExitsWithTwo(t *testing.T) {
@@ -186,12 +181,6 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 func TestWhatFollowsFromAPickedAddressIsNoFinding(t *testing.T) {
 	u := newUser(t)
 	u.write("main.tf", providers+server("first")+server("second", "user_data = hcloud_server.first.ipv4_address"))
-	u.check(
-		"--faults",
-		"fail=0.2",
-		"--seed",
-		"1",
-		".",
-	).exits(0,
+	u.check("--faults", "fail=0.2", "--seed", "1", ".").exits(0,
 		`ok +same cloud as without faults .*differs between clean runs too: server.user_data\n`)
 }

@@ -76,10 +76,7 @@ func TestEachKindOfEffectIsObserved(t *testing.T) {
 	must(t, p.server.Sim.SetAccess(kernel.ProjectID(web.Token), kernel.AccessRead))
 
 	p.write("main.tf", db(`labels = { role = "db", team = "a" }`)+volume+firewall("role=db", "192.0.2.0/24"))
-	p.rehearse(
-		"--fail-on",
-		"downtime,data-loss,exposure,address-change,collateral",
-	).exits(0, `puts nothing at risk`,
+	p.rehearse("--fail-on", "downtime,data-loss,exposure,address-change,collateral").exits(0, `puts nothing at risk`,
 		`1 updated`)
 
 	p.write("main.tf",

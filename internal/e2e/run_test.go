@@ -113,10 +113,7 @@ func TestOwnAddressStandsBesideTheOfficialProvider(t *testing.T) {
 
 		u.settle("install").exits(2, `is not Settle's, so nothing was installed`)
 		u.settle("install", "--own-address").exits(0, `settle/hcloud`)
-		u.start(
-			u.engine.Path,
-			"init",
-		).exits(0, `Installed settle/hcloud`,
+		u.start(u.engine.Path, "init").exits(0, `Installed settle/hcloud`,
 			`previously-installed hetznercloud/hcloud v1.50.0`)
 		u.start(u.engine.Path, "destroy", "-auto-approve").exits(0, `2 destroyed`)
 	})

@@ -94,13 +94,7 @@ func TestRunSimTouchesNothingRealAndLasts(t *testing.T) {
 		u.production(u.realWorld())
 		before := tree(t, u.dir)
 		const sim = "--sim --speed " + fast
-		u.run(
-			sim,
-			"-chdir=live",
-			"plan",
-			"-out",
-			"saved",
-		).exits(0, `4 to add, 0 to change, 0 to destroy`,
+		u.run(sim, "-chdir=live", "plan", "-out", "saved").exits(0, `4 to add, 0 to change, 0 to destroy`,
 			`dashboard at http://127.0.0.1:`)
 		u.run(sim, "-chdir=live", "apply", "saved").exits(0, `4 added`)
 		u.run(sim, "-chdir=live", "plan", "-detailed-exitcode").exits(0)
@@ -150,13 +144,9 @@ func TestSideEffectsNeedTheFlag(t *testing.T) {
 		"state/main.tf",
 		fmt.Sprintf("data \"terraform_remote_state\" \"s\" {\n backend = \"http\"\n config = { address = %q }\n}", url),
 	)
-	u.check(
-		"--no-stand-ins",
-		"provisioner",
-		"provider",
-		"state",
-	).exits(2, `local-exec provisioner of hcloud_network.a \(m/main.tf:6\)`,
-		`provider hashicorp/local, for local_file.f`, `data.terraform_remote_state.s`, `--allow-side-effects`)
+	u.check("--no-stand-ins", "provisioner", "provider", "state").
+		exits(2, `local-exec provisioner of hcloud_network.a \(m/main.tf:6\)`,
+			`provider hashicorp/local, for local_file.f`, `data.terraform_remote_state.s`, `--allow-side-effects`)
 	u.run("--sim --no-stand-ins", "-chdir=provisioner", "apply", "-auto-approve").exits(2, `local-exec provisioner`)
 	if _, err := os.Stat(proof); err == nil {
 		t.Fatal("the provisioner ran without the flag")

@@ -52,9 +52,7 @@ func TestEveryResourceThroughARealEngine(t *testing.T) {
 			for _, address := range samples.Subjects() {
 				if !regexp.MustCompile(
 					regexp.QuoteMeta(address) + ` (will be created|will be updated|must be replaced)`,
-				).MatchString(
-					planned,
-				) {
+				).MatchString(planned) {
 					t.Errorf("the plan does not notice that %s was deleted", address)
 				}
 			}
@@ -87,12 +85,7 @@ func (u *user) importAll() {
 	emptied, err := state.Without(addresses)
 	must(u.t, err)
 	u.write("terraform.tfstate", string(emptied), "imports.tf", blocks.String())
-	u.run(
-		"",
-		"apply",
-		"-auto-approve",
-		"-no-color",
-	).exits(0,
+	u.run("", "apply", "-auto-approve", "-no-color").exits(0,
 		strconv.Itoa(len(addresses))+` imported, 0 added, \d+ changed, 0 destroyed`)
 	u.run("", "plan", "-detailed-exitcode", "-no-color").exits(0)
 	must(u.t, os.Remove(filepath.Join(u.dir, "imports.tf")))

@@ -264,14 +264,9 @@ resource "hcloud_network_subnet" "s" {
   ip_range     = "10.0.1.0/24"
 }
 output "ok_shared" { value = data.hcloud_network.n.name == "shared" }`)
-	u.check(
-		"--existing",
-		"base",
-		"--var",
-		"name=shared",
-		"app",
-	).exits(0, `existing base .* 1 created`, `the outputs of base`,
-		`ok +nothing left`)
+	u.check("--existing", "base", "--var", "name=shared", "app").
+		exits(0, `existing base .* 1 created`, `the outputs of base`,
+			`ok +nothing left`)
 	u.check("app").exits(1, `output.ok_shared: must be true`, `assumed +network \d+`)
 }
 
@@ -331,10 +326,7 @@ resource "ionoscloud_server" "web" {
   nic { lan = data.ionoscloud_lan.public.id }
 }`,
 		"catalogue/main.tf", providers+`data "hcloud_image" "os" { name = "ubuntu-42.04" }`)
-	p := u.check(
-		"hetzner",
-		"ionos",
-	).exits(
+	p := u.check("hetzner", "ionos").exits(
 		0,
 		`ssh key "alice"`,
 		`firewall 77`,

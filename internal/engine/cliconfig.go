@@ -74,10 +74,7 @@ func cliConfigFiles(engine Engine, env []string) []string {
 	if engine.Name == OpenTofu {
 		mains = slices.Insert(mains, 0, filepath.Join(home, tofurc))
 		if xdg := Getenv(env, "XDG_CONFIG_HOME"); xdg != "" {
-			mains, folders = append(
-				mains,
-				filepath.Join(xdg, "opentofu", "tofurc"),
-			), append(folders,
+			mains, folders = append(mains, filepath.Join(xdg, "opentofu", "tofurc")), append(folders,
 				filepath.Join(xdg, "opentofu"))
 		}
 	}

@@ -85,10 +85,7 @@ func TestTheUsersSettingsAreKept(t *testing.T) {
 func TestArgsInEachSpelling(t *testing.T) {
 	args := ParseArgs([]string{"-chdir=a b", "apply", "--var", "x=1", "-state=s", "-auto-approve", "saved"})
 	if got := fmt.Sprintf(
-		"%s|%s|%s",
-		args.Dir,
-		args.Command,
-		args.Options(),
+		"%s|%s|%s", args.Dir, args.Command, args.Options(),
 	); got != "a b|apply|[-var=x=1 -state=s -auto-approve saved]" {
 		t.Error(got)
 	}

@@ -19,10 +19,7 @@ func FuzzQuotedTextStaysText(f *testing.F) {
 		}
 		value, problems := expression.Value(nil)
 		// HCL normalises Unicode, so only ASCII comes back byte for byte.
-		if ascii := !strings.ContainsFunc(
-			text,
-			func(r rune) bool { return r > 127 },
-		); problems.HasErrors() ||
+		if ascii := !strings.ContainsFunc(text, func(r rune) bool { return r > 127 }); problems.HasErrors() ||
 			ascii && value.AsString() != text {
 			t.Errorf("%q is quoted as %s: %v", text, Quote(text), problems)
 		}

@@ -106,9 +106,6 @@ func (r *Report) hide(filter func(string) string) {
 	for _, text := range texts {
 		*text = filter(*text)
 	}
-	r.NotModelled, r.MonthlyCost.Unpriced = lists.Each(
-		r.NotModelled,
-		filter,
-	), lists.Each(r.MonthlyCost.Unpriced,
+	r.NotModelled, r.MonthlyCost.Unpriced = lists.Each(r.NotModelled, filter), lists.Each(r.MonthlyCost.Unpriced,
 		filter)
 }

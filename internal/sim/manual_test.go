@@ -44,9 +44,8 @@ func markCounts(source string) (rows []string) {
 }
 
 func eras(t *testing.T, source string) []string {
-	return lists.Each(regexp.MustCompile(
-		`era\w+ += day\((\d+), time\.(\w+), (\d+)\)`,
-	).FindAllStringSubmatch(source, -1), func(m []string) string {
+	return lists.Each(regexp.MustCompile(`era\w+ += day\((\d+), time\.(\w+), (\d+)\)`).
+		FindAllStringSubmatch(source, -1), func(m []string) string {
 		day, err := time.Parse("2006 January 2", strings.Join(m[1:], " "))
 		if err != nil {
 			t.Fatal(err)
@@ -58,9 +57,8 @@ func eras(t *testing.T, source string) []string {
 func TestTheManualHasEachCloudsCountsSwitchesAndEras(t *testing.T) {
 	for _, cloud := range []kernel.Cloud{hetzner.New(), ionos.Cloud{}} {
 		name, source := "docs/simulator-"+cloud.Name()+".md", sourceOf(t, cloud.Name())
-		switches := lists.Each(regexp.MustCompile(
-			`"`+cloud.Name()+`-[a-z-]+"`,
-		).FindAllString(source, -1), func(quoted string) string {
+		switches := lists.Each(regexp.MustCompile(`"`+cloud.Name()+`-[a-z-]+"`).
+			FindAllString(source, -1), func(quoted string) string {
 			return strings.Trim(quoted, `"`)
 		})
 		if !lists.SameMembers(switches, cloud.Names().Switches) {

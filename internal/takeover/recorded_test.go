@@ -68,9 +68,7 @@ func (p provider) recordAll() {
 func TestSettleTakesOverRecordedState(t *testing.T) {
 	for _, own := range providers.All {
 		schemas := must(
-			own.Server(
-				tfkit.ProcessEnvironment("test"),
-			).GetProviderSchema(t.Context(),
+			own.Server(tfkit.ProcessEnvironment("test")).GetProviderSchema(t.Context(),
 				&tfprotov6.GetProviderSchemaRequest{}),
 		)
 		for _, file := range []string{applied, refreshed} {

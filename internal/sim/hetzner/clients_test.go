@@ -12,9 +12,8 @@ import (
 func TestAnIDServesWhereverANameDoes(t *testing.T) {
 	simulate(t, kernel.Options{Speed: kernel.Instant}, func(p *project) {
 		for _, location := range []string{`3`, `"3"`} {
-			p.do(
-				`POST /floating_ips {"type":"ipv4","home_location":`+location+`}`,
-			).is("floating_ip.home_location.name", "hel1")
+			p.do(`POST /floating_ips {"type":"ipv4","home_location":`+location+`}`).
+				is("floating_ip.home_location.name", "hel1")
 		}
 		p.do(`POST /primary_ips {"name":"ip","type":"ipv4","location":3}`).is("primary_ip.location.name", "hel1")
 		p.do(`POST /volumes {"name":"disk","size":10,"location":3}`).is("volume.location.name", "hel1")

@@ -113,17 +113,14 @@ func tourServer(p *project) {
 	act(`rebuild {"image":"debian-13"}`).is("server.image.name", "debian-13").is("server.status", "running")
 	act(`reset_password`)
 	act(`request_console`)
-	act(
-		`change_dns_ptr {"ip":"<ipv4>","dns_ptr":"web.example.org"}`,
-	).is("server.public_net.ipv4.dns_ptr", "web.example.org")
+	act(`change_dns_ptr {"ip":"<ipv4>","dns_ptr":"web.example.org"}`).
+		is("server.public_net.ipv4.dns_ptr", "web.example.org")
 	act(`shutdown`).is("server.status", "off")
-	act(
-		`change_type {"server_type":"cx33","upgrade_disk":false}`,
-	).is("server.status", "running").is("server.primary_disk_size", "40")
+	act(`change_type {"server_type":"cx33","upgrade_disk":false}`).
+		is("server.status", "running").is("server.primary_disk_size", "40")
 	act(`poweroff`).is("server.status", "off")
-	act(
-		`add_to_placement_group {"placement_group":<placement_groups>}`,
-	).is("server.status", "running").is("server.placement_group.servers.*", "<servers>")
+	act(`add_to_placement_group {"placement_group":<placement_groups>}`).
+		is("server.status", "running").is("server.placement_group.servers.*", "<servers>")
 	act(`remove_from_placement_group`).is("server.placement_group", "null")
 	for _, start := range []string{"poweron", "reboot", "reset"} {
 		act(`poweroff`)
@@ -131,9 +128,8 @@ func tourServer(p *project) {
 	}
 	act(`detach_from_network {"network":<networks>}`).is("server.private_net", "[]")
 	act(`attach_to_network {"network":<networks>,"ip":"10.0.1.5"}`).is("server.private_net.0.ip", "10.0.1.5")
-	act(
-		`change_alias_ips {"network":<networks>,"alias_ips":["10.0.1.6"]}`,
-	).is("server.private_net.0.alias_ips.*", "10.0.1.6")
+	act(`change_alias_ips {"network":<networks>,"alias_ips":["10.0.1.6"]}`).
+		is("server.private_net.0.alias_ips.*", "10.0.1.6")
 }
 
 func tourAddresses(p *project) {
@@ -148,9 +144,8 @@ func tourAddresses(p *project) {
 	p.do(`POST /primary_ips/<primary_ips>/actions/assign {"assignee_type":"server","assignee_id":<spare>}`)
 	p.do(`POST /primary_ips/<primary_ips>/actions/change_dns_ptr {"ip":"<ipv6>","dns_ptr":"six.example.org"}`)
 	p.add("second", `POST /primary_ips {"name":"second","type":"ipv4","assignee_id":<spare>,"auto_delete":true}`)
-	p.get("/servers/<spare>").is(
-		"server.public_net.ipv6.dns_ptr.*.dns_ptr", "six.example.org",
-	).is("server.public_net.ipv4.id", "<second>")
+	p.get("/servers/<spare>").is("server.public_net.ipv6.dns_ptr.*.dns_ptr", "six.example.org").
+		is("server.public_net.ipv4.id", "<second>")
 
 	p.add("floating_ips", `POST /floating_ips {"type":"ipv4","server":<spare>}`).
 		is("floating_ip.name", "floating_ip-<floating_ips>").save("floating", "floating_ip.ip")
@@ -163,15 +158,13 @@ func tourAddresses(p *project) {
 }
 
 func tourAttachments(p *project) {
-	p.add(
-		"volumes", `POST /volumes {"name":"data","size":10,"server":<spare>,"format":"xfs"}`,
-	).is("next_actions.*.command", "attach_volume")
+	p.add("volumes", `POST /volumes {"name":"data","size":10,"server":<spare>,"format":"xfs"}`).
+		is("next_actions.*.command", "attach_volume")
 	p.do(`POST /volumes/<volumes>/actions/detach`)
 	p.do(`POST /volumes/<volumes>/actions/attach {"server":<servers>}`)
 	p.do(`POST /volumes/<volumes>/actions/resize {"size":20}`)
-	p.get("/volumes/<volumes>").is("volume.size", "20").is(
-		"volume.server", "<servers>",
-	).is("volume.status", "available")
+	p.get("/volumes/<volumes>").is("volume.size", "20").is("volume.server", "<servers>").
+		is("volume.status", "available")
 
 	const spare = `[{"type":"server","server":{"id":<spare>}}]}`
 	p.do(
@@ -208,9 +201,8 @@ func tourZones(p *project) {
 	)
 	p.get("/zones/example.org/rrsets/mail/MX").is("rrset.ttl", "60").is("rrset.records.*.value", "10 mx.example.net.")
 	p.do(`POST /zones/example.org/actions/change_ttl {"ttl":900}`)
-	p.do(
-		`POST /zones/<zones>/rrsets {"name":"www","type":"A","records":[{"value":"192.0.2.1"}]}`,
-	).is("rrset.id", "www/A")
+	p.do(`POST /zones/<zones>/rrsets {"name":"www","type":"A","records":[{"value":"192.0.2.1"}]}`).
+		is("rrset.id", "www/A")
 	act := func(rest string) answer {
 		p.do("POST /zones/<zones>/rrsets/www/A/actions/" + rest)
 		return p.get("/zones/<zones>/rrsets/www/A")
@@ -258,13 +250,11 @@ func tourBalancer(p *project) {
 	}
 	act(`change_type {"load_balancer_type":"lb21"}`).is("load_balancer.load_balancer_type.name", "lb21")
 	act(`change_algorithm {"type":"least_connections"}`).is("load_balancer.algorithm.type", "least_connections")
-	act(
-		`change_dns_ptr {"ip":"<front>","dns_ptr":"lb.example.org"}`,
-	).is("load_balancer.public_net.ipv6.dns_ptr", "lb.example.org")
+	act(`change_dns_ptr {"ip":"<front>","dns_ptr":"lb.example.org"}`).
+		is("load_balancer.public_net.ipv6.dns_ptr", "lb.example.org")
 	act(`remove_target {"type":"ip","ip":{"ip":"192.0.2.9"}}`).is("load_balancer.targets", "[]")
-	act(
-		`attach_to_network {"network":<networks>,"ip_range":"10.0.1.0/24"}`,
-	).is("load_balancer.private_net.*.ip", "10.0.1.1")
+	act(`attach_to_network {"network":<networks>,"ip_range":"10.0.1.0/24"}`).
+		is("load_balancer.private_net.*.ip", "10.0.1.1")
 	act(`add_target {"type":"label_selector","label_selector":{"selector":"role"},"use_private_ip":true}`).
 		is("load_balancer.targets.0.targets.*.server.ip", "10.0.1.5")
 	act(`disable_public_interface`).is("load_balancer.public_net.enabled", "false")
@@ -273,9 +263,8 @@ func tourBalancer(p *project) {
 	act(`add_target {"type":"server","server":{"id":<servers>}}`).is(
 		"load_balancer.targets.0.health_status.*.status", "healthy",
 	)
-	act(
-		`add_service {"protocol":"https","listen_port":443,"http":{"certificates":[<certificates>]}}`,
-	).is("load_balancer.services.1.destination_port", "80")
+	act(`add_service {"protocol":"https","listen_port":443,"http":{"certificates":[<certificates>]}}`).
+		is("load_balancer.services.1.destination_port", "80")
 	act(`delete_service {"listen_port":22}`)
 	act(`update_service {"listen_port":443,"health_check":{"retries":5}}`).
 		is("load_balancer.services.0.health_check.retries", "5").is(
@@ -299,9 +288,8 @@ func tourStorageBox(p *project) {
 	act(`reset_password {"password":"` + boxPassword + `!"}`)
 	act(`update_access_settings {"ssh_enabled":true}`)
 	act(`update_access_settings {"zfs_enabled":true}`).is("storage_box.access_settings.ssh_enabled", "true")
-	act(
-		`enable_snapshot_plan {"max_snapshots":3,"minute":1,"hour":2}`,
-	).is("storage_box.snapshot_plan.day_of_week", "null")
+	act(`enable_snapshot_plan {"max_snapshots":3,"minute":1,"hour":2}`).
+		is("storage_box.snapshot_plan.day_of_week", "null")
 	act(`disable_snapshot_plan`).is("storage_box.snapshot_plan", "null")
 
 	p.add("snapshot", "POST "+box+`/snapshots {"description":"old"}`)

@@ -71,9 +71,8 @@ func TestPagingAndSorting(t *testing.T) {
 		p.get("/networks?per_page=500&page=2").is("networks.#", "10").is("meta.pagination.next_page", "null").is(
 			"meta.pagination.previous_page", "1",
 		)
-		p.get("/networks?page=9").is("networks", "[]").is(
-			"meta.pagination.previous_page", "null",
-		).is("meta.pagination.total_entries", "60")
+		p.get("/networks?page=9").is("networks", "[]").is("meta.pagination.previous_page", "null").
+			is("meta.pagination.total_entries", "60")
 		p.get("/networks?sort=name&per_page=2").is("networks.*.name", "n00 n01")
 		p.get("/networks?sort=id:desc&sort=name:desc&per_page=1").is("networks.*.name", "n00")
 		p.get("/networks?sort=nonsense").is("networks.0.name", "n59")
@@ -89,9 +88,8 @@ func TestEras(t *testing.T) {
 	const balancer = `POST /load_balancers {"name":"lb","load_balancer_type":"lb11","location":"fsn1"}`
 	simulate(t, kernel.Options{}, func(p *project) {
 		p.refuses("410 deprecated_api_endpoint", "GET /datacenters")
-		p.add("ip", fixedIP).is(
-			"primary_ip.assignee_type", "unassigned",
-		).is("primary_ip.datacenter", "absent").save("address", "primary_ip.ip")
+		p.add("ip", fixedIP).is("primary_ip.assignee_type", "unassigned").
+			is("primary_ip.datacenter", "absent").save("address", "primary_ip.ip")
 		p.refuses("422 invalid_input dns_ptr", `POST /primary_ips/<ip>/actions/change_dns_ptr {"ip":"<address>"}`)
 		p.get("/server_types/22").is("server_type.deprecated", "absent")
 		p.add("lb", balancer)
@@ -137,8 +135,7 @@ func TestConditions(t *testing.T) {
 
 func TestInstantWorkIsFinishedInItsAnswer(t *testing.T) {
 	simulate(t, kernel.Options{Speed: kernel.Instant}, func(p *project) {
-		p.begin(newServer("a")).is("action.status", "success").is(
-			"next_actions.*.status", "success",
-		).is("server.status", "running")
+		p.begin(newServer("a")).is("action.status", "success").is("next_actions.*.status", "success").
+			is("server.status", "running")
 	})
 }

@@ -117,9 +117,8 @@ func TestATwinAnswersAsItsSourceAndTakesWrites(t *testing.T) {
 		copied.do("DELETE /servers/<new>")
 		copied.get("/server_types/1").is("server_type.name", "cx11")
 		for _, noun := range nouns {
-			copied.do(
-				"PUT /"+pluralOf(noun)+"/<"+pluralOf(noun)+`> {"labels":{"on":"twin"}}`,
-			).is(noun+".labels.on", "twin")
+			copied.do("PUT /"+pluralOf(noun)+"/<"+pluralOf(noun)+`> {"labels":{"on":"twin"}}`).
+				is(noun+".labels.on", "twin")
 		}
 		p.names["uploaded"] = p.names["certificates"]
 		dismantle(copied)

@@ -98,9 +98,7 @@ func TestKeysAndCertificatesAreValidAndSteady(t *testing.T) {
 		t.Error(err)
 	}
 	first := string(text("a", "public_key"))
-	if again, other := string(
-		text("a", "public_key"),
-	), string(
+	if again, other := string(text("a", "public_key")), string(
 		text("b", "public_key")); first != again ||
 		first == other {
 		t.Error("a key must follow from its seed")

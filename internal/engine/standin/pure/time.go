@@ -19,9 +19,8 @@ func timeProvider(scale Scale) plugin.Provider {
 	offset := moment.with(attributes{"base_rfc3339": text.settable(), "rfc3339": text.updates()})
 	rotating := moment.with(attributes{"rfc3339": text.settable(), "rotation_rfc3339": text.settable().updates()})
 	for _, unit := range []string{"years", "months", "days", "hours", "minutes", "seconds"} {
-		offset["offset_"+unit], rotating["rotation_"+unit] = optional(
-			cty.Number,
-		).updates(), optional(
+		offset["offset_"+unit], rotating["rotation_"+unit] = optional(cty.Number).
+			updates(), optional(
 			cty.Number).updates()
 	}
 	delete(rotating, "rotation_seconds")

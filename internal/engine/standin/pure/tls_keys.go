@@ -76,10 +76,7 @@ func newPrivateKey(_ context.Context, o object) (results, error) {
 	// A key that was just made can be encoded.
 	pkcs8, _ := x509.MarshalPKCS8PrivateKey(key)
 	computed := publicForms(key)
-	computed["private_key_pem_pkcs8"], computed["private_key_pem"] = pemOf(
-		"PRIVATE KEY",
-		pkcs8,
-	), pemOf("PRIVATE KEY",
+	computed["private_key_pem_pkcs8"], computed["private_key_pem"] = pemOf("PRIVATE KEY", pkcs8), pemOf("PRIVATE KEY",
 		pkcs8)
 	switch key := key.(type) {
 	case *rsa.PrivateKey:

@@ -57,7 +57,7 @@ func startSim(cmd *cobra.Command, config web.Config) (*web.Server, error) {
 	return server, nil
 }
 
-const proxyHint = `The official IONOS provider reaches databases, DNS, buckets and the like only by their real host names.
+const proxyHint = `The official IONOS provider reaches databases, DNS, buckets and the like only at their real hosts.
 Send it through the simulator as a proxy, after init:
   curl -so settle-ca.pem %[1]s%[2]s
   IONOS_API_URL= NO_PROXY= no_proxy= HTTPS_PROXY=%[1]s SSL_CERT_FILE=$PWD/settle-ca.pem tofu apply

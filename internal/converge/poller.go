@@ -124,7 +124,9 @@ func (p *Poller[K, S]) nextPoll(last time.Time) time.Time {
 
 func (p *Poller[K, S]) poll(ctx context.Context) {
 	p.mu.Lock()
-	asked := slices.SortedFunc(maps.Keys(p.waiters), func(a, b *waiter[K, S]) int { return p.waiters[a] - p.waiters[b] })
+	asked := slices.SortedFunc(maps.Keys(p.waiters), func(a, b *waiter[K, S]) int {
+		return p.waiters[a] - p.waiters[b]
+	})
 	var keys []K
 	listed := map[K]bool{}
 	for _, w := range asked {

@@ -27,9 +27,16 @@ terraform {
 var storedSpelling = strings.NewReplacer(`"0.0.0.0/0"`, `"192.0.2.0/24"`, `["192.0.2.1",`, `["192.0.2.1/32",`,
 	`"other"`+"\n", `"OTHER"`+"\n")
 
-// useIonosSamples makes the site's configuration one with every IONOS resource and data source.
+// ionosSamples names the files of samples that go into each recording.
+var ionosSamples = map[string][]string{
+	"ionoscloud":          {"balancers", "kubernetes", "network", "servers", "servers_varied", "storage", "users"},
+	"ionoscloud-services": {"databases", "services", "services_lookups", "web"},
+}
+
+// useIonosSamples makes the site's configuration one with the samples of its recording.
 func (s *site) useIonosSamples(updated bool) {
-	whole := testbed.Load(s.t, "ionoscloud", "../ionos/provider/testdata/samples").Whole(updated)
+	files := ionosSamples[filepath.Base(s.recorded)]
+	whole := testbed.Load(s.t, "ionoscloud", "../ionos/provider/testdata/samples", files...).Whole(updated)
 	file, problems := hclwrite.ParseConfig([]byte(ionosHeader+storedSpelling.Replace(whole)), configFile,
 		hcl.InitialPos)
 	if problems.HasErrors() {
@@ -52,13 +59,12 @@ func suitOfficial(resourceType string, body *hclwrite.Body) {
 			body.SetAttributeValue(name, value)
 		}
 	}
-	if check := body.FirstMatchingBlock("health_check",
-		nil); check != nil &&
-		check.Body().GetAttribute("retries") != nil {
+	check := body.FirstMatchingBlock("health_check", nil)
+	if check != nil && check.Body().GetAttribute("retries") != nil {
 		check.Body().SetAttributeValue("retries", cty.NumberIntVal(1)) // It cannot send a 0.
 	}
 	switch resourceType {
-	case "ionoscloud_volume":
+	case "ionoscloud_volume", "ionoscloud_mariadb_cluster":
 		body.RemoveAttribute("allow_replace") // Only Settle has it.
 	case "ionoscloud_cube_server", "ionoscloud_gpu_server":
 		body.FirstMatchingBlock("nic", nil).Body().RemoveAttribute("security_groups_ids") // It never sends them.
@@ -68,7 +74,8 @@ func suitOfficial(resourceType string, body *hclwrite.Body) {
 	case "ionoscloud_application_loadbalancer":
 		spellOut(body, "lb_private_ips", cty.ListVal([]cty.Value{cty.StringVal("10.7.4.225/24")}))
 	case "ionoscloud_networkloadbalancer_forwardingrule":
-		for _, target := range lists.Where(body.Blocks(), func(b *hclwrite.Block) bool { return b.Type() == "targets" }) {
+		isTarget := func(b *hclwrite.Block) bool { return b.Type() == "targets" }
+		for _, target := range lists.Where(body.Blocks(), isTarget) {
 			check := target.Body().FirstMatchingBlock("health_check", nil)
 			if check == nil {
 				check = target.Body().AppendNewBlock("health_check", nil)
@@ -83,22 +90,24 @@ func suitOfficial(resourceType string, body *hclwrite.Body) {
 // One provider creates, the other takes over and updates, and the first takes back and destroys.
 func TestIonosStateMovesBothWays(t *testing.T) {
 	binaries := official(t)
-	for name, officialFirst := range map[string]bool{"from the official provider": true, "from Settle": false} {
-		t.Run(name, func(t *testing.T) {
-			s := newSite(t, "ionoscloud", nil)
-			first, second := s.under(binaries), s.under(must(engine.OwnBinaries(false)))
-			if !officialFirst {
-				first, second = second, first
-			}
-			s.useIonosSamples(false)
-			if first.run("apply", "-auto-approve"); officialFirst {
-				first.recordAll()
-			}
-			second.plansNothing()
-			s.useIonosSamples(true)
-			second.run("apply", "-auto-approve")
-			first.plansNothing()
-			first.destroys()
-		})
+	for recording := range ionosSamples {
+		for name, officialFirst := range map[string]bool{"from the official provider": true, "from Settle": false} {
+			t.Run(recording+"/"+name, func(t *testing.T) {
+				s := newSite(t, recording, nil)
+				first, second := s.under(binaries, s.proxy...), s.under(must(engine.OwnBinaries(false)))
+				if !officialFirst {
+					first, second = second, first
+				}
+				s.useIonosSamples(false)
+				if first.run("apply", "-auto-approve"); officialFirst {
+					first.recordAll()
+				}
+				second.plansNothing()
+				s.useIonosSamples(true)
+				second.run("apply", "-auto-approve")
+				first.plansNothing()
+				first.destroys()
+			})
+		}
 	}
 }

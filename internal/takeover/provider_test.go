@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/settle/settle/internal/engine"
@@ -15,11 +16,12 @@ type provider struct {
 	session *engine.Session
 }
 
-func (s *site) under(binaries engine.Binaries) provider {
+func (s *site) under(binaries engine.Binaries, variables ...string) provider {
 	path, _, _ := strings.Cut(os.Getenv("SETTLE_TEST_ENGINES"), string(os.PathListSeparator))
 	found := must(engine.Find(s.t.Context(), path, io.Discard))
-	wiring := must(engine.Wire(s.t.TempDir(), found, binaries, s.env))
-	return provider{s, &engine.Session{Engine: found, Wiring: wiring, Dir: s.dir, Env: s.env}}
+	env := slices.Concat(s.env, variables)
+	wiring := must(engine.Wire(s.t.TempDir(), found, binaries, env))
+	return provider{s, &engine.Session{Engine: found, Wiring: wiring, Dir: s.dir, Env: env}}
 }
 
 func (p provider) run(command string, args ...string) *engine.Result {

@@ -4,13 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
-
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/lists"
@@ -65,34 +61,43 @@ func (p provider) recordAll() {
 	}
 }
 
-func TestSettleTakesOverRecordedState(t *testing.T) {
-	for _, own := range providers.All {
-		schemas := must(
-			own.Server(tfkit.ProcessEnvironment("test")).GetProviderSchema(t.Context(),
-				&tfprotov6.GetProviderSchemaRequest{}),
-		)
-		for _, file := range []string{applied, refreshed} {
-			t.Run(own.Name+"/"+file, func(t *testing.T) {
-				s := newSite(t, own.Name, must(os.ReadFile(filepath.Join("testdata", own.Name, kernel.DataFile))))
-				s.write(s.stateFile(), swapKeys(must(os.ReadFile(filepath.Join(s.recorded, file))), false))
-				types := lists.Each(must(engine.ReadState(s.stateFile())).Instances,
-					func(i engine.Instance) string { return i.Type })
-				if missing := lists.Without(
-					slices.Collect(maps.Keys(schemas.ResourceSchemas)),
-					types...); len(
-					missing,
-				) > 0 {
-					t.Errorf("the state has no %v: record it again, with -official DIR -record", missing)
-				}
+// recordings are the folders of testdata for a provider.
+func recordings(provider providers.Provider) []string {
+	return lists.Each(must(filepath.Glob(filepath.Join("testdata", provider.Name+"*"))), filepath.Base)
+}
 
-				settle := s.under(must(engine.OwnBinaries(false)))
-				settle.plansNothing("-refresh=false")
-				settle.plansNothing()
-				if own.Name == "hcloud" {
-					settle.relabels()
-				}
-				settle.destroys()
-			})
+func TestEveryResourceIsRecorded(t *testing.T) {
+	for _, own := range providers.All {
+		missing := lists.Each(own.Resources(), func(declared tfkit.Declaration) string { return declared.Type })
+		for _, recording := range recordings(own) {
+			for _, instance := range must(engine.ReadState(filepath.Join("testdata", recording, applied))).Instances {
+				missing = lists.Without(missing, instance.Type)
+			}
+		}
+		if len(missing) > 0 {
+			t.Errorf("no state has %v: record it, with -official DIR -record", missing)
 		}
 	}
+}
+
+func TestSettleTakesOverRecordedState(t *testing.T) {
+	for _, own := range providers.All {
+		for _, recording := range recordings(own) {
+			for _, file := range []string{applied, refreshed} {
+				t.Run(recording+"/"+file, func(t *testing.T) { takeOver(t, recording, file) })
+			}
+		}
+	}
+}
+
+func takeOver(t *testing.T, recording, file string) {
+	s := newSite(t, recording, must(os.ReadFile(filepath.Join("testdata", recording, kernel.DataFile))))
+	s.write(s.stateFile(), swapKeys(must(os.ReadFile(filepath.Join(s.recorded, file))), false))
+	settle := s.under(must(engine.OwnBinaries(false)))
+	settle.plansNothing("-refresh=false")
+	settle.plansNothing()
+	if recording == "hcloud" {
+		settle.relabels()
+	}
+	settle.destroys()
 }

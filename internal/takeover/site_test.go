@@ -27,12 +27,14 @@ type site struct {
 	recorded string
 	sim      *kernel.Sim
 	env      []string
+	// proxy holds the variables that lead the official provider's other clients to the simulator.
+	proxy []string
 }
 
-// newSite starts from the recorded configuration of a provider, and a stored cloud or
+// newSite starts from the recorded configuration in a folder of testdata, and a stored cloud or
 // an empty one. The API is that of the day of the official provider's release.
-func newSite(t *testing.T, provider string, cloud []byte) *site {
-	s := &site{t: t, dir: t.TempDir(), data: t.TempDir(), recorded: filepath.Join("testdata", provider)}
+func newSite(t *testing.T, recording string, cloud []byte) *site {
+	s := &site{t: t, dir: t.TempDir(), data: t.TempDir(), recorded: filepath.Join("testdata", recording)}
 	if cloud != nil {
 		s.write(filepath.Join(s.data, kernel.DataFile), cloud)
 	}
@@ -46,6 +48,7 @@ func newSite(t *testing.T, provider string, cloud []byte) *site {
 	s.sim, s.env = server.Sim, append(
 		engine.Without(os.Environ(), "HCLOUD_", "HETZNER_", "IONOS_", "TF_"),
 		server.Environment()...)
+	s.proxy = append(server.ProxyEnvironment(), "IONOS_ALLOW_INSECURE=true")
 	s.env = append(s.env, "TF_VAR_certificates="+string(must(json.Marshal(certificates))))
 	s.write(filepath.Join(s.dir, configFile), must(os.ReadFile(filepath.Join(s.recorded, configFile))))
 	return s

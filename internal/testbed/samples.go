@@ -49,12 +49,15 @@ type variation struct {
 	steps []string
 }
 
-// Load reads the samples in a folder. In them, var.NAME_chain and var.NAME_key stand for a [Certificate].
-func Load(t testing.TB, provider, dir string) *Samples {
+// Load reads the samples in a folder: those of the named files, less ".hcl", or all. In them, var.NAME_chain and
+// var.NAME_key stand for a [Certificate].
+func Load(t testing.TB, provider, dir string, only ...string) *Samples {
 	t.Helper()
 	var source string
 	for _, name := range must(filepath.Glob(filepath.Join(dir, "*.hcl"))) {
-		source += string(must(os.ReadFile(name))) + "\n"
+		if len(only) == 0 || slices.Contains(only, strings.TrimSuffix(filepath.Base(name), ".hcl")) {
+			source += string(must(os.ReadFile(name))) + "\n"
+		}
 	}
 	for _, match := range regexp.MustCompile(`var\.(\w+)_chain`).FindAllStringSubmatch(source, -1) {
 		chain, key := Certificate(match[1])

@@ -19,7 +19,9 @@ func (h *host[C]) EphemeralResources(context.Context) []func() ephemeral.Ephemer
 	})
 }
 
-func (e ephemeralAdapter[C]) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
+func (e ephemeralAdapter[C]) Metadata(
+	_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse,
+) {
 	resp.TypeName = e.source.typeName
 }
 

@@ -15,7 +15,7 @@ func (b *Sandbox) isOtherBuild(source string) bool {
 }
 
 // proxyFor gives the variables that send another build of IONOS's provider through the simulator's proxy, since no
-// setting moves all of its clients off the real hosts. Only its own process gets them: the engine has downloads to make.
+// setting moves all of its clients off the real hosts. Only its own process gets them, as the engine downloads.
 func (b *Sandbox) proxyFor(source string) []string {
 	if source != engine.Ionoscloud.Official() || !b.isOtherBuild(source) || b.options.Proxy == nil {
 		return nil

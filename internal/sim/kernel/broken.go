@@ -61,8 +61,8 @@ func (s *Sim) checkBroken(broken map[string]Breakage) error {
 		pattern, _, _ := strings.Cut(route, "?")
 		under := func(prefix string) bool { return strings.HasPrefix(pattern, prefix+"/") }
 		if _, err := path.Match(pattern, ""); err != nil || !slices.ContainsFunc(s.Prefixes(), under) {
-			return fmt.Errorf("the route %q is not valid: give a path under one of the APIs, such as %s, with * for an id",
-				route, s.Prefixes()[0])
+			return fmt.Errorf("the route %q is not valid: give a path under one of the APIs, such as %s, "+
+				"with * for an id", route, s.Prefixes()[0])
 		}
 		if !slices.Contains(Breakages, broken[route]) {
 			return fmt.Errorf("a route cannot break with %q: use one of %q", broken[route], Breakages)

@@ -53,7 +53,8 @@ func (p *Proxy) Authority() ([]byte, error) {
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	host, isHTTPS := strings.CutSuffix(strings.ToLower(r.Host), ":443")
 	if !isHTTPS || !slices.Contains(p.hosts, host) {
-		http.Error(w, fmt.Sprintf("the simulator forwards nothing, and does not simulate %q", r.Host), http.StatusForbidden)
+		refusal := fmt.Sprintf("the simulator forwards nothing, and does not simulate %q", r.Host)
+		http.Error(w, refusal, http.StatusForbidden)
 		return
 	}
 	a, err := p.authority()

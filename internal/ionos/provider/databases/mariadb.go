@@ -75,7 +75,8 @@ func readMariaBackups(ctx context.Context, account *access.Account, config tfkit
 	}
 	if config.Has("cluster_id") {
 		return product.Listing{
-			Service: managed.MariaDB, Path: "/clusters/$cluster_id/backups", Attribute: "backups", Item: mariaBackupFields,
+			Service: managed.MariaDB, Path: "/clusters/$cluster_id/backups", Attribute: "backups",
+			Item: mariaBackupFields,
 		}.Read(ctx, account, config)
 	}
 	backup, err := product.Get(ctx, account, managed.MariaDB, config, "/backups/$backup_id")

@@ -41,7 +41,7 @@ func Credentials() kit.DataSource { return credentialsSource("open") }
 var credentialFields = users.Fields.With(kit.Fields{
 	"certificate":           product.Shown("The user's certificate.", "metadata.certificate"),
 	"private_key":           product.Shown("Its private key.", "metadata.privateKey").With(tfkit.Attr.Secret),
-	"certificate_authority": product.Shown("The certificate that signed the brokers'.", "metadata.certificateAuthority"),
+	"certificate_authority": product.Shown("The brokers' CA certificate.", "metadata.certificateAuthority"),
 })
 
 func credentialsSource(operation string) kit.DataSource {

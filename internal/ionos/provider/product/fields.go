@@ -119,7 +119,8 @@ func ParseTime(text string, layouts []string) (time.Time, bool) {
 func IsTime(layouts ...string) tfkit.Check {
 	return tfkit.OrEmpty(tfkit.Text(func(text string) error {
 		if _, ok := ParseTime(text, layouts); !ok {
-			return errors.New("must be a time such as " + time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC).Format(layouts[0]))
+			example := time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
+			return errors.New("must be a time such as " + example.Format(layouts[0]))
 		}
 		return nil
 	}))

@@ -53,8 +53,9 @@ var tokens = &product.Kind{
 			Optional().Local().Unreadable()),
 	},
 	Issued: func(answer cloud.Props) tfkit.Object {
-		login := answer.Nested("credentials")
-		return tfkit.Object{"credentials": []tfkit.Object{{"username": login["username"], "password": login["password"]}}}
+		issued := answer.Nested("credentials")
+		login := tfkit.Object{"username": issued["username"], "password": issued["password"]}
+		return tfkit.Object{"credentials": []tfkit.Object{login}}
 	},
 }
 

@@ -135,7 +135,7 @@ func (s *Samples) TestCoverage(t *testing.T, exempt ...string) {
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(missing)) {
-		if !slices.Contains(exempt, path) {
+		if !slices.ContainsFunc(exempt, func(block string) bool { return strings.HasPrefix(path+".", block+".") }) {
 			t.Errorf("%s has no sample", path)
 		}
 	}

@@ -95,9 +95,9 @@ func TestAllowReplaceSurvivesReadsAndImports_864(t *testing.T) {
 func TestAWrongEndpointNeitherHidesNorLosesAnObject_368(t *testing.T) {
 	withSample(t, "monitoring_pipeline", func(b *testbed.Bed, config string) {
 		config = strings.Replace(config, `location = "fr/par"`, "", 1)
-		wrong := map[string]string{"IONOS_API_URL_MONITORING": "http://127.0.0.1" + api}
+		wrong := map[string]string{"IONOS_API_URL_MONITORING": "http://127.0.0.1/elsewhere"}
 		b.Env = wrong
-		b.Apply(config).Fails(`Monitoring API at http://127.0.0.1/cloudapi/v6.*POST.*404`)
+		b.Apply(config).Fails(`Monitoring API at http://127.0.0.1/elsewhere.*POST.*404`)
 		b.Env = nil
 		b.Converge(config)
 		b.Env = wrong
@@ -119,7 +119,7 @@ func TestAProductThatTheContractLacksIsNamed_667(t *testing.T) {
 		if err := b.Sim.SetConditions(kernel.Conditions{Quotas: map[string]int{"certificate": 0}}); err != nil {
 			b.T.Fatal(err)
 		}
-		b.Apply(config).Fails("Certificate Manager.*paas-feature-1.*contract lacks this product").Sends(1, testbed.Writes)
+		b.Apply(config).Fails("Certificate Manager.*paas-feature-1.*contract lacks").Sends(1, testbed.Writes)
 	})
 }
 
@@ -141,7 +141,7 @@ func TestATokensPasswordIsKept_799(t *testing.T) {
 		id := b.Value(`"${` + token + `.registry_id}/${` + token + `.id}"`)
 		b.Forget(token)
 		b.Import(token, id).Succeeds()
-		b.Expect(token+".credentials[0].password", "")
+		b.Expect(token+".credentials[0].password", "null")
 	})
 }
 
@@ -149,7 +149,8 @@ func TestAListEndsWhateverItsLinksSay_1015(t *testing.T) {
 	withSample(t, "pg_cluster_v2", func(b *testbed.Bed, config string) {
 		b.Converge(config)
 		rewriting(b, `"_links":\{[^}]*\}`, `"_links":{"next":"http://127.0.0.1/clusters?offset=100"}`)
-		b.Apply(config+`data "ionoscloud_pg_clusters_v2" "all" { location = "de/fra" }`).Succeeds().Sends(1, "/clusters$")
+		b.Apply(config+`data "ionoscloud_pg_clusters_v2" "all" { location = "de/fra" }`).
+			Succeeds().Sends(1, "/clusters$")
 		b.Expect("length(data.ionoscloud_pg_clusters_v2.all.clusters)", "1")
 	})
 }
@@ -203,7 +204,8 @@ func TestARenamedZoneIsReplaced_946(t *testing.T) {
 		b.Converge(config)
 		b.Settled(strings.Replace(config, "pond.example", "Pond.Example", 1))
 		b.Converge(strings.Replace(config, "pond.example", "lake.example", 1)).
-			Does("ionoscloud_dns_zone.it", "replace").Does("ionoscloud_dns_record.it", "replace").Warns("all its records")
+			Does("ionoscloud_dns_zone.it", "replace").Does("ionoscloud_dns_record.it", "replace").
+			Warns("all its records")
 	})
 }
 

@@ -6,12 +6,17 @@ import (
 	"testing"
 	"time"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/testbed"
 )
 
 // backUp applies a cluster's configuration, and returns the id of its first backup.
-func backUp(b *testbed.Bed, config, source, list string) string {
+func backUp(b *testbed.Bed, config string) string {
+	source, list := "pg_backups_v2", "backups"
+	if strings.Contains(config, "inmemorydb") {
+		source, list = "inmemorydb_snapshots_v2", "items"
+	}
 	b.Converge(config)
 	time.Sleep(5 * time.Minute)
 	b.Converge(config + fmt.Sprintf("data %q \"all\" {\nlocation = \"de/fra\"\n}", name+"_"+source))
@@ -23,47 +28,50 @@ func adding(config, line string) string {
 	return strings.TrimSuffix(strings.TrimSpace(config), "}") + line + "\n}\n"
 }
 
+// moment is after the first backup, in fake time.
+const moment = `"2000-01-01T00:20:00Z"`
+
 func TestAClusterStartsFromABackup(t *testing.T) {
-	for _, c := range []struct{ resource, source, list, argument string }{
-		{"pg_cluster", "pg_backups_v2", "backups", "from_backup { backup_id = %q }"},
-		{"pg_cluster_v2", "pg_backups_v2", "backups", "restore_from_backup = { source_backup_id = %q }"},
-		{"inmemorydb_replicaset", "inmemorydb_snapshots_v2", "items", "initial_snapshot_id = %q"},
-		{"inmemorydb_cluster_v2", "inmemorydb_snapshots_v2", "items", "restore_from_snapshot = { source_snapshot_id = %q }"},
+	for resource, argument := range map[string]string{
+		"pg_cluster":            "from_backup {\nbackup_id = %q\nrecovery_target_time = " + moment + "\n}",
+		"pg_cluster_v2":         "restore_from_backup = { source_backup_id = %q }",
+		"inmemorydb_replicaset": "initial_snapshot_id = %q",
+		"inmemorydb_cluster_v2": "restore_from_snapshot = { source_snapshot_id = %q }",
 	} {
-		withSample(t, c.resource, func(b *testbed.Bed, config string) {
-			backup := backUp(b, config, c.source, c.list)
-			b.Converge(adding(config, fmt.Sprintf(c.argument, backup))).
-				Does(name+"_"+c.resource+".it", "replace").Warns("loses data")
+		withSample(t, resource, func(b *testbed.Bed, config string) {
+			backup := backUp(b, config)
+			b.Converge(adding(config, fmt.Sprintf(argument, backup))).
+				Does(name+"_"+resource+".it", "replace").Warns("loses data")
 			const missing = "00000000-0000-4000-8000-000000000000"
-			b.Apply(adding(config, fmt.Sprintf(c.argument, missing))).Fails(missing + " does not exist")
+			b.Apply(adding(config, fmt.Sprintf(argument, missing))).Fails(missing + " does not exist")
 		})
 	}
 }
 
 func TestAClusterIsRestoredInPlaceOnlyOnce(t *testing.T) {
-	withSample(t, "inmemorydb_cluster_v2", func(b *testbed.Bed, config string) {
-		b.Converge(config)
-		wipes := func() (count int) {
-			for _, event := range b.Sim.Events(0) {
-				if event.Kind == kernel.DataLost {
-					count++
-				}
+	for resource, argument := range map[string]string{
+		"pg_cluster_v2": "restore_from_backup", "inmemorydb_cluster_v2": "restore_from_snapshot",
+	} {
+		withSample(t, resource, func(b *testbed.Bed, config string) {
+			backUp(b, config)
+			restored := adding(config, argument+" = { recovery_target_datetime = "+moment+" }")
+			b.Converge(restored).Does(name+"_"+resource+".it", "update").Warns("restored in place")
+			b.Converge(adding(restored, `description = "restored"`)).Sends(1, testbed.Writes)
+			losses := lists.Where(b.Sim.Events(0), func(e kernel.Event) bool { return e.Kind == kernel.DataLost })
+			if len(losses) != 1 {
+				b.T.Errorf("it was restored %d times", len(losses))
 			}
-			return count
-		}
-		restored := adding(config, `restore_from_snapshot = { recovery_target_datetime = "2000-01-01T00:10:00Z" }`)
-		b.Converge(restored).Does("ionoscloud_inmemorydb_cluster_v2.it", "update").Warns("restored in place")
-		b.Converge(strings.Replace(restored, `"scores"`, `"points"`, 1)).Sends(1, testbed.Writes)
-		if wipes() != 1 {
-			b.T.Errorf("it was restored %d times", wipes())
-		}
-	})
+		})
+	}
 }
 
 func TestASnapshotIsReadByItsID(t *testing.T) {
 	withSample(t, "inmemorydb_replicaset", func(b *testbed.Bed, config string) {
-		id := backUp(b, config, "inmemorydb_snapshots_v2", "items")
-		b.Converge(config + fmt.Sprintf("data \"ionoscloud_inmemorydb_snapshot\" \"s\" {\nid = %q\nlocation = \"de/fra\"\n}", id))
+		id := backUp(b, config)
+		b.Converge(config + fmt.Sprintf(`data "ionoscloud_inmemorydb_snapshot" "s" {
+			id       = %q
+			location = "de/fra"
+		}`, id))
 		b.Expect("data.ionoscloud_inmemorydb_snapshot.s.metadata[0].replica_set_id",
 			b.Value("ionoscloud_inmemorydb_replicaset.it.id"))
 	})

@@ -44,8 +44,9 @@ func TestEveryArgumentHasSamples(t *testing.T) {
 		"ionoscloud_s3_object_copy.source_customer_key", "ionoscloud_s3_object_copy.source_customer_key_md5",
 		// These need a backup or a file, and have tests of their own.
 		"ionoscloud_pg_cluster.from_backup", "ionoscloud_pg_cluster_v2.restore_from_backup",
-		"ionoscloud_inmemorydb_replicaset.initial_snapshot_id", "ionoscloud_inmemorydb_cluster_v2.restore_from_snapshot",
-		"data.ionoscloud_inmemorydb_snapshot", "ionoscloud_container_registry_token.save_password_to_file",
+		"ionoscloud_inmemorydb_replicaset.initial_snapshot_id", "data.ionoscloud_inmemorydb_snapshot",
+		"ionoscloud_inmemorydb_cluster_v2.restore_from_snapshot",
+		"ionoscloud_container_registry_token.save_password_to_file",
 	)
 }
 

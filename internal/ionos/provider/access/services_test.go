@@ -55,7 +55,8 @@ func TestWhereAServiceIsReached(t *testing.T) {
 			settings:    api.Settings{Endpoint: c.general},
 		}
 		if got := account.routesTo(c.service, c.location).endpoints[0].Name; got != c.want {
-			t.Errorf("%s in %q, with %q and %v: %s, want %s", c.service.Name, c.location, c.general, c.environment, got, c.want)
+			t.Errorf("%s in %q, with %q and %v: %s, want %s",
+				c.service.Name, c.location, c.general, c.environment, got, c.want)
 		}
 	}
 }

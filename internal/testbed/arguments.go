@@ -85,7 +85,7 @@ func (b *Bed) testImport(address, config string) *Bed {
 	if !importable {
 		return other
 	}
-	before := b.Fork(kernel.Options{})
+	before := b.Fork(b.Sim.Options())
 	other.Forget(address)
 	other.Import(address, id).Succeeds()
 	applied := other.Converge(config)

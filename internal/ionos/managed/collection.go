@@ -131,8 +131,6 @@ type Wanted struct {
 	Properties cloud.Props
 	// Shown reports whether an object has all of it that reads can show.
 	Shown func(cloud.Entity) bool
-	// Invisible says that an update changes nothing that reads can show.
-	Invisible bool
 	// ImportID forms the import id of an object that stands in a create's way.
 	ImportID func(Ref) string
 }

@@ -60,13 +60,17 @@ func (c *Client) send(ctx context.Context, r Ref, request api.Request) (answer c
 func (c *Client) Update(ctx context.Context, r Ref, want Wanted) (live cloud.Entity, err error) {
 	method, body := r.Update.request(r.ID, want.Properties)
 	attempt := func(ctx context.Context) error {
+		before, err := c.Live(ctx, r)
+		if err != nil {
+			return err
+		}
 		if _, err := c.send(ctx, r, api.Request{Method: method, Path: r.Path(), Body: body}); err != nil {
 			return err
 		}
 		if err := c.awaitParent(ctx, r); err != nil {
 			return err
 		}
-		if live, err = c.watch(ctx, r, method, c.updateEnded(r, want)); err == nil && failed(live) {
+		if live, err = c.watch(ctx, r, method, c.updateEnded(r, want, before)); err == nil && failed(live) {
 			return failure(r, live, "update")
 		}
 		return err
@@ -76,9 +80,10 @@ func (c *Client) Update(ctx context.Context, r Ref, want Wanted) (live cloud.Ent
 }
 
 // updateEnded does not trust the state alone, which may still be the old one just after the write.
-func (c *Client) updateEnded(r Ref, want Wanted) func(cloud.Entity, bool) bool {
+// A change that reads cannot show, such as of a password, must be seen to start.
+func (c *Client) updateEnded(r Ref, want Wanted, before cloud.Entity) func(cloud.Entity, bool) bool {
 	var failing, resting, unchanged spell
-	started := r.Stateless || !want.Invisible
+	started := r.Stateless || !want.Shown(before)
 	return func(live cloud.Entity, gone bool) bool {
 		atRest := !working(live) && !failed(live)
 		started = started || working(live) || resting.lasts(atRest, c.ticks(stateGrace))

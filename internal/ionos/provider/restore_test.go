@@ -50,14 +50,19 @@ func TestAClusterStartsFromABackup(t *testing.T) {
 
 func TestAClusterIsRestoredInPlaceOnlyOnce(t *testing.T) {
 	for resource, argument := range map[string]string{
-		"pg_cluster_v2": "restore_from_backup", "inmemorydb_cluster_v2": "restore_from_snapshot",
+		"pg_cluster_v2":         "restore_from_backup = { source_backup_id = %q",
+		"inmemorydb_cluster_v2": "restore_from_snapshot = { source_snapshot_id = %q",
 	} {
 		withSample(t, resource, func(b *testbed.Bed, config string) {
-			backUp(b, config)
-			restored := adding(config, argument+" = { recovery_target_datetime = "+moment+" }")
+			from := fmt.Sprintf(argument, backUp(b, config))
+			b.Converge(adding(config, from+" }"))
+			earlier := len(b.Sim.Events(0))
+			restored := adding(config, from+", recovery_target_datetime = "+moment+" }")
 			b.Converge(restored).Does(name+"_"+resource+".it", "update").Warns("restored in place")
 			b.Converge(adding(restored, `description = "restored"`)).Sends(1, testbed.Writes)
-			losses := lists.Where(b.Sim.Events(0), func(e kernel.Event) bool { return e.Kind == kernel.DataLost })
+			losses := lists.Where(b.Sim.Events(0)[earlier:], func(e kernel.Event) bool {
+				return e.Kind == kernel.DataLost
+			})
 			if len(losses) != 1 {
 				b.T.Errorf("it was restored %d times", len(losses))
 			}

@@ -71,23 +71,6 @@ func (fs Fields) Encode(o tfkit.Object, in Phase) cloud.Props {
 	return p
 }
 
-// Readable returns those of an object's arguments that reads can show.
-func (fs Fields) Readable(o tfkit.Object) tfkit.Object {
-	shown := tfkit.Object{}
-	for name, f := range fs {
-		switch object, alone := o[name].(tfkit.Object); {
-		case f.phases&InRead == 0, f.phases == InRead:
-		case alone:
-			shown[name] = f.nested.Readable(object)
-		case f.nested != nil:
-			shown[name] = lists.Each(tfkit.Objects(o[name]), f.nested.Readable)
-		default:
-			shown[name] = o[name]
-		}
-	}
-	return shown
-}
-
 // Changes maps to properties what an update alters, clearing what it removes.
 func (fs Fields) Changes(prior, planned tfkit.Object) cloud.Props {
 	p := cloud.Props{}

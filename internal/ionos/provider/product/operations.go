@@ -2,7 +2,6 @@ package product
 
 import (
 	"context"
-	"reflect"
 
 	"github.com/settle/settle/internal/ionos/cloud"
 	"github.com/settle/settle/internal/ionos/managed"
@@ -60,7 +59,6 @@ func (k *Kind) update(ctx context.Context, account *access.Account, change *tfki
 	if len(want.Properties) == 0 {
 		return k.read(ctx, account, &change.State)
 	}
-	want.Invisible = reflect.DeepEqual(k.Fields.Readable(change.Prior), k.Fields.Readable(change.Object))
 	live, err := c.Update(ctx, r, want)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/google/uuid"
@@ -52,7 +53,7 @@ func (c *Client) Create(ctx context.Context, r Ref, want Wanted) (made Made, err
 	}
 	persist := func(ctx context.Context) error { return c.runtime.Persist(ctx, attempt) }
 	if r.OccupiesParent {
-		err = c.runtime.Hold(ctx, persist, r.lock())
+		err = c.inTurn(ctx, r, persist)
 	} else {
 		err = persist(ctx)
 	}
@@ -125,11 +126,14 @@ func (c *Client) awaitNew(ctx context.Context, r Ref, first cloud.Entity) (cloud
 		return live, err
 	}
 	outcome := failure(r, live, "creation")
-	if r.Rationed && !strings.Contains(strings.ToLower(outcome.Description), "internal") {
+	if r.Rationed && !cloudsOwnFault.MatchString(outcome.Description) {
 		return live, errors.New(outcome.Description + ". It was not ordered again, since issuers limit failed orders")
 	}
 	return live, outcome
 }
+
+// cloudsOwnFault matches a failure that the issuer had no part in.
+var cloudsOwnFault = regexp.MustCompile(`(?i)(internal( server)?|unexpected) error`)
 
 // reissue gets a new secret for an object whose create's answer was lost.
 func (c *Client) reissue(ctx context.Context, r Ref) (cloud.Entity, error) {

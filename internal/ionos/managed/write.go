@@ -3,6 +3,7 @@ package managed
 import (
 	"context"
 	"net/http"
+	"reflect"
 	"slices"
 
 	"github.com/settle/settle/internal/converge"
@@ -42,6 +43,23 @@ func (c *Client) whenFree(ctx context.Context, r Ref, write converge.Write) erro
 	}
 }
 
+// inTurn runs work under the object's lock. Work that keeps a cluster busy is noted for the next run to wait for,
+// should this one stop first.
+func (c *Client) inTurn(ctx context.Context, r Ref, work func(context.Context) error) error {
+	return c.runtime.Hold(ctx, func(ctx context.Context) error {
+		if !r.OccupiesParent {
+			return work(ctx)
+		}
+		note := c.note(http.MethodPatch, r.parent())
+		converge.Began(ctx, note)
+		err := work(ctx)
+		if ctx.Err() == nil {
+			converge.Ended(ctx, note)
+		}
+		return err
+	}, r.lock())
+}
+
 // send makes a write that does no harm if it arrives twice.
 func (c *Client) send(ctx context.Context, r Ref, request api.Request) (answer cloud.Entity, err error) {
 	err = c.whenFree(ctx, r, converge.Write{
@@ -58,24 +76,44 @@ func (c *Client) send(ctx context.Context, r Ref, request api.Request) (answer c
 
 // Update returns the object once it is at rest and shows the change, or has had time enough to.
 func (c *Client) Update(ctx context.Context, r Ref, want Wanted) (live cloud.Entity, err error) {
+	err = c.inTurn(ctx, r, func(ctx context.Context) error {
+		repeated := false
+		return c.runtime.Persist(ctx, func(ctx context.Context) error {
+			before, err := c.Live(ctx, r)
+			if err != nil {
+				return err
+			}
+			if live, err = c.change(ctx, r, want, before); err != nil {
+				return err
+			}
+			// Some services show a failure in no state. An update that left no trace is worth one more try.
+			if !repeated && !want.Shown(live) && sameProperties(live, before) {
+				repeated = true
+				return &converge.WorkFailed{Description: "the update of the " + r.Noun + " " + r.ID + " had no effect"}
+			}
+			return nil
+		})
+	})
+	return live, err
+}
+
+func sameProperties(a, b cloud.Entity) bool {
+	return reflect.DeepEqual(a.Properties["properties"], b.Properties["properties"])
+}
+
+// change sends an update, and waits for it to end.
+func (c *Client) change(ctx context.Context, r Ref, want Wanted, before cloud.Entity) (cloud.Entity, error) {
 	method, body := r.Update.request(r.ID, want.Properties)
-	attempt := func(ctx context.Context) error {
-		before, err := c.Live(ctx, r)
-		if err != nil {
-			return err
-		}
-		if _, err := c.send(ctx, r, api.Request{Method: method, Path: r.Path(), Body: body}); err != nil {
-			return err
-		}
-		if err := c.awaitParent(ctx, r); err != nil {
-			return err
-		}
-		if live, err = c.watch(ctx, r, method, c.updateEnded(r, want, before)); err == nil && failed(live) {
-			return failure(r, live, "update")
-		}
-		return err
+	if _, err := c.send(ctx, r, api.Request{Method: method, Path: r.Path(), Body: body}); err != nil {
+		return before, err
 	}
-	err = c.runtime.Hold(ctx, func(ctx context.Context) error { return c.runtime.Persist(ctx, attempt) }, r.lock())
+	if err := c.awaitParent(ctx, r); err != nil {
+		return before, err
+	}
+	live, err := c.watch(ctx, r, method, c.updateEnded(r, want, before))
+	if err == nil && failed(live) {
+		return live, failure(r, live, "update")
+	}
 	return live, err
 }
 
@@ -95,13 +133,13 @@ func (c *Client) updateEnded(r Ref, want Wanted, before cloud.Entity) func(cloud
 
 // Delete returns once the object is gone.
 func (c *Client) Delete(ctx context.Context, r Ref) error {
-	return c.runtime.Hold(ctx, func(ctx context.Context) error {
+	return c.inTurn(ctx, r, func(ctx context.Context) error {
 		err := c.runtime.Persist(ctx, func(ctx context.Context) error { return c.remove(ctx, r) })
 		if err != nil {
 			return err
 		}
 		return c.awaitParent(ctx, r)
-	}, r.lock())
+	})
 }
 
 // remove asks again for as long as the object stays at rest, since a delete that came to nothing looks just like that.

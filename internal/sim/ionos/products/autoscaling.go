@@ -113,6 +113,9 @@ func autoscalingGroup() kind {
 // duration takes "5m" and "PT5M", and stores the second form. [tests]
 func duration(name, fallback string) field {
 	return normalised(name, "a duration from 2 minutes to 24 hours", func(sent string) (string, bool) { // [sdk]
+		if sent == "" { // The official provider sends this for the default. [tests]
+			return fallback, true
+		}
 		d, err := time.ParseDuration(strings.TrimPrefix(strings.ToLower(sent), "pt"))
 		if sent == "P1D" {
 			d, err = 24*time.Hour, nil

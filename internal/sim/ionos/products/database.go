@@ -83,6 +83,18 @@ func (c change) checkSource(kind, path string) *refusal {
 	return nil
 }
 
+// keepCredentials lets an update, but no create, leave the credentials out. [sdk]
+func keepCredentials(c change) *refusal {
+	switch {
+	case c.sent.Has("credentials"):
+	case c.creating():
+		return invalid("credentials", "Attribute 'credentials' is required")
+	default:
+		adding(c.next, c.old, "credentials")
+	}
+	return nil
+}
+
 // restoreInPlace overwrites a cluster's data if an update names a time to go back to. [sdk]
 func (c change) restoreInPlace(property string) {
 	if !c.creating() && c.sent.Has(property+".recoveryTargetDatetime") && len(c.sent.Child(property)) == 1 {

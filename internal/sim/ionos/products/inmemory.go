@@ -1,6 +1,7 @@
 package products
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/settle/settle/internal/sim/ionos/wire"
@@ -104,6 +105,7 @@ func inMemoryV2Cluster() kind {
 	return kind{
 		name: "inmemorydb_cluster_v2", storedAs: "inmemorydb_replicaset", apiType: "cluster", segment: "clusters",
 		methods: replaced, put: putMayCreate, repeatsID: true, filters: byNameAndState,
+		exactFilters: true, // Its description says that a part of a name will do, but its test needs the whole. [tests]
 		fields: []field{ // [sdk]
 			label("name"), text("description"), version("version", inMemoryVersions[2:]), maintenanceWindow().must(),
 			record("instances",
@@ -120,13 +122,7 @@ func inMemoryV2Cluster() kind {
 		},
 		toStored: inMemoryToStored, fromStored: inMemoryFromStored, decorate: dnsNameInMetadata,
 		check: func(c change) *refusal {
-			if !c.sent.Has("credentials") {
-				if c.creating() { // [sdk]
-					return invalid("credentials", "Attribute 'credentials' is required")
-				}
-				adding(c.next, c.old, "credentials")
-			}
-			return c.checkSource("inmemorydb_snapshot", "restoreFromSnapshot.sourceSnapshotId")
+			return cmp.Or(keepCredentials(c), c.checkSource("inmemorydb_snapshot", "restoreFromSnapshot.sourceSnapshotId"))
 		},
 		accept: func(c change) {
 			acceptInMemory(c)

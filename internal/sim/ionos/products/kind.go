@@ -104,9 +104,12 @@ type kind struct {
 	put     putRule
 	// barePatch is set if a PATCH has no "properties" around its body, and repeatsID if a PUT has the id in it.
 	barePatch, repeatsID bool
-	paging               paging
+	// silentDelete answers a delete with 202 and no body, whatever the API's style. [sdk]
+	silentDelete bool
+	paging       paging
 	// filters maps the parameters of a list to paths in an answer.
-	filters map[string]string
+	filters      map[string]string
+	exactFilters bool
 	// takes is zero for a kind whose writes are done within their answer.
 	takes     time.Duration
 	stateless bool

@@ -78,6 +78,9 @@ func acceptPostgres(c change) {
 		c.next["location"] = c.Region // So de/fra/2 reads back as de/fra. [tests]
 		c.next["dnsName"] = hostName(c.item, "postgresql")
 		c.spawn("pg_user", c.item, props{"username": systemUsers[0], "system": true})
+		for _, name := range []string{"postgres", "template0", "template1"} { // There are three. [tests]
+			c.spawn("pg_database", c.item, props{"name": name, "owner": systemUsers[0]})
+		}
 	}
 	if !c.sent.Has("credentials") {
 		return
@@ -106,7 +109,8 @@ func postgresUser() kind {
 	}
 	return kind{
 		name: "pg_user", apiType: "user", segment: "users", parent: "pg_cluster", named: "username", byName: true,
-		methods: patched, stateless: true, needsReadyParent: true, busiesParent: true, free: true,
+		methods: patched, stateless: true, needsReadyParent: true, busiesParent: true,
+		silentDelete: true, free: true,
 		fields: []field{username(".+", systemUsers...).with(fixed), password(), output("system").or(false)}, // [sdk]
 		check:  func(c change) *refusal { return cmp.Or(checkOrdinary(c.item), unique("username")(c)) },     // [assumed]
 		release: func(s Scope, user *item) *refusal {
@@ -128,7 +132,8 @@ func postgresUser() kind {
 func postgresDatabase() kind {
 	return kind{
 		name: "pg_database", apiType: "database", segment: "databases", parent: "pg_cluster", byName: true,
-		methods: unchanged, stateless: true, needsReadyParent: true, busiesParent: true, holdsData: true, free: true,
+		methods: unchanged, stateless: true, needsReadyParent: true, busiesParent: true,
+		silentDelete: true, holdsData: true, free: true,
 		fields: []field{title("name"), title("owner")}, // [sdk]
 		check: func(c change) *refusal {
 			if c.childNamed(c.parentOf(c.item), "pg_user", c.next.Str("owner")) == nil { // [assumed]

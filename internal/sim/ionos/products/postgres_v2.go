@@ -1,6 +1,7 @@
 package products
 
 import (
+	"cmp"
 	"math"
 	"strings"
 )
@@ -50,15 +51,12 @@ func postgresV2Cluster() kind {
 			).must(),
 			record("credentials",
 				username(`\w{1,16}`, systemUsers...), strong.with(required|secret), matching("database", `\w{1,63}`).must(),
-			).with(hidden),
+			), // The user and the database are returned. [tests]
 			record("restoreFromBackup", text("sourceBackupId"), instant("recoveryTargetDatetime")).with(hidden),
 		},
 		toStored: postgresToStored, fromStored: postgresFromStored, decorate: dnsNameInMetadata,
 		check: func(c change) *refusal {
-			if c.creating() && !c.sent.Has("credentials") { // [sdk]
-				return invalid("credentials", "Attribute 'credentials' is required")
-			}
-			return c.checkSource("pg_backup", "restoreFromBackup.sourceBackupId")
+			return cmp.Or(keepCredentials(c), c.checkSource("pg_backup", "restoreFromBackup.sourceBackupId"))
 		},
 		accept: func(c change) {
 			if c.creating() {

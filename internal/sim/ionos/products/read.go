@@ -76,7 +76,8 @@ func (c call) list(k *kind, members []*item) (kernel.Response, *refusal) {
 	for parameter, path := range k.filters {
 		if wanted := strings.ToLower(c.req.Query.Get(parameter)); wanted != "" { // A part, in any case. [sdk]
 			members = lists.Where(members, func(it *item) bool {
-				return strings.Contains(strings.ToLower(c.render(k, it).Str(path)), wanted)
+				value := strings.ToLower(c.render(k, it).Str(path))
+				return value == wanted || !k.exactFilters && strings.Contains(value, wanted)
 			})
 		}
 	}

@@ -135,7 +135,7 @@ func (c call) delete(k *kind, it *item) (kernel.Response, *refusal) {
 		c.start(it, deleting, it.Props)
 	}
 	switch {
-	case k.name == "pg_user" || k.name == "pg_database": // [sdk]
+	case k.silentDelete:
 		return wire.Answer(http.StatusAccepted, nil), nil
 	case c.deleted == http.StatusOK:
 		return ok(c.echo(k, it))

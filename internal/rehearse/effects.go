@@ -3,6 +3,7 @@ package rehearse
 import (
 	"cmp"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -193,26 +194,34 @@ func (o *observer) addressChange(event kernel.Event) {
 	if comesBack || wasBorrowed {
 		return
 	}
-	scope := "private"
-	if event.Public {
-		scope = "public"
-	}
+	noun := addressNoun(event)
 	isAlike := func(e kernel.Event) bool {
-		return e.Public == event.Public && strings.Contains(e.Detail, ":") == strings.Contains(event.Detail, ":")
+		return addressNoun(e) == noun && strings.Contains(e.Detail, ":") == strings.Contains(event.Detail, ":")
 	}
 	// The twin's new address is not the one that the real cloud will pick.
 	fate := "is given back"
 	if _, gained := o.find(next, kernel.AddressGained, 0, isAlike); gained {
 		fate = "changes"
 	}
-	effect := o.add(AddressChange, event, fmt.Sprintf("its %s address %s %s", scope, event.Detail, fate))
-	effect.gist = fmt.Sprintf("a %s address %s", scope, fate)
+	effect := o.add(AddressChange, event, fmt.Sprintf("its %s %s %s", noun, event.Detail, fate))
+	effect.gist = fmt.Sprintf("a %s %s", noun, fate)
 	if event.Public && event.Object.Kind == "server" && next != event.Object {
 		effect.Advice = map[string]string{
 			"hetzner": "An hcloud_primary_ip of its own, named in public_net, outlives the server.",
 			"ionos":   "An address from an ionoscloud_ipblock outlives the server.",
 		}[event.Cloud]
 	}
+}
+
+func addressNoun(event kernel.Event) string {
+	ip, _, _ := strings.Cut(event.Detail, "/")
+	switch _, err := netip.ParseAddr(ip); {
+	case err != nil:
+		return "DNS name"
+	case event.Public:
+		return "public address"
+	}
+	return "private address"
 }
 
 func (o *observer) exposure(event kernel.Event) {

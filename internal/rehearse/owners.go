@@ -96,11 +96,15 @@ func (in *inventory) owner(ref kernel.Ref) string {
 			}
 		}
 	}
-	// Whoever has a data center or a zone does not thereby have all that others put in it.
-	if parent := object.Parent; parent != nil && parent.Kind != "datacenter" {
-		return in.owner(*parent)
+	// Whoever has a data center, a cluster or a zone does not thereby have all that others put in it.
+	if object.Parent == nil || object.Parent.Kind == "datacenter" {
+		return ""
 	}
-	return ""
+	address := in.owner(*object.Parent)
+	if object.Tenant && (object.Name == "" || !mentions(in.byAddress[address], object.Name, nil)) {
+		return ""
+	}
+	return address
 }
 
 // mentions reports whether any of an instance's values is an id or one of some addresses.

@@ -58,7 +58,7 @@ func (w *world) Load(env *kernel.Env, capture *kernel.Capture) []string {
 		l.infer(e, reserved)
 	}
 	l.learnCatalogue()
-	return append(l.notes.Sentences, w.Storage.Load(capture)...)
+	return slices.Concat(l.notes.Sentences, l.products().Load(capture), w.Storage.Load(capture))
 }
 
 // loadBelow loads the collections of an entity, which the capture holds under its escaped path.

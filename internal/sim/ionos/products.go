@@ -17,8 +17,9 @@ func (s scope) products() products.Scope {
 
 type cloudAPI struct{ scope }
 
-func (a cloudAPI) NewID() string       { return a.newID() }
-func (a cloudAPI) NewPublicIP() string { return a.newPublicIP() }
+func (a cloudAPI) NewID() string        { return a.newID() }
+func (a cloudAPI) NewPublicIP() string  { return a.newPublicIP() }
+func (a cloudAPI) Reserve(value string) { a.Origins.Taken[value] = true }
 
 // propsOf is nil for an entity that is not there yet.
 func (a cloudAPI) propsOf(path string) wire.Props {
@@ -71,12 +72,18 @@ func (a cloudAPI) AddServer(datacenterID string, body wire.Props) (string, error
 		a.discard(job.Created)
 		return "", errors.New(no.message)
 	}
-	server.Props[replica] = true
+	a.MarkReplica(datacenterID, server.ID)
 	return server.ID, nil
 }
 
 // replica marks, among its properties, a server that an autoscaling group made.
 const replica = "replica"
+
+func (a cloudAPI) MarkReplica(datacenterID, id string) {
+	if server := a.Entities["/datacenters/"+datacenterID+"/servers/"+id]; server != nil {
+		server.Props[replica] = true
+	}
+}
 
 // holdsLAN is false for the NIC of a replica: a LAN is deleted right after the group that had replicas in it. [tests]
 func (s scope) holdsLAN(nic *entity) bool {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/settle/settle/internal/sim/ionos/buckets"
+	"github.com/settle/settle/internal/sim/ionos/products"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/twin"
 )
@@ -36,6 +37,7 @@ func Survey(ctx context.Context, source twin.Source) (*kernel.Capture, error) {
 		}
 	}
 	buckets.Survey(ctx, s.Survey)
+	products.Survey(ctx, s.Survey)
 	return s.Finish()
 }
 

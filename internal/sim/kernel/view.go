@@ -34,6 +34,8 @@ type Object struct {
 	Free  bool   `json:"free,omitempty"`
 	// Parent contains the object: a subnet's network, a LAN's data center.
 	Parent *Ref `json:"parent,omitempty"`
+	// Tenant is set for what is no part of its parent, so that another client may own it: a cluster's database.
+	Tenant bool `json:"tenant,omitempty"`
 	// Links are what it is attached or assigned to.
 	Links []Ref `json:"links,omitempty"`
 	// Assumed is set for an object that no request made: see [Sim.Assume].

@@ -118,6 +118,9 @@ func (s *Survey) Ask(ctx context.Context, path string) (body []byte, status int)
 // Fail ends the survey, unless it has failed before.
 func (s *Survey) Fail(err error) { s.err = cmp.Or(s.err, err) }
 
+// Failed reports whether the survey has ended with an error.
+func (s *Survey) Failed() bool { return s.err != nil }
+
 // Gap records something that the capture lacks.
 func (s *Survey) Gap(format string, args ...any) {
 	s.Capture.Gaps = append(s.Capture.Gaps, fmt.Sprintf(format, args...))

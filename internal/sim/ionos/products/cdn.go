@@ -29,7 +29,7 @@ func distribution() kind {
 				).must(),
 			), 1, 25).must(),
 		},
-		check: checkDistribution,
+		check: checkDistribution, serves: anything[*item],
 		accept: func(c change) {
 			if c.creating() { // [sdk]
 				v4 := netip.MustParseAddr(c.Cloud.NewPublicIP())

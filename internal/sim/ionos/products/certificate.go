@@ -44,7 +44,7 @@ func certificate() kind {
 			valid("certificate", "a certificate in PEM", func(text string) bool { return parseCertificate(text) != nil }).
 				with(required | fixed),
 		},
-		decorate: describeCertificate,
+		decorate: describeCertificate, loaded: builtInIf(func(it *item) bool { return it.Meta.Has("autoCertificate") }),
 		release: func(s Scope, it *item) *refusal {
 			if s.Cloud.UsesCertificate(it.ID) || s.isNamedBy("cdn_distribution", "certificateId", it) { // [assumed]
 				return conflict("The certificate is in use")

@@ -28,7 +28,7 @@ func dnsAPI() api {
 func dnsZone() kind {
 	return kind{
 		name: "dns_zone", apiType: "zone", segment: "zones", named: "zoneName", methods: replaced, put: putCreates,
-		takes:   time.Second,
+		takes: time.Second, holdsData: true, serves: isEnabled,
 		filters: map[string]string{"filter.zoneName": "properties.zoneName", "filter.state": "metadata.state"},
 		fields: []field{ // [sdk]
 			domain("zoneName").with(required | fixed), text("description").or(""), flag("enabled").or(true),
@@ -67,16 +67,28 @@ func dnsRecord() kind {
 			).must(),
 			number("ttl", 60, 86400).or(3600.0), // [docs]
 		},
-		check: checkRecord, flaw: flawInRecord,
+		check: checkRecord, flaw: flawInRecord, serves: isEnabled,
+		pointsTo: func(record *item) []string {
+			if slices.Contains([]string{"A", "AAAA"}, record.Props.Str("type")) {
+				return []string{record.Props.Str("content")}
+			}
+			return nil
+		},
+		loaded: builtInIf(func(record *item) bool {
+			return record.Props.Str("type") == "SOA" || record.Props.Str("type") == "NS" && isApex(record)
+		}),
 		decorate: func(c call, record *item, answer props) {
 			zone, metadata := c.parentOf(record), answer.Child("metadata")
 			metadata["zoneId"], metadata["fqdn"] = zone.ID, zone.name()
-			if name := record.name(); name != "" && name != "@" {
-				metadata["fqdn"] = name + "." + zone.name()
+			if !isApex(record) {
+				metadata["fqdn"] = record.name() + "." + zone.name()
 			}
 		},
 	}
 }
+
+func isEnabled(it *item) bool  { return it.Props.Is("enabled") }
+func isApex(record *item) bool { return record.name() == "" || record.name() == "@" }
 
 func checkRecord(c change) *refusal {
 	recordType, content := c.next.Str("type"), c.next.Str("content")

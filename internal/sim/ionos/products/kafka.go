@@ -35,6 +35,9 @@ func kafkaCluster() kind {
 			oneConnection(listOf(cidr("brokerAddresses", "10.224.0.0/11"), brokers, brokers)),
 		},
 		accept: delayKafkaReads,
+		loaded: func(l *loader, cluster *item) {
+			l.notes.Add("the users' keys of %s are not read, so the twin makes them up", cluster.spoken())
+		},
 		finish: onceReady(func(s Scope, cluster *item) {
 			cluster.Meta["brokerAddresses"] = wire.List(lists.Each(cluster.addresses(), func(ip string) string {
 				return ip + ":9093" // [docs]

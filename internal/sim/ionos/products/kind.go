@@ -140,6 +140,14 @@ type kind struct {
 	decorate, reveal func(c call, it *item, answer props)
 	// addresses are those by which clients reach an item, besides the ones in its LANs.
 	addresses func(*item) []string
+	// pointsTo gives the addresses that an item leads clients to, which are not its own.
+	pointsTo func(*item) []string
+	// serves reports whether clients can use an item, if they do. One in a LAN always serves.
+	serves func(*item) bool
+	// guards names the protections that an item has.
+	guards func(*item) []string
+	// loaded works out what no answer says of an item in a twin.
+	loaded func(*loader, *item)
 
 	api *api
 }
@@ -147,6 +155,15 @@ type kind struct {
 func (k *kind) nameField() string { return cmp.Or(k.named, "name") }
 func (k *kind) noun() string      { return strings.ReplaceAll(k.name, "_", " ") }
 func (k *kind) stored() *kind     { return kinds[cmp.Or(k.storedAs, k.name)] }
+
+func (k *kind) children() (found []*kind) {
+	for i := range k.api.kinds {
+		if child := &k.api.kinds[i]; child.parent == k.name {
+			found = append(found, child)
+		}
+	}
+	return found
+}
 
 func (k *kind) allows(method string) bool { return slices.Contains(strings.Fields(k.methods), method) }
 

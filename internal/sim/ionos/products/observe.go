@@ -31,17 +31,27 @@ func (it *item) facts() kernel.Facts {
 	k := it.kind()
 	facts := kernel.Facts{
 		Ref: it.ref(), Name: it.name(), Parent: it.parentRef(), Settings: map[string]string{},
-		HoldsData: k.holdsData, Wipes: it.wipes, Boots: it.restarts, Running: k.network != nil,
+		HoldsData: k.holdsData, Wipes: it.wipes, Boots: it.restarts,
+		Running: it.Phase != deleting && (k.network != nil || k.serves != nil && k.serves(it)),
+	}
+	if k.guards != nil {
+		facts.Guards = k.guards(it)
+	}
+	for _, to := range it.connections() {
+		facts.Interfaces = append(facts.Interfaces, "in LAN "+to.lan+" of the data center "+to.datacenter)
 	}
 	for name, value := range it.settings() {
 		if name != k.nameField() {
 			facts.Settings[name] = wire.Text(value)
 		}
 	}
-	for _, address := range it.addresses() {
-		facts.Addresses = append(
-			facts.Addresses, kernel.Address{Text: address, Public: !wire.Range(address).Addr().IsPrivate()},
-		)
+	addresses := it.addresses()
+	if k.pointsTo != nil {
+		addresses = k.pointsTo(it)
+	}
+	for _, address := range addresses {
+		ip := wire.Range(address).Addr() // It is not valid for a DNS name.
+		facts.Addresses = append(facts.Addresses, kernel.Address{Text: address, Public: ip.IsValid() && !ip.IsPrivate()})
 	}
 	return facts
 }

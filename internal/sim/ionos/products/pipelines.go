@@ -45,7 +45,7 @@ func loggingPipeline() kind {
 			}
 			return nil
 		},
-		accept: acceptLogging,
+		accept: acceptLogging, holdsData: true, serves: anything[*item],
 		reveal: func(_ call, it *item, answer props) { answer.Child("properties")["key"] = it.Secret }, // [sdk]
 		addresses: func(it *item) []string {
 			return []string{it.Props.Str("tcpAddress"), it.Props.Str("httpAddress")}
@@ -72,7 +72,7 @@ func monitoringAPI() api {
 		style: polled("status", "statusMessage", "PROVISIONING"),
 		kinds: []kind{{ // IONOS's own client avoids creating by PUT, as not working. [report]
 			name: "monitoring_pipeline", apiType: "pipeline", segment: "pipelines", methods: replaced, takes: pipelineTime,
-			paging: unpaged, fields: []field{title("name")},
+			paging: unpaged, fields: []field{title("name")}, holdsData: true, serves: anything[*item],
 			accept: func(c change) {
 				if issueSecret(c); c.creating() {
 					c.Meta = props{

@@ -12,6 +12,7 @@ import (
 var (
 	postgresVersions = []string{"12", "13", "14", "15", "16", "17", "18"} // [assumed]
 	systemUsers      = []string{"postgres", "admin", "standby"}           // [sdk]
+	systemDatabases  = []string{"postgres", "template0", "template1"}     // There are three. [tests]
 )
 
 func postgresAPI() api {
@@ -78,7 +79,7 @@ func acceptPostgres(c change) {
 		c.next["location"] = c.Region // So de/fra/2 reads back as de/fra. [tests]
 		c.next["dnsName"] = hostName(c.item, "postgresql")
 		c.spawn("pg_user", c.item, props{"username": systemUsers[0], "system": true})
-		for _, name := range []string{"postgres", "template0", "template1"} { // There are three. [tests]
+		for _, name := range systemDatabases {
 			c.spawn("pg_database", c.item, props{"name": name, "owner": systemUsers[0]})
 		}
 	}
@@ -125,6 +126,7 @@ func postgresUser() kind {
 			}
 			return checkOrdinary(user)
 		},
+		loaded:  builtInIf(func(user *item) bool { return user.Props.Is("system") }),
 		removed: func(s Scope, user *item) { s.parentOf(user).ShakenUntil = s.Now.Add(s.Scale(childTime)) },
 	}
 }
@@ -135,6 +137,7 @@ func postgresDatabase() kind {
 		methods: unchanged, stateless: true, needsReadyParent: true, busiesParent: true,
 		silentDelete: true, holdsData: true, free: true,
 		fields: []field{title("name"), title("owner")}, // [sdk]
+		loaded: builtInIf(func(database *item) bool { return slices.Contains(systemDatabases, database.name()) }),
 		check: func(c change) *refusal {
 			if c.childNamed(c.parentOf(c.item), "pg_user", c.next.Str("owner")) == nil { // [assumed]
 				return invalid("owner", "The user '%s' does not exist", c.next.Str("owner"))

@@ -161,8 +161,12 @@ func filtered(kind, property string) route {
 
 // versionNames is a route that lists all versions or, below a cluster, those that it can have. [spec]
 func versionNames(property string, versions []string) route {
-	return func(_ call, named ...*item) (kernel.Response, *refusal) {
-		offered := lists.Where(versions, func(version string) bool {
+	return func(c call, named ...*item) (kernel.Response, *refusal) {
+		offered, isLive := c.Origins.Versions[c.title]
+		if !isLive {
+			offered = versions
+		}
+		offered = lists.Where(offered, func(version string) bool {
 			return len(named) == 0 || slices.Compare(numbersIn(version), numbersIn(named[0].Props[property])) >= 0
 		})
 		return ok(object{"data": lists.Each(offered, func(version string) object { return object{"name": version} })})

@@ -1,10 +1,12 @@
 package products
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
@@ -53,10 +55,19 @@ func registry() kind {
 			}
 			return unique("name")(c) // [spec]
 		},
-		finish: onceReady(func(_ Scope, registry *item) { // The create's answer has none yet. [live]
-			registry.Props["hostname"] = registry.name() + ".cr." + strings.ReplaceAll(registry.Region, "/", "-") +
-				".ionos.example"
+		finish: onceReady(func(s Scope, registry *item) { // The create's answer has none yet. [live]
+			registry.Props["hostname"] = cmp.Or(s.Origins.Hostnames[registry.name()],
+				registry.name()+".cr."+strings.ReplaceAll(registry.Region, "/", "-")+".ionos.example")
 		}),
+		loaded: func(l *loader, it *item) { l.Origins.Hostnames[it.name()] = it.Props.Str("hostname") },
+		serves: anything[*item],
+		guards: func(it *item) []string {
+			allowed := lists.Each(it.Props.Strs("apiSubnetAllowList"), wire.Range)
+			if len(allowed) == 0 || slices.ContainsFunc(allowed, kernel.IsAnywhere) {
+				return nil
+			}
+			return []string{"by a list of allowed networks"}
+		},
 		addresses: func(it *item) []string { return []string{it.Props.Str("hostname")} },
 	}
 }

@@ -44,6 +44,8 @@ func (c call) dispatch() (kernel.Response, *refusal) {
 		return kernel.Response{}, errUnauthorized
 	case c.req.IsWrite() && c.req.Access != kernel.AccessFull:
 		return kernel.Response{}, errForbidden
+	case slices.Contains(c.Origins.Lacking, c.prefix):
+		return kernel.Response{}, errNoFeature
 	}
 	parts := c.pathParts()
 	for _, pattern := range []string{strings.Join(parts, "/"), withoutIDs(parts)} {

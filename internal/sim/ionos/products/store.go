@@ -29,7 +29,8 @@ type Store struct {
 	// Locks are the LANs that a deleted item has not let go of yet.
 	Locks []lock `json:"locks,omitempty"`
 	// IsTwin lets writes name versions and properties that only the live APIs know.
-	IsTwin bool `json:"is_twin,omitempty"`
+	IsTwin  bool    `json:"is_twin,omitempty"`
+	Origins Origins `json:"origins,omitzero"`
 
 	touched []*item
 }
@@ -70,6 +71,8 @@ func (it *item) name() string { return it.Props.Str(it.kind().nameField()) }
 type CloudAPI interface {
 	NewID() string
 	NewPublicIP() string
+	// Reserve keeps a twin from picking an id or an address that a live object has.
+	Reserve(value string)
 	// Location is that of a data center, or "" if there is none.
 	Location(datacenterID string) string
 	// LAN is the properties of a LAN, or nil.
@@ -82,6 +85,7 @@ type CloudAPI interface {
 	// AddServer makes a server at once, from the body of a composite create, and returns its id.
 	AddServer(datacenterID string, body wire.Props) (string, error)
 	HasServer(datacenterID, id string) bool
+	MarkReplica(datacenterID, id string)
 	RemoveServer(datacenterID, id string, withVolumes bool)
 }
 

@@ -14,7 +14,13 @@ import (
 // isObject tells what a client made from what came with it.
 func (it *item) isObject() bool { return !it.BuiltIn && it.kind().methods != "" }
 
-func (it *item) ref() kernel.Ref { return kernel.Ref{Kind: it.Kind, ID: it.ID} }
+// ref goes by name where paths do, since such an item may have no id that a client knows.
+func (it *item) ref() kernel.Ref {
+	if it.kind().byName {
+		return kernel.Ref{Kind: it.Kind, ID: it.parentRef().ID + "/" + it.name()}
+	}
+	return kernel.Ref{Kind: it.Kind, ID: it.ID}
+}
 
 func (it *item) parentRef() *kernel.Ref {
 	if kind := it.kind().parent; kind != "" {
@@ -59,7 +65,7 @@ func (s Scope) Objects(names map[string]string) (objects []kernel.Object) {
 		o := kernel.Object{
 			Kind: it.Kind, ID: it.ref().ID, Name: it.name(), Parent: it.parentRef(), Addresses: it.addresses(),
 			Status: strings.ToLower(it.kind().api.states[s.phaseOf(it)]), Free: it.kind().free,
-			Settings: map[string]string{},
+			Settings: map[string]string{}, Tenant: it.Parent != "",
 		}
 		for name, value := range it.settings() {
 			if !slices.Contains(it.Picked, name) {

@@ -22,7 +22,7 @@ func vpnAPI() api {
 func vpnKind(name, segment string, fields ...field) kind {
 	return kind{
 		name: name, apiType: strings.TrimSuffix(segment, "s"), segment: segment, methods: replaced, put: putMayCreate,
-		repeatsID: true, takes: childTime, free: true,
+		repeatsID: true, takes: childTime, free: true, serves: anything[*item],
 		fields: append([]field{title("name"), text("description")}, fields...),
 	}
 }

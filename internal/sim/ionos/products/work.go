@@ -77,6 +77,9 @@ func (s Scope) start(it *item, now phase, old props) {
 		it.Overlays[name] = overlay.Without("metadata", kinds[name].api.stateField)
 	}
 	it.Phase, it.Work = now, it.Work+1
+	if now == deleting { // It serves no longer. [assumed]
+		s.touch(it)
+	}
 	due := effect{Key: it.key(), Work: it.Work}
 	if parent := s.parentOf(it); k.busiesParent { // [report]
 		parent.BusyUntil = later(parent.BusyUntil, s.Now).Add(s.Draw(childTime, 2*childTime) + s.stall())

@@ -44,6 +44,9 @@ func (m Moment) inventory() *inventory {
 		if instance.Text("bucket") != "" { // What is in a bucket has only its key.
 			ids = []string{instance.Text("bucket") + "/" + instance.Text("key")}
 		}
+		if cluster := instance.Text("cluster_id"); cluster != "" { // Its users and databases go by name.
+			ids = append(ids, cluster+"/"+cmp.Or(instance.Text("username"), instance.Text("name")))
+		}
 		for _, id := range ids {
 			in.byID[id] = append(in.byID[id], instance)
 		}

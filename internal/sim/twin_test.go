@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -22,7 +23,12 @@ const token = "settlesimulator0000000000000000000000000000000000000000000000000"
 
 func reader(s *kernel.Sim, base string) twin.Fetch {
 	return func(ctx context.Context, path string) ([]byte, int, error) {
-		req, answer := httptest.NewRequestWithContext(ctx, http.MethodGet, base+path, nil), httptest.NewRecorder()
+		path, isURL := strings.CutPrefix(path, "https:/")
+		if !isURL {
+			path = base + path
+		}
+		path = strings.TrimPrefix(path, "/api.ionos.com")
+		req, answer := httptest.NewRequestWithContext(ctx, http.MethodGet, path, nil), httptest.NewRecorder()
 		req.Header.Set("Authorization", "Bearer "+token)
 		s.ServeHTTP(answer, req)
 		body, err := io.ReadAll(answer.Body)

@@ -48,7 +48,7 @@ func (b *Bed) twin(provider string) *Bed {
 	copied := b.OtherUser()
 	copied.Sim = must(sim.New(kernel.Options{Seed: 2}))
 	for _, lack := range must(copied.Sim.Load(kernel.ProjectID(Token), capture.Cloud, capture)) {
-		if !strings.HasPrefix(lack, "the kubeconfig of") { // It is a credential, so no survey reads it.
+		if !strings.Contains(lack, "not read, so the twin makes") { // No survey reads credentials.
 			b.T.Errorf("the twin lacks: %s", lack)
 		}
 	}

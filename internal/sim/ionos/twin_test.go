@@ -19,6 +19,9 @@ import (
 // source reads the rig, and passes its answers through pairs of a pattern and its replacement.
 func (r *rig) source(pairs ...string) twin.Fetch {
 	return func(_ context.Context, path string) ([]byte, int, error) {
+		if strings.HasPrefix(path, "https://") { // The other APIs have tests of their own.
+			return nil, twin.NoLogin, nil
+		}
 		got := r.do("GET", path, "")
 		for i := 0; i < len(pairs); i += 2 {
 			got.raw = regexp.MustCompile(pairs[i]).ReplaceAllString(got.raw, pairs[i+1])

@@ -74,9 +74,11 @@ func dnsRecord() kind {
 			}
 			return nil
 		},
-		loaded: builtInIf(func(record *item) bool {
-			return record.Props.Str("type") == "SOA" || record.Props.Str("type") == "NS" && isApex(record)
-		}),
+		loaded: func(l *loader, record *item) {
+			server := strings.TrimSuffix(record.Props.Str("content"), ".")
+			record.BuiltIn = record.Props.Str("type") == "SOA" ||
+				isApex(record) && slices.Contains(l.parentOf(record).Meta.Strs("nameservers"), server)
+		},
 		decorate: func(c call, record *item, answer props) {
 			zone, metadata := c.parentOf(record), answer.Child("metadata")
 			metadata["zoneId"], metadata["fqdn"] = zone.ID, zone.name()

@@ -89,11 +89,11 @@ func acceptPostgres(c change) {
 	name, database := c.next.Str("credentials.username"), c.next.Str("credentials.database")
 	user := c.childNamed(c.item, "pg_user", name)
 	if user == nil {
-		user = c.spawn("pg_user", c.item, props{"username": name, "system": false})
+		user = c.provide("pg_user", c.item, props{"username": name, "system": false})
 	}
 	user.Props["password"] = c.next.At("credentials.password")
 	if database != "" && c.childNamed(c.item, "pg_database", database) == nil {
-		c.spawn("pg_database", c.item, props{"name": database, "owner": name})
+		c.provide("pg_database", c.item, props{"name": database, "owner": name})
 	}
 }
 

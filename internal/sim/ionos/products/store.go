@@ -143,6 +143,14 @@ func (s Scope) spawn(kind string, parent *item, p props) *item {
 	return it
 }
 
+// provide adds an item that a client asked for along with its parent.
+func (s Scope) provide(kind string, parent *item, p props) *item {
+	it := s.spawn(kind, parent, p)
+	it.BuiltIn = false
+	s.touch(it)
+	return it
+}
+
 // remove deletes an item with all that it contains. [assumed]
 func (s Scope) remove(it *item) {
 	for _, kind := range storedKinds {

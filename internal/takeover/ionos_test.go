@@ -68,6 +68,13 @@ func suitOfficial(resourceType string, body *hclwrite.Body) {
 		body.RemoveAttribute("allow_replace") // Only Settle has it.
 	case "ionoscloud_cube_server", "ionoscloud_gpu_server":
 		body.FirstMatchingBlock("nic", nil).Body().RemoveAttribute("security_groups_ids") // It never sends them.
+	// It sends the empty string for these, if they are left out.
+	case "ionoscloud_autoscaling_group":
+		for _, action := range []string{"scale_in_action", "scale_out_action"} {
+			spellOut(within(within(body, "policy"), action), "cooldown_period", cty.StringVal("PT5M"))
+		}
+	case "ionoscloud_nfs_share":
+		spellOut(within(within(body, "client_groups"), "nfs"), "squash", cty.StringVal("none"))
 	// In the rest, it plans for ever to remove what the cloud has filled in.
 	case "ionoscloud_loadbalancer":
 		spellOut(body, "dhcp", cty.True)
@@ -76,15 +83,20 @@ func suitOfficial(resourceType string, body *hclwrite.Body) {
 	case "ionoscloud_networkloadbalancer_forwardingrule":
 		isTarget := func(b *hclwrite.Block) bool { return b.Type() == "targets" }
 		for _, target := range lists.Where(body.Blocks(), isTarget) {
-			check := target.Body().FirstMatchingBlock("health_check", nil)
-			if check == nil {
-				check = target.Body().AppendNewBlock("health_check", nil)
-			}
-			spellOut(check.Body(), "check", cty.True)
-			spellOut(check.Body(), "check_interval", cty.NumberIntVal(2000))
-			spellOut(check.Body(), "maintenance", cty.False)
+			check := within(target.Body(), "health_check")
+			spellOut(check, "check", cty.True)
+			spellOut(check, "check_interval", cty.NumberIntVal(2000))
+			spellOut(check, "maintenance", cty.False)
 		}
 	}
+}
+
+// within returns the body of a nested block, which it adds if there is none.
+func within(body *hclwrite.Body, name string) *hclwrite.Body {
+	if block := body.FirstMatchingBlock(name, nil); block != nil {
+		return block.Body()
+	}
+	return body.AppendNewBlock(name, nil).Body()
 }
 
 // One provider creates, the other takes over and updates, and the first takes back and destroys.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"testing"
+	"testing/cryptotest"
 	"time"
 
 	"github.com/settle/settle/internal/sim/kernel"
@@ -22,6 +23,7 @@ func (b *Bed) stagger(address string) {
 func (s *Samples) TestRepeatable(t *testing.T) {
 	options := kernel.Options{Seed: 7, Faults: kernel.Faults{Refuse: 0.05, Lose: 0.05, Lag: 0.05, Stall: 0.02}}
 	run := func() (history []string) {
+		cryptotest.SetGlobalRandom(t, options.Seed) // A provider picks some ids itself.
 		Run(t, s.provider, options, func(b *Bed) {
 			for _, config := range []string{s.Whole(false), s.Whole(true), ""} {
 				// The query is left out, since it can hold a nonce.

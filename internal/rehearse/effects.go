@@ -177,6 +177,11 @@ func (o *observer) growsDisk(server kernel.Ref) bool {
 }
 
 func (o *observer) dataLoss(event kernel.Event) {
+	if event.Object.Kind == "s3_object" && event.Parent != nil {
+		if _, told := o.find(*event.Parent, kernel.DataLost, 0, nil); told { // A bucket speaks for all its objects.
+			return
+		}
+	}
 	detail := "is " + event.Detail + ", with its data"
 	if event.Object.Kind == "server" {
 		detail = "its disk is " + event.Detail

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -163,6 +164,12 @@ func (b *blame) of(event kernel.Event) string {
 	target := event.Cause.Target
 	owner := cmp.Or(b.before.owner(target), b.after.owner(target))
 	candidates := slices.Concat([]string{owner}, slices.Sorted(maps.Keys(b.naming[target.ID])))
+	if ofPart := lists.Where(candidates, func(address string) bool {
+		typeName := cmp.Or(b.before.byAddress[address].Type, b.after.byAddress[address].Type)
+		return event.Cause.Part != "" && strings.HasSuffix(typeName, "_"+event.Cause.Part)
+	}); len(ofPart) > 0 {
+		candidates = ofPart
+	}
 	return slices.MinFunc(candidates, func(x, y string) int {
 		return cmp.Compare(b.work.distance(x, event.Cause.Time), b.work.distance(y, event.Cause.Time))
 	})

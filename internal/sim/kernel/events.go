@@ -82,6 +82,8 @@ type Cause struct {
 	Path    string    `json:"path"`
 	// Target is the object that the write was aimed at, or that it made.
 	Target Ref `json:"target"`
+	// Part is the kind of the target's part that was written, if that has a resource of its own.
+	Part string `json:"part,omitempty"`
 }
 
 type eventLog struct {

@@ -244,6 +244,13 @@ func (e *Env) Aim(target Ref) {
 	}
 }
 
+// AimAtPart names the [Cause.Part] of the write being served.
+func (e *Env) AimAtPart(kind string) {
+	if e.cause != nil {
+		e.cause.Part = kind
+	}
+}
+
 // Cause is the write being served, or the one that the running effect follows from. It may be nil.
 func (e *Env) Cause() *Cause { return e.cause }
 

@@ -226,6 +226,7 @@ func (c call) getObject() (none kernel.Response, no *refusal) {
 	response := answerEmpty(http.StatusOK)
 	maps.Copy(response.Header, v.Header.Clone())
 	v.identify(response.Header)
+	response.Header.Set("X-Amz-Storage-Class", "STANDARD") // AWS leaves this class out, and IONOS does not. [tests]
 	response.Header.Set("Last-Modified", v.Modified.UTC().Format(http.TimeFormat))
 	if c.Method == http.MethodHead {
 		response.Header.Set("Content-Length", strconv.FormatInt(v.Size, 10))

@@ -90,7 +90,9 @@ func (c call) dispatch() (none kernel.Response, no *refusal) {
 			return none, errNoBucket
 		}
 		c.env.Aim(address{c.bucket, key}.ref())
-		c.touch(c.bucket, key)
+		if c.touch(c.bucket, key); key == "" {
+			c.env.AimAtPart(partKinds[part])
+		}
 	}
 	return serve(c)
 }

@@ -128,8 +128,12 @@ func acceptCORS(_ call, document *element) *refusal { // [spec]
 	return wellFormed(document.has("CORSRule"))
 }
 
-func acceptBucketTags(_ call, document *element) *refusal {
+func acceptBucketTags(c call, document *element) *refusal {
 	const mostTags = 50 // [assumed]
+	// The client for user-owned buckets leaves out the TagSet, and its tags read back. [tests]
+	if c.at.userOwned && document.has("Tag") {
+		document.Children = []*element{branch("TagSet", document.all("Tag")...)}
+	}
 	return checkTags(tagsIn(document), mostTags)
 }
 

@@ -16,6 +16,9 @@ const (
 	objectKind   = "s3_object"
 )
 
+// partKinds names the settings whose change can expose a bucket.
+var partKinds = map[string]string{"policy": "s3_bucket_policy", "publicAccessBlock": "s3_bucket_public_access_block"}
+
 func (a address) ref() kernel.Ref {
 	switch {
 	case a.key != "":

@@ -31,6 +31,7 @@ var storedSpelling = strings.NewReplacer(`"0.0.0.0/0"`, `"192.0.2.0/24"`, `["192
 var ionosSamples = map[string][]string{
 	"ionoscloud":          {"balancers", "kubernetes", "network", "servers", "servers_varied", "storage", "users"},
 	"ionoscloud-services": {"databases", "services", "services_lookups", "web"},
+	"ionoscloud-buckets":  {"buckets"},
 }
 
 // useIonosSamples makes the site's configuration one with the samples of its recording.

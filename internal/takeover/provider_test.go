@@ -43,7 +43,7 @@ func (p provider) plansNothing(args ...string) {
 		p.t.Errorf("the plan %v is not empty:%s", args, changes)
 	}
 	for _, request := range p.sim.Trace(before) {
-		if request.Method != http.MethodGet {
+		if request.Method != http.MethodGet && request.Method != http.MethodHead {
 			p.t.Errorf("the plan sent %s %s", request.Method, request.Path)
 		}
 	}

@@ -1,6 +1,7 @@
 package assume
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -11,40 +12,53 @@ import (
 )
 
 func ionosMakes(r request) kernel.Want {
-	return kernel.Want{Kind: kindOf(r.typeName), Name: r.config.text("name"), Within: r.config.text("datacenter_id")}
+	text := r.config.text
+	made := kernel.Want{
+		Kind: kindOf(r.typeName), Within: cmp.Or(text("datacenter_id"), r.parentID()),
+		Name: cmp.Or(text("name"), text("display_name"), text("username"), text("domain")),
+	}
+	if made.Kind == "object_storage_accesskey" {
+		made.Name = text("description")
+	}
+	return made
 }
 
 func ionosWants(r request) (wants []kernel.Want) {
 	if wants, storage := bucketWants(r); storage {
 		return wants
 	}
-	datacenter := r.config.text("datacenter_id")
-	if datacenter != "" {
-		wants = append(wants, kernel.Want{Kind: "datacenter", ID: datacenter, Traits: r.config.traits("location")})
-	}
-	link := func(kind, id string) {
+	outer, place := r.config.text("datacenter_id"), r.config.traits("location")
+	link := func(kind, id, datacenter string) {
+		want := kernel.Want{Kind: kind, ID: id, Within: datacenter}
+		if datacenter == "" {
+			want.Traits = place
+		}
 		// A LAN may be one that this configuration makes, which only the apply shows.
 		if kind == "lan" && r.step != plugin.Plan || kind != "" && kind != "datacenter" && uuid.Validate(id) == nil {
-			wants = append(wants, kernel.Want{Kind: kind, ID: id, Within: datacenter})
+			wants = append(wants, want)
 		}
 	}
 	r.config.walk(func(block arguments) {
+		datacenter := block.text("datacenter_id") // A product's connection names one of its own.
+		if datacenter != "" {
+			wants = append(wants, kernel.Want{Kind: "datacenter", ID: datacenter, Traits: place})
+		}
 		for _, argument := range slices.Sorted(maps.Keys(block)) {
 			for _, id := range block.texts(argument) {
-				link(r.links[argument], id)
+				link(cmp.Or(r.relative(argument), r.links[argument]), id, cmp.Or(datacenter, outer))
 			}
 		}
 	})
 	for _, lan := range r.config.values("lans") {
 		if id := argumentsOf(lan).text("id"); id != "" {
-			link("lan", id)
+			link("lan", id, outer)
 		}
 	}
 	if found := ionosMakes(r); r.step == plugin.Read {
-		found.ID, found.Traits = r.config.text("id"), r.config.traits("location", "email")
-		if found.ID+found.Name+found.Traits["email"]+found.Traits["location"] != "" {
+		found.ID, found.Traits = r.config.text("id"), r.config.traits("location", "email", "ip", "partial_match")
+		if found.ID+found.Name+found.Traits["email"]+found.Traits["location"]+found.Traits["ip"] != "" {
 			wants = append(wants, found)
 		}
 	}
-	return wants
+	return append(wants, prerequisites(r)...)
 }

@@ -13,6 +13,7 @@ var otherKinds = map[string]string{
 	"hcloud_network_subnet": "subnet", "hcloud_snapshot": "image", "hcloud_zone_rrset": "rrset",
 	"hcloud_managed_certificate": "certificate", "hcloud_uploaded_certificate": "certificate",
 	"ionoscloud_nsg": "security_group", "ionoscloud_private_crossconnect": "cross_connect",
+	"ionoscloud_kafka_cluster_topic": "kafka_topic",
 }
 
 func kindOf(typeName string) string {

@@ -25,14 +25,17 @@ import (
 
 // byHand makes an object in production that no state holds.
 func (p *production) byHand(collection, body string) {
-	request, err := http.NewRequest(http.MethodPost, p.server.URL+sim.HcloudPath+"/"+collection,
-		strings.NewReader(body))
+	p.post(sim.HcloudPath+"/"+collection, body)
+}
+
+func (p *production) post(path, body string) {
+	request, err := http.NewRequest(http.MethodPost, p.server.URL+path, strings.NewReader(body))
 	must(p.t, err)
 	request.Header.Set("Authorization", "Bearer "+web.Token)
 	response, err := http.DefaultClient.Do(request)
 	must(p.t, err)
 	defer response.Body.Close()
-	if answer, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusCreated {
+	if answer, _ := io.ReadAll(response.Body); response.StatusCode >= http.StatusMultipleChoices {
 		p.t.Fatalf("making %s: %s", body, answer)
 	}
 }

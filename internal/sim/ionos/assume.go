@@ -8,6 +8,7 @@ import (
 
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/ionos/buckets"
+	"github.com/settle/settle/internal/sim/ionos/products"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -42,6 +43,12 @@ func (w *world) Lacks(env *kernel.Env, want kernel.Want) func() error {
 		return w.Storage.Lacks(env, want)
 	}
 	s, parent := scope{w, env}, root
+	if products.Supplies(want.Kind) {
+		return s.products().Lacks(want)
+	}
+	if ip := want.Traits["ip"]; want.Kind == "ipblock" && ip != "" && (cloudAPI{s}).Owns(ip) {
+		return nil
+	}
 	place, known := assumables[want.Kind]
 	if place.within != "" {
 		parent = w.Entities[place.within+"/"+want.Within]
@@ -109,6 +116,9 @@ func (s scope) supply(parent *entity, want kernel.Want, place assumable, wanted 
 		fillDefaults(k.fields, p)
 	} else {
 		s.commit(made)
+	}
+	if ip := want.Traits["ip"]; want.Kind == "ipblock" && ip != "" {
+		e.Props["ips"] = []any{ip}
 	}
 	return nil
 }

@@ -18,6 +18,8 @@ type api struct {
 	// In a host, * stands for each of the regions.
 	base    string
 	regions []string
+	// usualRegion is where a provider looks if no location is given, unless that is Frankfurt. [tests]
+	usualRegion string
 	// takesPasswords is set if Basic authentication works. The others take only tokens. [report]
 	takesPasswords bool
 	style

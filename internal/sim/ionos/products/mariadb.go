@@ -9,6 +9,7 @@ import (
 func mariaAPI() api {
 	return api{
 		title: "MariaDB", base: "/mariadb.*.ionos.com", regions: usual, style: clustered("CREATING", "UPDATING"),
+		usualRegion: "de/txl",
 		kinds: []kind{mariaCluster(), {
 			name: "mariadb_backup", apiType: "backup", segment: "backups", stateless: true,
 			fields: outputs("clusterId", "location", "earliestRecoveryTargetTime", "size", "baseBackups"),

@@ -9,6 +9,7 @@ import (
 func loggingAPI() api {
 	return api{
 		title: "Logging", base: "/logging.*.ionos.com", regions: europe, style: polled("state", "", "PROVISIONING"),
+		usualRegion: "de/txl",
 		kinds: []kind{loggingPipeline(), {
 			name: "central_logging", apiType: "central", segment: "central", stateless: true, paging: unpaged,
 			fields: outputs("enabled"), catalogue: []props{{"enabled": false}},

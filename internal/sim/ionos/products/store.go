@@ -51,6 +51,8 @@ type item struct {
 	Picked []string `json:"picked,omitempty"`
 	// BuiltIn is set for what the cloud made by itself.
 	BuiltIn bool `json:"built_in,omitempty"`
+	// Supplied is set for a backup that is assumed to exist.
+	Supplied bool `json:"supplied,omitempty"`
 
 	Created  time.Time `json:"created"`
 	Modified time.Time `json:"modified"`

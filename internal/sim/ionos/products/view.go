@@ -12,7 +12,7 @@ import (
 )
 
 // isObject tells what a client made from what came with it.
-func (it *item) isObject() bool { return !it.BuiltIn && it.kind().methods != "" }
+func (it *item) isObject() bool { return it.Supplied || !it.BuiltIn && it.kind().methods != "" }
 
 // ref goes by name where paths do, since such an item may have no id that a client knows.
 func (it *item) ref() kernel.Ref {

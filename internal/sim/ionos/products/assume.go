@@ -15,7 +15,7 @@ import (
 // The parts of examples. An assumed cluster's data center and LAN are assumed in turn, once something names them.
 const (
 	inLAN      = `"datacenterId":"$DATACENTER","lanId":"1"`
-	anyLogin   = `"credentials":{"username":"assumed","password":"Assumed-secret-1!"}`
+	anyLogin   = `"credentials":{"username":"keeper","password":"Assumed-secret-1!"}`
 	anyKey     = `"AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8="`
 	anyCluster = `"instances":1,"cores":1,"connections":[{` + inLAN + `,"cidr":"192.168.200.2/24"}],` + anyLogin
 	anyGateway = `"gatewayIP":"$IP","connections":[{` + inLAN + `,"ipv4CIDR":"192.168.200.2/24"}]`
@@ -27,7 +27,7 @@ var examples = map[string]string{
 	"pg_cluster": anyCluster + `,"location":"$LOCATION","postgresVersion":"16","ram":4096,"storageSize":10240,
 		"storageType":"SSD Premium","synchronizationMode":"ASYNCHRONOUS","backupLocation":"eu-central-3"`,
 	"pg_user":     `"password":"Assumed-secret-1!"`,
-	"pg_database": `"owner":"assumed"`,
+	"pg_database": `"owner":"keeper"`,
 	"mongo_cluster": `"location":"$LOCATION","mongoDBVersion":"7.0","instances":1,"edition":"enterprise","cores":1,
 		"ram":2048,"storageSize":10240,"storageType":"SSD Premium",
 		"connections":[{` + inLAN + `,"cidrList":["192.168.200.2/24"]}]`,

@@ -121,7 +121,8 @@ func dnsReverseRecord() kind {
 	return kind{
 		name: "dns_reverse_record", apiType: "reverserecord", segment: "reverserecords", methods: replaced,
 		put: putCreates, stateless: true, free: true, filters: map[string]string{"filter.recordIp": "properties.ip"},
-		fields: []field{domain("name").must(), address("ip").must(), text("description").or("")}, // [sdk]
+		exactFilters: true,                                                                             // [assumed]
+		fields:       []field{domain("name").must(), address("ip").must(), text("description").or("")}, // [sdk]
 		check: func(c change) *refusal {
 			if c.changes("ip") && !c.Cloud.Owns(c.next.Str("ip")) { // [sdk]
 				return invalid("ip", "The address %s does not belong to the contract", c.next.Str("ip"))

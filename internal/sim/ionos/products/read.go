@@ -74,11 +74,8 @@ func (c call) list(k *kind, members []*item) (kernel.Response, *refusal) {
 		members = kernel.Unordered(c.Env, shuffledLists, members)
 	}
 	for parameter, path := range k.filters {
-		if wanted := strings.ToLower(c.req.Query.Get(parameter)); wanted != "" { // A part, in any case. [sdk]
-			members = lists.Where(members, func(it *item) bool {
-				value := strings.ToLower(c.render(k, it).Str(path))
-				return value == wanted || !k.exactFilters && strings.Contains(value, wanted)
-			})
+		if wanted := lists.Without(c.req.Query[parameter], ""); len(wanted) > 0 { // Any of them will do. [tests]
+			members = lists.Where(members, func(it *item) bool { return k.matches(c.render(k, it).Str(path), wanted) })
 		}
 	}
 	body := object{"id": derivedID(c.req.Path), "type": "collection", "href": c.req.Path}
@@ -88,6 +85,14 @@ func (c call) list(k *kind, members []*item) (kernel.Response, *refusal) {
 	}
 	body["items"] = lists.Each(members, func(it *item) props { return c.render(k, it) })
 	return ok(body)
+}
+
+// matches looks for a part of a value, in any case. [sdk]
+func (k *kind) matches(value string, wanted []string) bool {
+	return slices.ContainsFunc(wanted, func(part string) bool {
+		return strings.EqualFold(value, part) ||
+			!k.exactFilters && strings.Contains(strings.ToLower(value), strings.ToLower(part))
+	})
 }
 
 // page cuts a list, and says in the body how.

@@ -33,6 +33,9 @@ func registryAPI() api {
 
 func registry() kind {
 	subnet := normalised("apiSubnetAllowList", "an address or a range", func(sent string) (string, bool) {
+		if strings.Contains(sent, "/") { // A range keeps its spelling. [tests]
+			return sent, wire.Range(sent).IsValid()
+		}
 		return wire.Range(sent).String(), wire.Range(sent).IsValid() // A bare address counts as a range of one. [sdk]
 	})
 	return kind{

@@ -25,10 +25,13 @@ type specification struct {
 }
 
 var specifications = []specification{
-	{file: "postgresql", base: "/databases/postgresql", newer: []string{"/users", "/databases/", "/databases?"}},
+	{file: "postgresql", base: "/databases/postgresql", newer: []string{"/users", "/databases"}},
 	{file: "mongodb", base: "/databases/mongodb"},
 	{file: "container-registry", base: "/containerregistries"},
-	{file: "autoscaling", base: "/autoscaling", within: "/cloudapi/autoscaling"},
+	{
+		file: "autoscaling", base: "/autoscaling", within: "/cloudapi/autoscaling",
+		differences: []string{"volumes.0.image"}, // An alias may now stand for it.
+	},
 }
 
 func TestAnswersFollowTheSpecifications(t *testing.T) {
@@ -55,14 +58,11 @@ func TestAnswersFollowTheSpecifications(t *testing.T) {
 		seen = r.seen
 	})
 	for _, s := range specifications {
-		document, err := openapi3.NewLoader().LoadFromFile(specFolder + "ionos-" + s.file + ".openapi.yaml")
-		if err != nil {
-			t.Fatal(err)
-		}
+		document := s.load(t)
 		validated := 0
 		for _, got := range seen {
 			path, serves := strings.CutPrefix(got.path, s.base)
-			if serves && !slices.ContainsFunc(s.newer, func(part string) bool { return strings.Contains(path+"?", part) }) {
+			if serves && !slices.ContainsFunc(s.newer, func(part string) bool { return strings.Contains(path, part) }) {
 				s.validate(t, document, s.within+path, got)
 				validated++
 			}
@@ -71,6 +71,20 @@ func TestAnswersFollowTheSpecifications(t *testing.T) {
 			t.Errorf("%s: too few", s.file)
 		}
 	}
+}
+
+func (s specification) load(t *testing.T) *openapi3.T {
+	text, err := os.ReadFile(specFolder + "ionos-" + s.file + ".openapi.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// One file has references in the form of OpenAPI 2.
+	mended := strings.ReplaceAll(string(text), "#/definitions/", "#/components/schemas/")
+	document, err := openapi3.NewLoader().LoadFromData([]byte(mended))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return document
 }
 
 func (s specification) validate(t *testing.T, document *openapi3.T, path string, got reply) {
@@ -104,7 +118,9 @@ func (s specification) report(t *testing.T, got reply, err error) {
 		for _, err := range several {
 			s.report(t, got, err)
 		}
-	} else if errors.As(err, &one) {
+	} else if errors.As(err, &one) && one.Origin != nil {
+		s.report(t, got, errors.Unwrap(one.Origin))
+	} else if one != nil {
 		place := strings.Join(one.JSONPointer(), ".")
 		if !slices.ContainsFunc(s.differences, func(end string) bool { return strings.HasSuffix(place, end) }) {
 			t.Errorf("%s %s at %s: %.200s", got.method, got.path, place, one.Reason)

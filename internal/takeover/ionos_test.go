@@ -25,7 +25,8 @@ terraform {
 
 // The official provider takes these spellings for changes, whoever wrote the state.
 var storedSpelling = strings.NewReplacer(`"0.0.0.0/0"`, `"192.0.2.0/24"`, `["192.0.2.1",`, `["192.0.2.1/32",`,
-	`"other"`+"\n", `"OTHER"`+"\n")
+	`"other"`+"\n", `"OTHER"`+"\n", `"5m"`, `"PT5M"`, `"1h"`, `"PT1H"`, `"random"`, `"RANDOM"`, `"Reeds"`, `"reeds"`,
+	`["203.0.113.9",`, `["203.0.113.9/32",`, `"02:00:00Z"`, `"02:00:00+00:00"`, ":db8:0:0::", ":db8::")
 
 // ionosSamples names the files of samples that go into each recording.
 var ionosSamples = map[string][]string{
@@ -74,9 +75,14 @@ func suitOfficial(resourceType string, body *hclwrite.Body) {
 		for _, action := range []string{"scale_in_action", "scale_out_action"} {
 			spellOut(within(within(body, "policy"), action), "cooldown_period", cty.StringVal("PT5M"))
 		}
+		scaleIn := within(within(body, "policy"), "scale_in_action")
+		spellOut(scaleIn, "termination_policy_type", cty.StringVal("RANDOM"))
+		spellOut(within(body, "replica_configuration"), "cpu_family", cty.StringVal("INTEL_SKYLAKE"))
 	case "ionoscloud_nfs_share":
 		spellOut(within(within(body, "client_groups"), "nfs"), "squash", cty.StringVal("none"))
 	// In the rest, it plans for ever to remove what the cloud has filled in.
+	case "ionoscloud_nfs_cluster":
+		spellOut(within(body, "nfs"), "min_version", cty.StringVal("4.2"))
 	case "ionoscloud_loadbalancer":
 		spellOut(body, "dhcp", cty.True)
 	case "ionoscloud_application_loadbalancer":

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/settle/settle/internal/ionos/cloud"
 	"github.com/settle/settle/internal/ionos/managed"
 	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/ionos/provider/product"
@@ -110,4 +111,15 @@ var shares = &product.Kind{
 		"nfs_path": product.Shown("The path to mount.", "metadata.nfsPath"),
 	},
 	Holds: "all its files",
+	Amend: completeClientGroups,
+}
+
+// completeClientGroups keeps the way back open: the official provider crashes on a group that lacks either.
+func completeClientGroups(_ *tfkit.Change, p cloud.Props) error {
+	groups, _ := p["clientGroups"].([]cloud.Props)
+	for _, group := range groups {
+		group["description"] = group.String("description")
+		group.Put("nfs.squash", cmp.Or(group.Nested("nfs").String("squash"), "none"))
+	}
+	return nil
 }

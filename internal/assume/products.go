@@ -61,7 +61,8 @@ func prerequisites(r request) (wants []kernel.Want) {
 	for _, name := range append(r.config.texts("common_name"), r.config.texts("subject_alternative_names")...) {
 		labels := strings.Split(name, ".")
 		wants = append(wants, kernel.Want{
-			Kind: "dns_zone", Name: strings.Join(labels[max(len(labels)-2, 0):], "."), Traits: map[string]string{"covers": name},
+			Kind: "dns_zone", Name: strings.Join(labels[max(len(labels)-2, 0):], "."),
+			Traits: map[string]string{"covers": name},
 		})
 	}
 	for prefix, argument := range map[string]string{"vpn_": "gateway_ip", "dns_reverse_": "ip"} {

@@ -69,7 +69,8 @@ func TestTheEffectsOnProductsAreObserved(t *testing.T) {
 	cluster := lists.First(kernel.Objects(p.server.Sim.Projects()), func(o kernel.Object) bool {
 		return o.Kind == "pg_cluster"
 	})
-	p.post("/databases/postgresql/clusters/"+cluster.ID+"/databases", `{"properties":{"name":"by-hand","owner":"clerk"}}`)
+	p.post("/databases/postgresql/clusters/"+cluster.ID+"/databases",
+		`{"properties":{"name":"by-hand","owner":"clerk"}}`)
 	must(t, p.server.Sim.SetConditions(kernel.Conditions{
 		Broken: map[string]kernel.Breakage{"/cdn.de-fra.ionos.com/distributions": "403"},
 	}))
@@ -177,6 +178,7 @@ resource "ionoscloud_vpn_ipsec_gateway" "office" {
   }
 }`)
 	u.check(".").exits(0, `pg cluster "shared"`, `kafka cluster 1b1f`, `dns zone 2b1f`, `dns record "www"`,
-		`auto certificate provider 3b1f`, `dns zone "shop.example"`, `datacenter 4b1f`, `lan 2`, `ipblock "203.0.113.9"`,
+		`auto certificate provider 3b1f`, `dns zone "shop.example"`, `datacenter 4b1f`, `lan 2`,
+		`ipblock "203.0.113.9"`,
 		`ok +nothing left`)
 }

@@ -27,7 +27,9 @@ func accessKey() kind {
 		accept: func(c change) {
 			if issueSecret(c); c.creating() {
 				c.next["accessKey"], c.next["secretKey"] = strings.ToUpper(c.newSecret()), ""
-				c.Meta = props{"administrative": false, "supportedRegions": wire.List("de", "eu-central-2", "eu-central-3")}
+				c.Meta = props{
+					"administrative": false, "supportedRegions": wire.List("de", "eu-central-2", "eu-central-3"),
+				}
 			}
 		},
 		finish: onceReady(func(_ Scope, key *item) { // The create's answer lacks these. [live]

@@ -37,13 +37,14 @@ var examples = map[string]string{
 		"evictionPolicy":"noeviction","connections":[{` + inLAN + `,"cidr":"192.168.200.2/24"}],` + anyLogin,
 	"kafka_cluster": `"version":"3.9.0","size":"XS",
 		"connections":[{` + inLAN + `,"brokerAddresses":["192.168.200.2/24","192.168.200.3/24","192.168.200.4/24"]}]`,
-	"kafka_topic":               ``,
-	"dns_zone":                  `"zoneName":"$ID.example"`,
-	"dns_record":                `"type":"A","content":"$IP"`,
-	"dns_reverse_record":        `"name":"assumed.example","ip":"$IP"`,
-	"container_registry":        `"location":"$LOCATION"`,
-	"container_registry_token":  ``,
-	"certificate":               `"certificate":$CERTIFICATE,"certificateChain":$CERTIFICATE,"privateKey":"PRIVATE KEY"`,
+	"kafka_topic":              ``,
+	"dns_zone":                 `"zoneName":"$ID.example"`,
+	"dns_record":               `"type":"A","content":"$IP"`,
+	"dns_reverse_record":       `"name":"assumed.example","ip":"$IP"`,
+	"container_registry":       `"location":"$LOCATION"`,
+	"container_registry_token": ``,
+	"certificate": `"certificate":$CERTIFICATE,"certificateChain":$CERTIFICATE,
+		"privateKey":"PRIVATE KEY"`,
 	"auto_certificate_provider": `"email":"assumed@example.com","server":"https://acme.example"`,
 	"auto_certificate":          `"provider":"$ID","commonName":"assumed.example","keyAlgorithm":"rsa4096"`,
 	"vpn_ipsec_gateway":         anyGateway,
@@ -148,7 +149,8 @@ func (s Scope) example(it *item, want kernel.Want) (sent props) {
 func (s Scope) supplyBackup(k *kind, want kernel.Want) {
 	backup := s.newItem(k.name, nil, want.ID, props{
 		"id": want.ID, "clusterId": derivedID(want.ID), "datacenterId": derivedID(want.ID), "isActive": false,
-		"size": 4.0, "location": lists.First(backupRegions, anything), "earliestRecoveryTargetTime": kernel.Stamp(s.Now),
+		"size": 4.0, "location": lists.First(backupRegions, anything),
+		"earliestRecoveryTargetTime": kernel.Stamp(s.Now),
 	})
 	backup.Region, backup.Born, backup.Supplied = regionFor(want), true, true
 	s.insert(backup)

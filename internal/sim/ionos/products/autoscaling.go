@@ -20,7 +20,8 @@ const (
 func autoscalingAPI() api {
 	part := func(name, segment string, fields ...string) kind {
 		return kind{
-			name: name, apiType: strings.ReplaceAll(name, "_", "-"), segment: segment, parent: groupKind, paging: unpaged,
+			name: name, apiType: strings.ReplaceAll(name, "_", "-"), segment: segment, parent: groupKind,
+			paging: unpaged,
 			fields: outputs(fields...), decorate: addETag,
 		}
 	}
@@ -106,7 +107,8 @@ func autoscalingGroup() kind {
 		decorate: func(c call, group *item, answer props) {
 			addETag(c, group, answer)
 			answer["entities"] = object{
-				"actions": c.collection(kinds[actionKind], group, 0), "servers": c.collection(kinds[replicaKind], group, 0),
+				"actions": c.collection(kinds[actionKind], group, 0),
+				"servers": c.collection(kinds[replicaKind], group, 0),
 			}
 		},
 		reveal: func(c call, group *item, answer props) { // [sdk]
@@ -118,9 +120,6 @@ func autoscalingGroup() kind {
 // duration takes "5m" and "PT5M", and stores the second form. [tests]
 func duration(name, fallback string) field {
 	return normalised(name, "a duration from 2 minutes to 24 hours", func(sent string) (string, bool) { // [sdk]
-		if sent == "" { // The official provider sends this for the default. [tests]
-			return fallback, true
-		}
 		d, err := time.ParseDuration(strings.TrimPrefix(strings.ToLower(sent), "pt"))
 		if sent == "P1D" {
 			d, err = 24*time.Hour, nil
@@ -132,7 +131,7 @@ func duration(name, fallback string) field {
 			}
 		}
 		return text, err == nil && d >= 2*time.Minute && d <= 24*time.Hour
-	}).or(fallback)
+	}).with(blankable).or(fallback)
 }
 
 func scalingPolicy() field { // [sdk]
@@ -147,7 +146,8 @@ func scalingPolicy() field { // [sdk]
 		choice("unit", "PER_HOUR", "PER_MINUTE", "PER_SECOND", "TOTAL").must(), duration("range", "PT2M"),
 		amount("scaleInThreshold").must(), amount("scaleOutThreshold").must(), action("scaleOutAction"),
 		action("scaleInAction", flag("deleteVolumes").or(false),
-			choice("terminationPolicy", "OLDEST_SERVER_FIRST", "NEWEST_SERVER_FIRST", "RANDOM").or("OLDEST_SERVER_FIRST")),
+			choice("terminationPolicy", "OLDEST_SERVER_FIRST", "NEWEST_SERVER_FIRST", "RANDOM").
+				with(blankable).or("OLDEST_SERVER_FIRST")),
 	).must()
 }
 

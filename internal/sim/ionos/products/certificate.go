@@ -34,15 +34,20 @@ func parseCertificate(text string) *x509.Certificate {
 }
 
 func certificate() kind {
-	key := valid("privateKey", "a private key in PEM", func(text string) bool { return strings.Contains(text, "PRIVATE KEY") })
+	key := valid("privateKey", "a private key in PEM", func(text string) bool {
+		return strings.Contains(text, "PRIVATE KEY")
+	})
 	return kind{
 		name: "certificate", apiType: "certificate", segment: "certificates", methods: patched, takes: childTime,
-		free:    true,
-		filters: map[string]string{"filter.commonName": "metadata.commonName", "filter.autoCertificate": "metadata.autoCertificate"},
+		free: true,
+		filters: map[string]string{
+			"filter.commonName": "metadata.commonName", "filter.autoCertificate": "metadata.autoCertificate",
+		},
 		fields: []field{ // Only the name can change. [sdk]
 			title("name"), text("certificateChain").with(fixed).or(""), key.with(required | fixed | secret),
-			valid("certificate", "a certificate in PEM", func(text string) bool { return parseCertificate(text) != nil }).
-				with(required | fixed),
+			valid("certificate", "a certificate in PEM", func(text string) bool {
+				return parseCertificate(text) != nil
+			}).with(required | fixed),
 		},
 		decorate: describeCertificate, loaded: builtInIf(func(it *item) bool { return it.Meta.Has("autoCertificate") }),
 		release: func(s Scope, it *item) *refusal {
@@ -70,8 +75,9 @@ func describeCertificate(c call, it *item, answer props) { // [sdk]
 
 func acmeProvider() kind {
 	return kind{
-		name: "auto_certificate_provider", apiType: "provider", segment: "providers", methods: patched, takes: childTime,
-		free: true,
+		name: "auto_certificate_provider", apiType: "provider", segment: "providers", methods: patched,
+		takes: childTime,
+		free:  true,
 		fields: []field{ // [sdk]
 			title("name"), matching("email", ".+@.+").with(required | fixed),
 			matching("server", "https?://.+").with(required | fixed),
@@ -98,8 +104,11 @@ func autoCertificate() kind {
 		check: checkAutoCertificate,
 		finish: onceReady(func(s Scope, it *item) { // Until then it names no certificate. [live]
 			text, _ := selfSigned(it.ID, s.Now, namesToCertify(it.Props)...)
-			issued := s.spawn("certificate", nil, props{"name": it.name(), "certificate": text, "certificateChain": text})
-			issued.Region, issued.Meta["autoCertificate"], it.Meta["lastIssuedCertificate"] = it.Region, it.ID, issued.ID
+			issued := s.spawn("certificate", nil, props{
+				"name": it.name(), "certificate": text, "certificateChain": text,
+			})
+			issued.Region, issued.Meta["autoCertificate"] = it.Region, it.ID
+			it.Meta["lastIssuedCertificate"] = issued.ID
 		}),
 		removed: func(s Scope, it *item) { // [assumed]
 			if issued := s.find("certificate", it.Meta.Str("lastIssuedCertificate")); issued != nil {

@@ -20,7 +20,9 @@ var (
 	clusterLocations = append([]string{"de/fra/2"}, everywhere...)
 	storageTypes     = []string{"HDD", "SSD", "SSD Standard", "SSD Premium"} // [sdk]
 	// backupRegions are where the newer APIs keep backups. The tests use one. [assumed]
-	backupRegions = []string{"eu-central-1", "eu-central-2", "eu-central-3", "eu-central-4", "eu-south-2", "us-central-1"}
+	backupRegions = []string{
+		"eu-central-1", "eu-central-2", "eu-central-3", "eu-central-4", "eu-south-2", "us-central-1",
+	}
 
 	byDisplayName  = map[string]string{"filter.name": "properties.displayName"}
 	byNameAndState = map[string]string{"filter.name": "properties.name", "filter.state": "metadata.state"}
@@ -50,7 +52,8 @@ func password() field { return matching("password", ".{10,}").with(required | se
 
 // hostName lies in a domain that resolves nowhere.
 func hostName(it *item, service string) string {
-	return fmt.Sprintf("%s.%s.%s.ionos.example", kernel.Digest(it.ID, 8), service, strings.ReplaceAll(it.Region, "/", "-"))
+	region := strings.ReplaceAll(it.Region, "/", "-")
+	return fmt.Sprintf("%s.%s.%s.ionos.example", kernel.Digest(it.ID, 8), service, region)
 }
 
 func dnsNameOf(it *item) []string { return []string{it.Props.Str("dnsName")} }

@@ -62,7 +62,8 @@ func dnsRecord() kind {
 		fields: []field{ // [sdk]
 			name.with(required | fixed), title("content"), number("priority", 0, 65535), flag("enabled").or(true),
 			choice("type",
-				"A", "AAAA", "CNAME", "ALIAS", "MX", "NS", "SRV", "TXT", "CAA", "SSHFP", "TLSA", "SMIMEA", "DS", "HTTPS",
+				"A", "AAAA", "CNAME", "ALIAS", "MX", "NS", "SRV", "TXT", "CAA", "SSHFP", "TLSA", "SMIMEA", "DS",
+				"HTTPS",
 				"SVCB", "OPENPGPKEY", "CERT", "URI", "RP", "LOC",
 			).must(),
 			number("ttl", 60, 86400).or(3600.0), // [docs]

@@ -15,14 +15,15 @@ import (
 type trait uint
 
 const (
-	required trait = 1 << iota
-	fixed          // cannot change
-	rising         // a size or a version that cannot fall
-	readOnly       // set by the cloud, ignored in writes
-	secret         // stored as a digest, never returned
-	hidden         // never returned
-	nullable       // null clears it in a PATCH
-	growing        // a choice to which the live API may have added
+	required  trait = 1 << iota
+	fixed           // cannot change
+	rising          // a size or a version that cannot fall
+	readOnly        // set by the cloud, ignored in writes
+	secret          // stored as a digest, never returned
+	hidden          // never returned
+	nullable        // null clears it in a PATCH
+	growing         // a choice to which the live API may have added
+	blankable       // "" counts as left out, which is what the official provider means by it [tests]
 )
 
 // field describes one property.

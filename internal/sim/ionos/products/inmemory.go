@@ -40,7 +40,8 @@ func inMemoryAPI() api {
 			name: "inmemorydb_snapshot", apiType: "snapshot", segment: "snapshots",
 			decorate: func(_ call, it *item, answer props) { // This API has it all in the metadata. [sdk]
 				metadata := adding(answer.Child("metadata"), it.Props, "datacenterId")
-				metadata["replicasetId"], metadata["snapshotTime"] = it.Props["clusterId"], it.Props["earliestRecoveryTargetTime"]
+				metadata["replicasetId"] = it.Props["clusterId"]
+				metadata["snapshotTime"] = it.Props["earliestRecoveryTargetTime"]
 			},
 		}},
 	}
@@ -64,8 +65,9 @@ func inMemoryReplicaSet() kind {
 		finish: onceReady(func(s Scope, set *item) {
 			p := inMemoryFromStored(set.Props)
 			s.addBackup("inmemorydb_snapshot", set, 150*time.Second, props{ // [assumed]
-				"clusterName": p["name"], "datacenterId": p.At("connection.datacenterId"), "clusterVersion": p["version"],
-				"location": p.At("snapshot.location"), "snapshotSize": 0.5, "requiredSizeForRestore": 1.0,
+				"clusterName": p["name"], "datacenterId": p.At("connection.datacenterId"),
+				"clusterVersion": p["version"],
+				"location":       p.At("snapshot.location"), "snapshotSize": 0.5, "requiredSizeForRestore": 1.0,
 			})
 		}),
 	}
@@ -88,10 +90,12 @@ func inMemoryV2API() api {
 		kinds: []kind{
 			inMemoryV2Cluster(),
 			{
-				name: "inmemorydb_snapshot_v2", storedAs: "inmemorydb_snapshot", apiType: "snapshot", segment: "snapshots",
+				name: "inmemorydb_snapshot_v2", storedAs: "inmemorydb_snapshot", apiType: "snapshot",
+				segment:   "snapshots",
 				stateless: true, filters: byCluster,
 				fields: outputs(
-					"clusterId", "clusterName", "datacenterId", "earliestRecoveryTargetTime", "latestRecoveryTargetTime",
+					"clusterId", "clusterName", "datacenterId", "earliestRecoveryTargetTime",
+					"latestRecoveryTargetTime",
 					"location", "clusterVersion", "snapshotSize", "requiredSizeForRestore",
 				),
 			},
@@ -112,9 +116,11 @@ func inMemoryV2Cluster() kind {
 				number("count", 1, 5).must(), atLeast("cores", 1).must(), atLeast("ram", 1).with(required|rising),
 			).must(),
 			connectionRecord("connection", cidr("primaryInstanceAddress", inMemoryRanges...).must()).must(),
-			persistenceMode().or("None"), evictionPolicy(), flag("logsEnabled").or(false), flag("metricsEnabled").or(false),
+			persistenceMode().or("None"), evictionPolicy(), flag("logsEnabled").or(false),
+			flag("metricsEnabled").or(false),
 			record("snapshot",
-				choice("location", backupRegions...).with(required|fixed|growing), number("retentionDays", 1, 365).must(),
+				choice("location", backupRegions...).with(required|fixed|growing),
+				number("retentionDays", 1, 365).must(),
 				listOf(number("snapshotHours", 0, 23), 1, 24).must(),
 			).must(),
 			inMemoryCredentials(false),
@@ -122,7 +128,8 @@ func inMemoryV2Cluster() kind {
 		},
 		toStored: inMemoryToStored, fromStored: inMemoryFromStored, decorate: dnsNameInMetadata,
 		check: func(c change) *refusal {
-			return cmp.Or(keepCredentials(c), c.checkSource("inmemorydb_snapshot", "restoreFromSnapshot.sourceSnapshotId"))
+			return cmp.Or(keepCredentials(c),
+				c.checkSource("inmemorydb_snapshot", "restoreFromSnapshot.sourceSnapshotId"))
 		},
 		accept: func(c change) {
 			acceptInMemory(c)

@@ -61,7 +61,8 @@ func kafkaTopic() kind {
 		fields: []field{ // [sdk]
 			label("name"), number("replicationFactor", 1, brokers).or(3.0), atLeast("numberOfPartitions", 1).or(3.0),
 			record("logRetention",
-				number("retentionTime", -1, math.MaxInt64).or(604800000.0), atLeast("segmentBytes", 14).or(1073741824.0),
+				number("retentionTime", -1, math.MaxInt64).or(604800000.0),
+				atLeast("segmentBytes", 14).or(1073741824.0),
 			).or(object{}),
 		},
 		check: unique("name"), accept: delayKafkaReads, // [assumed]

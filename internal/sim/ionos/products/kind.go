@@ -44,7 +44,8 @@ func polled(stateField, messageField, updatingState string) style {
 	return style{
 		stateField, messageField,
 		map[phase]string{
-			ready: "AVAILABLE", creating: "PROVISIONING", updating: updatingState, deleting: "DESTROYING", failed: "FAILED",
+			ready: "AVAILABLE", creating: "PROVISIONING", updating: updatingState, deleting: "DESTROYING",
+			failed: "FAILED",
 		},
 		http.StatusCreated, http.StatusOK, http.StatusAccepted,
 	}

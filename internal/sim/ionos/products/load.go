@@ -74,7 +74,9 @@ func (l *loader) loadAnswers(e endpoint) {
 	}
 	var versions props
 	if json.Unmarshal(l.capture.Answers[e.prefix+versionsPath], &versions) == nil && versions.Has("data") {
-		l.Origins.Versions[e.title] = lists.Each(versions.Children("data"), func(p props) string { return p.Str("name") })
+		l.Origins.Versions[e.title] = lists.Each(versions.Children("data"), func(p props) string {
+			return p.Str("name")
+		})
 	}
 }
 

@@ -29,7 +29,8 @@ func mongoCluster() kind {
 		takes: clusterTime, holdsData: true, network: databaseNetwork, filters: byDisplayName,
 		restartsOn: []string{"cores", "ram", "mongoDBVersion"},
 		fields: []field{ // [sdk]
-			title("displayName"), location(), version("mongoDBVersion", mongoVersions), number("instances", 1, 7).must(),
+			title("displayName"), location(), version("mongoDBVersion", mongoVersions),
+			number("instances", 1, 7).must(),
 			choice("type", "replicaset", "sharded-cluster").or("replicaset"), number("shards", 2, 32),
 			choice("edition", mongoEditions...), text("templateID"), maintenanceWindow(), output("connectionString"),
 			atLeast("cores", 1), multiple("ram", megabytesPerGB, 2048), atLeast("storageSize", 1024).with(rising),
@@ -104,7 +105,8 @@ func checkMongoAddresses(c change) *refusal {
 
 func mongoUser() kind {
 	role := choice("role", // [spec]
-		"read", "readWrite", "dbAdmin", "clusterMonitor", "readAnyDatabase", "readWriteAnyDatabase", "dbAdminAnyDatabase",
+		"read", "readWrite", "dbAdmin", "clusterMonitor", "readAnyDatabase", "readWriteAnyDatabase",
+		"dbAdminAnyDatabase",
 		"enableSharding", // [docs]
 	)
 	return kind{

@@ -87,7 +87,8 @@ func (s Scope) lockLANs(it *item) {
 	}
 }
 
-// HolderOf names the kind of item that uses or has just used a LAN, or "". With no LAN, any of the data center's counts.
+// HolderOf names the kind of item that uses or has just used a LAN, or "".
+// With no LAN, any of the data center's counts.
 func (s Scope) HolderOf(datacenterID, lanID string) string {
 	for _, it := range s.everything() {
 		if slices.ContainsFunc(it.connections(), func(to connection) bool {

@@ -4,7 +4,8 @@ const gibPerTiB = 1024
 
 func nfsAPI() api {
 	return api{
-		title: "NFS", base: "/nfs.*.ionos.com", regions: usual, style: polled("status", "statusMessage", "PROVISIONING"),
+		title: "NFS", base: "/nfs.*.ionos.com", regions: usual,
+		style: polled("status", "statusMessage", "PROVISIONING"),
 		kinds: []kind{nfsCluster(), nfsShare()},
 	}
 }
@@ -63,7 +64,9 @@ func nfsShare() kind {
 			title("name"), atLeast("quota", 0).or(0.0), atLeast("uid", 0).or(nobody), atLeast("gid", 0).or(nobody),
 			listOf(record("clientGroups",
 				text("description"), listOf(cidr("ipNetworks"), 0, many), listOf(text("hosts"), 0, many),
-				record("nfs", choice("squash", "none", "root-anonymous", "all-anonymous").or("none")).or(object{}),
+				record("nfs",
+					choice("squash", "none", "root-anonymous", "all-anonymous").with(blankable).or("none"), // [assumed]
+				).or(object{}),
 			), 0, many).must(),
 		},
 		accept: func(c change) { c.Meta["nfsPath"] = "/" + c.ID }, // [sdk]

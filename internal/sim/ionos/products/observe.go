@@ -51,7 +51,8 @@ func (it *item) facts() kernel.Facts {
 	}
 	for _, address := range addresses {
 		ip := wire.Range(address).Addr() // It is not valid for a DNS name.
-		facts.Addresses = append(facts.Addresses, kernel.Address{Text: address, Public: ip.IsValid() && !ip.IsPrivate()})
+		public := ip.IsValid() && !ip.IsPrivate()
+		facts.Addresses = append(facts.Addresses, kernel.Address{Text: address, Public: public})
 	}
 	return facts
 }

@@ -20,7 +20,8 @@ func (s Scope) parse(fields []field, sent, old props, path string, whole bool) (
 		switch {
 		case f.name == "" && !s.IsTwin: // A misspelt property is not dropped in silence. [assumed]
 			return nil, invalid(path+name, "Attribute is not known")
-		case f.name == "" || f.is(readOnly) || sent[name] == nil && !f.is(nullable):
+		case f.name == "" || f.is(readOnly) || sent[name] == nil && !f.is(nullable),
+			sent[name] == "" && f.is(blankable):
 			continue
 		}
 		var no *refusal
@@ -114,7 +115,8 @@ func checkChanges(fields []field, old, next props, path string) *refusal {
 		case f.is(fixed) && !same(before, after):
 			return invalid(path+f.name, "Attribute cannot be changed")
 		case f.is(rising) && slices.Compare(numbersIn(after), numbersIn(before)) < 0:
-			return invalid(path+f.name, "Attribute cannot be lowered from %s to %s", wire.Text(before), wire.Text(after))
+			return invalid(path+f.name, "Attribute cannot be lowered from %s to %s",
+				wire.Text(before), wire.Text(after))
 		default:
 			if no := checkChanges(f.fields, old.Child(f.name), next.Child(f.name), path+f.name+"."); no != nil {
 				return no

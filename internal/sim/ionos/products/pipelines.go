@@ -30,7 +30,8 @@ func loggingPipeline() kind {
 		fields: append(outputs("tcpAddress", "httpAddress", "grafanaAddress", "resourceTier", "key"), // [sdk]
 			title("name"),
 			listOf(record("logs",
-				choice("source", "generic", "kubernetes", "docker", "systemd").must(), choice("protocol", "http", "tcp").must(),
+				choice("source", "generic", "kubernetes", "docker", "systemd").must(),
+				choice("protocol", "http", "tcp").must(),
 				matching("tag", "[A-Za-z0-9]{3,20}").must(),
 				listOf(record("destinations", choice("type", "loki").or("loki"), retention.or(30.0)), 0, many).
 					or([]any{object{}}),
@@ -59,7 +60,8 @@ func acceptLogging(c change) {
 	c.next["grafanaAddress"], c.next["resourceTier"] = grafanaHost, "s"
 	for protocol, suffix := range map[string]string{"tcp": ":9000", "http": ""} {
 		address := protocol + "Address"
-		if !slices.ContainsFunc(c.next.Children("logs"), func(log props) bool { return log.Str("protocol") == protocol }) {
+		uses := func(log props) bool { return log.Str("protocol") == protocol }
+		if !slices.ContainsFunc(c.next.Children("logs"), uses) {
 			c.next[address] = "" // An address that is not in use. [live]
 		} else if !c.next.Has(address) {
 			c.next[address] = hostName(c.item, protocol+"-logs") + suffix
@@ -72,12 +74,14 @@ func monitoringAPI() api {
 		title: "Monitoring", base: "/monitoring.*.ionos.com", regions: europe,
 		style: polled("status", "statusMessage", "PROVISIONING"),
 		kinds: []kind{{ // IONOS's own client avoids creating by PUT, as not working. [report]
-			name: "monitoring_pipeline", apiType: "pipeline", segment: "pipelines", methods: replaced, takes: pipelineTime,
+			name: "monitoring_pipeline", apiType: "pipeline", segment: "pipelines", methods: replaced,
+			takes:  pipelineTime,
 			paging: unpaged, fields: []field{title("name")}, holdsData: true, serves: anything[*item],
 			accept: func(c change) {
 				if issueSecret(c); c.creating() {
 					c.Meta = props{
-						"grafanaEndpoint": "https://" + grafanaHost, "httpEndpoint": "https://" + hostName(c.item, "metrics"),
+						"grafanaEndpoint": "https://" + grafanaHost,
+						"httpEndpoint":    "https://" + hostName(c.item, "metrics"),
 					}
 				}
 			},

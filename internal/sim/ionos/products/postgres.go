@@ -113,7 +113,9 @@ func postgresUser() kind {
 		methods: patched, stateless: true, needsReadyParent: true, busiesParent: true,
 		silentDelete: true, free: true,
 		fields: []field{username(".+", systemUsers...).with(fixed), password(), output("system").or(false)}, // [sdk]
-		check:  func(c change) *refusal { return cmp.Or(checkOrdinary(c.item), unique("username")(c)) },     // [assumed]
+		check: func(c change) *refusal {
+			return cmp.Or(checkOrdinary(c.item), unique("username")(c)) // [assumed]
+		},
 		release: func(s Scope, user *item) *refusal {
 			cluster := s.parentOf(user)
 			if s.Now.Before(cluster.ShakenUntil) { // Deletes in quick succession answer 500. [report]

@@ -121,7 +121,8 @@ func (c call) page(k *kind, members []*item, body object) ([]*item, *refusal) {
 	body["_links"], body["offset"], body["limit"] = links, offset, limit
 	if k.api.title == registryTitle { // It always has every link, and counts. [spec]
 		body["_links"] = props{"next": "", "previous": ""}.With(links)
-		body["count"], body["total"], body["pagination"] = len(page), len(members), object{"limit": limit, "token": token}
+		body["count"], body["total"] = len(page), len(members)
+		body["pagination"] = object{"limit": limit, "token": token}
 	}
 	return page, nil
 }

@@ -17,7 +17,8 @@ func registryAPI() api {
 	return api{
 		title: registryTitle, base: "/containerregistries", takesPasswords: true,
 		style: style{
-			stateField: "state", created: http.StatusCreated, updated: http.StatusOK, deleted: http.StatusNoContent, // [spec]
+			stateField: "state", created: http.StatusCreated, updated: http.StatusOK,
+			deleted: http.StatusNoContent, // [spec]
 			states: map[phase]string{
 				creating: "New", ready: "Running", // [live]
 				updating: "Updating", deleting: "Terminating", failed: "Failed", // [assumed]
@@ -53,7 +54,8 @@ func registry() kind {
 			).or(object{}),
 		},
 		check: func(c change) *refusal {
-			if scanning := "features.vulnerabilityScanning.enabled"; c.old.Is(scanning) && !c.next.Is(scanning) { // [sdk]
+			const scanning = "features.vulnerabilityScanning.enabled"
+			if c.old.Is(scanning) && !c.next.Is(scanning) { // [sdk]
 				return invalid(scanning, "Vulnerability scanning cannot be switched off")
 			}
 			return unique("name")(c) // [spec]

@@ -7,11 +7,14 @@ import (
 )
 
 // The types of volume, by their names in the Cloud API. [sdk]
-var volumeTypes = map[string]string{"HDD": "HDD", "SSD": "SSD", "SSD_PREMIUM": "SSD Premium", "SSD_STANDARD": "SSD Standard"}
+var volumeTypes = map[string]string{
+	"HDD": "HDD", "SSD": "SSD", "SSD_PREMIUM": "SSD Premium", "SSD_STANDARD": "SSD Standard",
+}
 
 func replicaConfiguration() field { // [sdk]
 	rule := record("firewallRules",
-		text("name"), title("protocol"), text("sourceMac"), text("sourceIp"), text("targetIp"), text("type").or("INGRESS"),
+		text("name"), title("protocol"), text("sourceMac"), text("sourceIp"), text("targetIp"),
+		text("type").or("INGRESS"),
 		number("icmpCode", 0, 254), number("icmpType", 0, 254), port("portRangeStart"), port("portRangeEnd"),
 	)
 	nic := record("nics",
@@ -30,7 +33,7 @@ func replicaConfiguration() field { // [sdk]
 	)
 	return record("replicaConfiguration",
 		atLeast("cores", 1).must(), multiple("ram", 256, 256).must(), text("availabilityZone").or("AUTO"),
-		text("cpuFamily"), listOf(nic, 0, many), listOf(volume, 0, many),
+		text("cpuFamily").with(blankable), listOf(nic, 0, many), listOf(volume, 0, many),
 	).must()
 }
 
@@ -49,7 +52,8 @@ func (s Scope) fitReplicas(group *item) error {
 		slices.Reverse(replicas)
 	}
 	for _, replica := range replicas[min(len(replicas), int(p.Num("maxReplicaCount"))):] {
-		s.Cloud.RemoveServer(datacenter, replica.Props.Str("datacenterServer.id"), p.Is("policy.scaleInAction.deleteVolumes"))
+		s.Cloud.RemoveServer(datacenter, replica.Props.Str("datacenterServer.id"),
+			p.Is("policy.scaleInAction.deleteVolumes"))
 		s.remove(replica)
 	}
 	for range int(p.Num("minReplicaCount")) - len(replicas) {

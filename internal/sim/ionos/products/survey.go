@@ -179,7 +179,9 @@ func noteTroubles(s *twin.Survey, visits []*visit) {
 }
 
 // secretNames are where an answer could hold a secret. No source says that a read shows any.
-var secretNames = []string{"password", "hash", "key", "secretKey", "keySecret", "privateKey", "imagePassword", "userData"}
+var secretNames = []string{
+	"password", "hash", "key", "secretKey", "keySecret", "privateKey", "imagePassword", "userData",
+}
 
 func conceal(s *twin.Survey, value any) {
 	switch value := value.(type) {

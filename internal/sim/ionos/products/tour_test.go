@@ -44,14 +44,17 @@ var bodies = map[string]string{
 		"connections":[{$LAN,"cidr":"192.168.1.5/24"}],` + login,
 	memory: `"displayName":"baskets","version":"7.2","replicas":1,"resources":{"cores":1,"ram":4},
 		"persistenceMode":"RDB","evictionPolicy":"noeviction","connections":[{$LAN,"cidr":"192.168.1.6/24"}],` + login,
-	memoryV2: `"name":"counters","version":"9.0","instances":{"count":1,"cores":1,"ram":4},"evictionPolicy":"noeviction",
+	memoryV2: `"name":"counters","version":"9.0","instances":{"count":1,"cores":1,"ram":4},
+		"evictionPolicy":"noeviction",
 		"connection":{$LAN,"primaryInstanceAddress":"192.168.1.7/24"},
 		"snapshot":{"location":"eu-central-3","retentionDays":3,"snapshotHours":[1]},
-		"credentials":{"username":"keeper","password":{"algorithm":"SHA-256","hash":"` + strings.Repeat("a", 64) + `"}},` +
+		"credentials":{"username":"keeper",
+			"password":{"algorithm":"SHA-256","hash":"` + strings.Repeat("a", 64) + `"}},` +
 		window,
 	kafka: `"name":"events","version":"3.9.0","size":"XS",
 		"connections":[{$LAN,"brokerAddresses":["192.168.1.8/24","192.168.1.9/24","192.168.1.10/24"]}]`,
-	nfs:                  `"name":"files","size":3,"connections":[{"datacenterId":"$DC","lan":"1","ipAddress":"192.168.1.11/24"}]`,
+	nfs: `"name":"files","size":3,
+		"connections":[{"datacenterId":"$DC","lan":"1","ipAddress":"192.168.1.11/24"}]`,
 	dns + "/zones":       `"zoneName":"Orchard.example"`,
 	certs + "/providers": `"name":"acme","email":"a@example.com","server":"https://acme.example"`,
 	vpn + "/ipsecgateways": `"name":"office","gatewayIP":"$IP",
@@ -107,14 +110,16 @@ func (r *rig) tour() []string {
 	add(dns+"/reverserecords", `"name":"www.orchard.example","ip":"$IP"`)
 	add(add(registries, "")+"/tokens", `"name":"puller","scopes":[{"type":"repository","name":"*","actions":["pull"]}]`)
 	add(add(vpn+"/ipsecgateways", "")+"/tunnels", `"name":"office","remoteHost":"203.0.113.7","ike":{},"esp":{},
-		"auth":{"method":"PSK","psk":{"key":"`+password+`"}},"cloudNetworkCIDRs":["0.0.0.0/0"],"peerNetworkCIDRs":["::/0"]`)
+		"auth":{"method":"PSK","psk":{"key":"`+password+`"}},
+		"cloudNetworkCIDRs":["0.0.0.0/0"],"peerNetworkCIDRs":["::/0"]`)
 	add(add(vpn+"/wireguardgateways", "")+"/peers", `"name":"laptop","allowedIPs":["172.21.0.2/32"],
 		"publicKey":"`+strings.Repeat("A", 43)+`="`)
 	issuer := idOf(add(certs+"/providers", ""))
 	issued := r.get(add(certs+"/auto-certificates",
 		`"name":"issued","provider":"`+issuer+`","commonName":"www.orchard.example","keyAlgorithm":"rsa4096"`))
 	pem := r.get(certs + "/certificates/" + issued.Str("metadata.lastIssuedCertificate")).At("properties.certificate")
-	add(certs+"/certificates", `"name":"own","certificate":`+kernel.JSON(pem)+`,"privateKey":"PRIVATE KEY `+password+`"`)
+	add(certs+"/certificates",
+		`"name":"own","certificate":`+kernel.JSON(pem)+`,"privateKey":"PRIVATE KEY `+password+`"`)
 	return paths
 }
 
@@ -141,7 +146,8 @@ func TestEveryKindIsMadeListedStoredAndDeleted(t *testing.T) {
 				if !slices.Contains([]string{"AVAILABLE", "Running", ""}, state) {
 					r.Errorf("%s is %s", path, state)
 				}
-				if list := r.get(strings.TrimSuffix(path, "/"+idOf(path))); !strings.Contains(list.raw, got.Str("href")) {
+				list := r.get(strings.TrimSuffix(path, "/"+idOf(path)))
+				if !strings.Contains(list.raw, got.Str("href")) {
 					r.Errorf("%s is not in its list: %s", path, list.raw)
 				}
 			}
@@ -160,7 +166,8 @@ func TestEveryKindIsMadeListedStoredAndDeleted(t *testing.T) {
 
 func (r *rig) expectNoSecrets() {
 	shown, _ := json.Marshal([]any{
-		r.sim.Projects(), r.sim.Trace(0), r.sim.Events(0), lists.Each(r.seen, func(got reply) string { return got.raw }),
+		r.sim.Projects(), r.sim.Trace(0), r.sim.Events(0),
+		lists.Each(r.seen, func(got reply) string { return got.raw }),
 	})
 	for _, secret := range []string{"Hunter2", wgKey, strings.Repeat("a", 64)} {
 		if strings.Contains(string(shown), secret) {

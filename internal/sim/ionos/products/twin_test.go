@@ -98,8 +98,10 @@ func TestATwinAnswersAsItsSourceAndTakesWrites(t *testing.T) {
 			copied.begin(cdn, copied.varied(cdn, "static", fmt.Sprint("s", len(copied.seen))))
 		}
 		var picked []string
-		for _, o := range lists.Where(copied.objects(), func(o kernel.Object) bool { return o.Kind == "cdn_distribution" }) {
-			picked = append(append(picked, o.ID), o.Addresses...)
+		for _, o := range copied.objects() {
+			if o.Kind == "cdn_distribution" {
+				picked = append(append(picked, o.ID), o.Addresses...)
+			}
 		}
 		if slices.Sort(picked); len(slices.Compact(picked)) != 41*3 {
 			t.Errorf("a new id or address repeats a loaded one: %v", picked)

@@ -75,7 +75,8 @@ func ipsecTunnel() kind {
 	encryption := func(name string, lifetime field) field { // The options. [sdk] The defaults. [docs]
 		return record(name,
 			choice("diffieHellmanGroup",
-				"15-MODP3072", "16-MODP4096", "19-ECP256", "20-ECP384", "21-ECP521", "28-ECP256BP", "29-ECP384BP", "30-ECP512BP",
+				"15-MODP3072", "16-MODP4096", "19-ECP256", "20-ECP384", "21-ECP521", "28-ECP256BP", "29-ECP384BP",
+				"30-ECP512BP",
 			).or("16-MODP4096"),
 			matching("encryptionAlgorithm", "AES(128|256)(-CTR|-GCM-16|-GCM-12|-CCM-12)?").or("AES256"),
 			choice("integrityAlgorithm", "SHA256", "SHA384", "SHA512", "AES-XCBC").or("SHA256"), lifetime,
@@ -83,7 +84,8 @@ func ipsecTunnel() kind {
 	}
 	k := vpnKind("vpn_ipsec_tunnel", "tunnels",
 		title("remoteHost"),
-		record("auth", choice("method", "PSK").must(), record("psk", title("key").with(secret)).with(required|hidden)).must(),
+		record("auth", choice("method", "PSK").must(),
+			record("psk", title("key").with(secret)).with(required|hidden)).must(),
 		encryption("ike", number("lifetime", 3600, 604800).or(86400.0)),
 		encryption("esp", number("lifetime", 600, 86400).or(3600.0)),
 		listOf(cidr("cloudNetworkCIDRs"), 1, 20).must(), listOf(cidr("peerNetworkCIDRs"), 1, 20).must(),

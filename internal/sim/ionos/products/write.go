@@ -36,7 +36,8 @@ func (c change) siblings() []*item {
 func unique(paths ...string) func(change) *refusal {
 	return func(c change) *refusal {
 		for _, other := range c.siblings() {
-			if !slices.ContainsFunc(paths, func(path string) bool { return other.Props.Str(path) != c.next.Str(path) }) {
+			differs := func(path string) bool { return other.Props.Str(path) != c.next.Str(path) }
+			if !slices.ContainsFunc(paths, differs) {
 				return conflict("The %s '%s' already exists", c.kind().noun(), other.name())
 			}
 		}

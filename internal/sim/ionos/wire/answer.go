@@ -28,7 +28,9 @@ func Answer(status int, body any) kernel.Response {
 
 // Error is an answer in the shape of errors. [spec]
 func Error(status int, code, message string) kernel.Response {
-	return Answer(status, Object{"httpStatus": status, "messages": []any{Object{"errorCode": code, "message": message}}})
+	return Answer(status, Object{
+		"httpStatus": status, "messages": []any{Object{"errorCode": code, "message": message}},
+	})
 }
 
 // Audit is the metadata that says who wrote an object, and when. Times end in Z. [sdk]

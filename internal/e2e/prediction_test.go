@@ -56,6 +56,9 @@ func (u *user) produces() *production {
 	wiring, err := engine.Wire(u.t.TempDir(), u.engine, binaries, u.env)
 	must(u.t, err)
 	p.session = &engine.Session{Engine: u.engine, Wiring: wiring, Dir: u.dir, Env: u.env}
+	if officialProviders != "" { // Some of IONOS's clients would go to the real hosts.
+		p.session.Env = slices.Concat(u.env, p.server.ProxyEnvironment(), []string{"IONOS_ALLOW_INSECURE=true"})
+	}
 	return p
 }
 

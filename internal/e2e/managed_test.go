@@ -55,6 +55,7 @@ resource "ionoscloud_dns_record" "www" {
   type    = "A"
   content = "203.0.113.1"
 }
+resource "ionoscloud_monitoring_pipeline" "unread" { name = "unread" }
 resource "ionoscloud_container_registry" "images" {
   name                  = "images"
   location              = "de/fra"
@@ -72,13 +73,14 @@ func TestTheEffectsOnProductsAreObserved(t *testing.T) {
 	p.post("/databases/postgresql/clusters/"+cluster.ID+"/databases",
 		`{"properties":{"name":"by-hand","owner":"clerk"}}`)
 	must(t, p.server.Sim.SetConditions(kernel.Conditions{
-		Broken: map[string]kernel.Breakage{"/cdn.de-fra.ionos.com/distributions": "403"},
+		Broken: map[string]kernel.Breakage{"/monitoring.de-fra.ionos.com/pipelines": "403"},
 	}))
 
 	p.write("main.tf", strings.NewReplacer(
 		`"HDD"`, `"SSD Premium"`, `"203.0.113.1"`, `"203.0.113.2"`, `"203.0.113.0/24"`, `"0.0.0.0/0"`).Replace(shop))
 	requests := p.server.Sim.Requests()
-	rehearsal := p.rehearse(append(p.flags, "--json")...).exits(0, `IONOS CDN could not be read \(403`)
+	rehearsal := p.rehearse(append(p.flags, "--json")...).exits(0,
+		`IONOS Monitoring could not be read in de/fra \(403`, `pipeline.unread is in the state but not in the twin`)
 	got := lists.Each(rehearsal.report().Effects, func(e rehearse.Effect) string {
 		return fmt.Sprintf("%s %s by %s, timed: %t", e.Kind, e.Object, e.Address, e.Seconds != nil)
 	})
@@ -100,6 +102,7 @@ func TestTheEffectsOnProductsAreObserved(t *testing.T) {
 		t.Errorf("the rehearsal wrote to production: %v", writes)
 	}
 	if full() {
+		must(t, p.server.Sim.SetConditions(kernel.Conditions{}))
 		p.comesTrue("the change", false)
 		p.comesTrue("the destroy", true)
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/sandbox"
@@ -103,7 +104,7 @@ func (r *rehearsal) load(projects []project) error {
 		if err != nil {
 			return err
 		}
-		r.notModelled = append(r.notModelled, notModelled...)
+		r.notModelled, r.gaps = append(r.notModelled, notModelled...), append(r.gaps, p.Capture.Gaps...)
 	}
 	return nil
 }
@@ -121,8 +122,13 @@ func (r *rehearsal) refuseForeignState() error {
 		})
 		isLive := func(i engine.Instance) bool { return in.managed[i.Address] != kernel.Ref{} }
 		if len(instances) > 0 && !slices.ContainsFunc(instances, isLive) {
+			advice := "Check the token, the workspace and the backend"
+			if len(r.gaps) > 0 {
+				advice += ", and whether they are among what could not be read:\n  " +
+					strings.Join(abridged(r.gaps), "\n  ")
+			}
 			return errors.New("the state is of another project: none of its " + provider.Type + " objects, such as " +
-				instances[0].Address + ", is in this one. Check the token, the workspace and the backend")
+				instances[0].Address + ", is in this one. " + advice)
 		}
 	}
 	return nil

@@ -59,6 +59,8 @@ type rehearsal struct {
 	secrets     secrets
 	standIns    []standin.StandIn
 	notModelled []string
+	// gaps tell what could not be read of the live projects.
+	gaps []string
 }
 
 // Rehearse returns an error for a wrong set-up, with no secret in it. An apply that fails is in the report.
@@ -172,12 +174,25 @@ func (r *rehearsal) perform(ctx context.Context, opened *sandbox.Sandbox) (*Repo
 		return nil, err
 	}
 	report := r.newReport(opened, apply, work)
+	report.NotModelled = slices.Insert(report.NotModelled, 0, r.unseen(before, report.Changes)...)
 	report.Effects = Observe(before, after, sim.Events(firstEvent), work, r.Sim.Speed)
 	report.MonthlyCost = costOf(before, after)
 	if !report.Applies {
 		return report, nil
 	}
 	return report, r.planAgain(ctx, opened, report)
+}
+
+// unseen names the resources that the twin may have created only because their objects could not be read.
+func (r *rehearsal) unseen(before Moment, changes []Change) (notes []string) {
+	held := before.inventory().byAddress
+	for _, change := range changes {
+		if _, inState := held[change.Address]; inState && change.Action == "create" && len(r.gaps) > 0 {
+			notes = append(notes, change.Address+" is in the state but not in the twin. If it exists, "+
+				"its real change and the effects of that are not seen")
+		}
+	}
+	return notes
 }
 
 func (r *rehearsal) planAgain(ctx context.Context, opened *sandbox.Sandbox, report *Report) error {

@@ -64,6 +64,7 @@ func newRoot() *cobra.Command {
 		newRunCommand(),
 		newSimCommand(),
 		newOrphansCommand(),
+		newExportCommand(),
 		newInstallCommand(),
 		newUninstallCommand(),
 		newVersionCommand(),

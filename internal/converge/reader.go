@@ -63,6 +63,13 @@ func (r *Reader[K, V]) Find(ctx context.Context, key K) (V, error) {
 	return r.known.Get(ctx, key, func(ctx context.Context) (V, error) { return r.Live(ctx, key) })
 }
 
+// Keep takes objects that were listed for another purpose.
+func (r *Reader[K, V]) Keep(items []V) {
+	for _, item := range items {
+		r.known.Put(r.source.Key(item), item)
+	}
+}
+
 func (r *Reader[K, V]) worthListing(key K) bool {
 	return r.miss(key) > singleReads || r.source.Siblings != nil && r.source.Siblings.Add(1) > singleReads
 }
@@ -103,8 +110,6 @@ func (r *Reader[K, V]) nextPage(ctx context.Context) error {
 		return err
 	}
 	r.pagesRead, r.pagesLeft = r.pagesRead+1, more
-	for _, item := range items {
-		r.known.Put(r.source.Key(item), item)
-	}
+	r.Keep(items)
 	return nil
 }

@@ -58,7 +58,7 @@ func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if req.Method != http.MethodGet && ctx.Value(readOnlyKey{}) != nil {
+	if req.Method != http.MethodGet && IsReadOnly(ctx) {
 		return nil, Permanent(fmt.Errorf("%s was not sent: this command only reads", name))
 	}
 	if isWrite(req) {

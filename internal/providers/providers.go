@@ -19,8 +19,8 @@ type Provider struct {
 	// Name is the type's name, and Source the address that configurations give.
 	Name, Source string
 	Server       func(tfkit.Environment) tfprotov6.ProviderServer
-	// Lister configures the provider with a provider block's arguments, to list live objects.
-	Lister func(tfkit.Environment, tfkit.Object) (tfkit.Lister, error)
+	// Inventory configures the provider with a provider block's arguments, to read live objects.
+	Inventory func(tfkit.Environment, tfkit.Object) (tfkit.Inventory, error)
 	// Fetcher does so to read the API's own answers.
 	Fetcher func(tfkit.Environment, tfkit.Object) (tfkit.Fetcher, error)
 	// Resources are the declarations of its resources, and DataSources the types of its data sources.
@@ -39,8 +39,8 @@ func describe[C any](name, source string, build func(tfkit.Environment) tfkit.Pr
 	return Provider{
 		Name: name, Source: source,
 		Server: func(e tfkit.Environment) tfprotov6.ProviderServer { return build(e).Server(e) },
-		Lister: func(e tfkit.Environment, config tfkit.Object) (tfkit.Lister, error) {
-			return build(e).Lister(config)
+		Inventory: func(e tfkit.Environment, config tfkit.Object) (tfkit.Inventory, error) {
+			return build(e).Inventory(config)
 		},
 		Fetcher: func(e tfkit.Environment, config tfkit.Object) (tfkit.Fetcher, error) {
 			return build(e).Fetcher(config)

@@ -17,10 +17,10 @@ func (s *Samples) TestLists(t *testing.T) {
 	Run(t, s.provider, kernel.Options{Seed: 1}, func(b *Bed) {
 		b.Converge(s.Whole(false))
 		provider, _ := providers.Named("terraform-provider-" + s.provider) // Run has found it.
-		list := must(provider.Lister(tfkit.Environment{Getenv: b.plugin.getenv, Transport: b.plugin}, nil))
+		inventory := must(provider.Inventory(b.Environment(), nil))
 		for _, declared := range provider.Resources() {
 			if declared.Listable {
-				listed := must(list(b.T.Context(), declared.Type))
+				listed := must(inventory.List(b.T.Context(), declared.Type))
 				b.checkList(declared, listed)
 				b.checkQuery(declared, listed)
 			}

@@ -93,6 +93,12 @@ func (p *plugin) getenv(name string) string {
 	}[name]
 }
 
+// Environment lets a command reach the bed's project as its provider does.
+func (b *Bed) Environment() tfkit.Environment {
+	b.plugin.bed = b
+	return tfkit.Environment{Version: "test", Getenv: b.plugin.getenv, Transport: b.plugin}
+}
+
 // must is for calls that fail only through a mistake in the bed itself.
 func must[T any](value T, err error) T {
 	if err != nil {

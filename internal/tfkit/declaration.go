@@ -1,13 +1,9 @@
 package tfkit
 
 import (
-	"context"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 )
 
 // Declaration is what a [Resource] says about itself, as plain values for the commands.
@@ -18,7 +14,7 @@ type Declaration struct {
 	ImportID ImportID
 	// Identity names the attributes that tell one object from all others of its type.
 	Identity []string
-	// Listable reports whether a [Lister] finds its objects.
+	// Listable reports whether an [Inventory] finds its objects.
 	Listable   bool
 	References []Reference
 	// Secrets are the attributes whose values must not be shown.
@@ -26,8 +22,14 @@ type Declaration struct {
 	// Resent are the attributes that the first apply after an import sends, since no read shows them.
 	Resent []Path
 	Server bool
+	// IsLink reports whether it has a [Link].
+	IsLink bool
 	// Protection names the flag that makes the API refuse a delete, if there is one.
 	Protection string
+	// ExportedAs is the type that an export writes its objects as, if that is another.
+	ExportedAs string
+	// Owned are the attributes that hold the ids of its children, and Assigned those with addresses that the cloud picked.
+	Owned, Assigned []string
 }
 
 // Path leads to an attribute through the blocks that hold it, such as {"network", "network_id"}.
@@ -38,8 +40,9 @@ func (p Path) String() string { return strings.Join(p, ".") }
 
 // Reference says that an attribute, or each member of it, names an object of one of the types.
 type Reference struct {
-	Path  Path
-	Types []string
+	Path     Path
+	Types    []string
+	Required bool
 }
 
 // ImportID forms an object's import id from its attributes, each given as text.
@@ -83,11 +86,18 @@ func (p Provider[C]) DataSourceTypes() []string {
 func (r Resource[C]) declaration(typeName string) Declaration {
 	d := Declaration{
 		Type: typeName, ImportID: r.ImportID, Identity: r.identity(),
-		Listable: r.List != nil, Server: r.Server, Protection: r.Protection,
+		Listable: r.List != nil, Server: r.Server, IsLink: r.Link != nil,
+		Protection: r.Protection, ExportedAs: r.ExportedAs,
 	}
 	r.Schema.walk(nil, func(at Path, a Attr) {
 		if len(a.refersTo) > 0 {
-			d.References = append(d.References, Reference{at, a.refersTo})
+			d.References = append(d.References, Reference{at, a.refersTo, a.required})
+		}
+		if a.owns && len(at) == 1 {
+			d.Owned = append(d.Owned, at[0])
+		}
+		if a.assigned && len(at) == 1 {
+			d.Assigned = append(d.Assigned, at[0])
 		}
 		if a.isSecret() {
 			d.Secrets = append(d.Secrets, at)
@@ -109,30 +119,4 @@ func (s Schema) walk(at Path, visit func(Path, Attr)) {
 		}
 		a.fields.walk(here, visit)
 	}
-}
-
-// Lister returns all live objects of a resource type, each with at least the attributes of its import id.
-type Lister func(ctx context.Context, typeName string) ([]Object, error)
-
-// Lister configures the provider with the arguments of a provider block, with no engine and no request.
-func (p Provider[C]) Lister(config Object) (Lister, error) {
-	client, err := p.Configure(p.Schema.complete(p.Schema.coerce(config)), Report{new(diag.Diagnostics)})
-	if err != nil {
-		return nil, err
-	}
-	return func(ctx context.Context, typeName string) (objects []Object, err error) {
-		i := slices.IndexFunc(p.Resources, func(r Resource[C]) bool { return p.Name+"_"+r.Name == typeName })
-		if i < 0 || p.Resources[i].List == nil {
-			return nil, fmt.Errorf("the %s provider cannot list %s", p.Name, typeName)
-		}
-		r := p.Resources[i]
-		_, err = operate(ctx, Report{new(diag.Diagnostics)}, p.Timeout, func(ctx context.Context) (err error) {
-			objects, err = r.list(ctx, client)
-			return err
-		})
-		if err != nil {
-			return nil, fmt.Errorf("listing %s: %w", typeName, err)
-		}
-		return objects, nil
-	}, nil
 }

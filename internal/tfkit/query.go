@@ -108,23 +108,3 @@ func (q queryAdapter[C]) query(ctx context.Context, filters []Object, req list.L
 	}
 	return found, nil
 }
-
-// list returns the live objects in the forms of [Object].
-func (r Resource[C]) list(ctx context.Context, client C) ([]Object, error) {
-	listed, err := r.List(ctx, client)
-	objects := make([]Object, len(listed))
-	for i, object := range listed {
-		objects[i] = r.Schema.complete(r.Schema.coerce(object))
-	}
-	return objects, err
-}
-
-// readImported returns the state that an import would give.
-func (r Resource[C]) readImported(ctx context.Context, client C, id string) (Object, error) {
-	identity, err := r.Import(ctx, client, id)
-	if err != nil {
-		return nil, err
-	}
-	state := &State{Object: r.Schema.complete(r.Schema.coerce(identity)), notes: notes{Imported: true}}
-	return r.read(ctx, client, state)
-}

@@ -62,6 +62,10 @@ type Resource[C any] struct {
 	// Orphans returns the import ids of live objects that a planned create may
 	// already have made, going by name and place. Parts of the plan may be unknown.
 	Orphans func(ctx context.Context, client C, planned Object) ([]string, error)
+	// Export amends how settle export writes an object, where its schema does not tell enough.
+	Export func(context.Context, C, *Draft) error
+	// ExportedAs names another resource type that shows the same objects, and that an export writes instead.
+	ExportedAs string
 
 	// Server marks a virtual machine.
 	Server bool

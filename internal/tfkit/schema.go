@@ -11,6 +11,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/lists"
 )
 
 // Schema is a set of attributes and blocks by name.
@@ -46,6 +48,8 @@ type Attr struct {
 	fallback, revert            any
 	replaces, unreadable, local bool
 	link, shared, owns, resent  bool
+	unwritten, assigned         bool
+	usual                       []any
 	exact, unordered            bool
 	same                        func(a, b string) bool
 	store                       func(string) string
@@ -159,6 +163,15 @@ func (a Attr) Owns() Attr { a.owns = true; return a }
 // RefersTo says that the value names an object of one of the resource types, such as
 // "hcloud_server". On a collection of plain values it holds for each member.
 func (a Attr) RefersTo(types ...string) Attr { a.refersTo = types; return a }
+
+// Unwritten keeps an argument out of an export: it only reports, or the link is written at its other end.
+func (a Attr) Unwritten() Attr { a.unwritten = true; return a }
+
+// Usually names what the cloud chooses for an argument that is unset. An export does not spell that out.
+func (a Attr) Usually(values ...any) Attr { a.usual = lists.Each(values, a.coerce); return a }
+
+// Assigned marks addresses or a range that the cloud picks. An export refers to them wherever else they stand.
+func (a Attr) Assigned() Attr { a.assigned = true; return a }
 
 // Exact keeps null apart from 0, false and empty, which otherwise mean the same.
 func (a Attr) Exact() Attr { a.exact = true; return a }

@@ -65,7 +65,8 @@ type Client struct {
 	// stopping holds the servers whose guest is being waited for, which no action shows.
 	stopping converge.Claims
 	// nested holds the collections that live within another object, by path.
-	nested sync.Map
+	nested      sync.Map
+	anySelector converge.Memo[struct{}, bool]
 }
 
 // Datacenter is what the API had until 2026-10-01, and the SDK is dropping.

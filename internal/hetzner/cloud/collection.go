@@ -181,7 +181,13 @@ func (k *Collection[T]) List(ctx context.Context, filter url.Values) ([]*T, erro
 
 // Catalogue is [Collection.List] for what does not change during a run: it is read once.
 func (k *Collection[T]) Catalogue(ctx context.Context, filter url.Values) ([]*T, error) {
-	return k.catalogue.Get(ctx, filter.Encode(), func(ctx context.Context) ([]*T, error) { return k.List(ctx, filter) })
+	return k.catalogue.Get(ctx, filter.Encode(), func(ctx context.Context) ([]*T, error) {
+		all, err := k.List(ctx, filter)
+		if converge.IsReadOnly(ctx) {
+			k.reader.Keep(all)
+		}
+		return all, err
+	})
 }
 
 // Hint is [Collection.Catalogue] for a check that a plan can do without. It is empty if the list cannot be had.

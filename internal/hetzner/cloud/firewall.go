@@ -155,3 +155,13 @@ func (c *Client) DeleteFirewall(ctx context.Context, id int64) error {
 			})
 	})
 }
+
+// AnySelector reports whether any firewall of the project is applied by a label selector. It is read once.
+func (c *Client) AnySelector(ctx context.Context) (bool, error) {
+	return c.anySelector.Get(ctx, struct{}{}, func(ctx context.Context) (bool, error) {
+		all, err := c.Firewalls.Catalogue(ctx, nil)
+		return slices.ContainsFunc(all, func(firewall *schema.Firewall) bool {
+			return slices.ContainsFunc(Targets(firewall), func(target Target) bool { return target.Selector != "" })
+		}), err
+	})
+}

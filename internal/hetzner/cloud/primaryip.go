@@ -197,3 +197,15 @@ func (c *Client) restoreAutoDelete(ctx context.Context, id int64) error {
 	_, err := c.PrimaryIPs.take(ctx, id, put[schema.PrimaryIP](fields{"auto_delete": true}))
 	return err
 }
+
+// GoesWithServer reports whether a primary IP is still as the API made it for a server that named none.
+func (c *Client) GoesWithServer(ctx context.Context, id int64) (bool, error) {
+	if _, err := c.PrimaryIPs.Catalogue(ctx, nil); err != nil {
+		return false, err
+	}
+	ip, err := c.PrimaryIPs.Find(ctx, id)
+	if err != nil {
+		return false, converge.Needed(err)
+	}
+	return isAutomatic(ip) && ip.AssigneeID != nil && len(ip.Labels) == 0 && !ip.Protection.Delete, nil
+}

@@ -32,6 +32,11 @@ type Pointer struct {
 	Name  string
 }
 
+// IsDefaultPointer reports whether a name is one that the API gives an address by itself.
+func IsDefaultPointer(name string) bool {
+	return strings.HasPrefix(name, "static.") && strings.HasSuffix(name, ".your-server.de")
+}
+
 // PointersOf returns the reverse DNS of "server", "primary_ip", "floating_ip" or "load_balancer".
 func (c *Client) PointersOf(kind string) Pointers {
 	switch kind {
@@ -129,8 +134,7 @@ func (p pointers[T]) Reset(ctx context.Context, id int64, ip netip.Addr, name st
 		done: func(owner *T) bool {
 			// An IPv4 address always has a name, and the user may have chosen the default one.
 			now := p.name(owner, ip)
-			return !strings.EqualFold(now, name) ||
-				strings.HasPrefix(now, "static.") && strings.HasSuffix(now, ".your-server.de")
+			return !strings.EqualFold(now, name) || IsDefaultPointer(now)
 		},
 	})
 	return err

@@ -93,8 +93,8 @@ func configure(environment tfkit.Environment, config tfkit.Object) (*cloud.Clien
 	switch length := len(settings.Token); {
 	case length == 0:
 		return nil,
-			errors.New("no API token: set the provider's token or HCLOUD_TOKEN. " +
-				"To try a configuration with no account, use settle check")
+			fmt.Errorf("%w: no API token: set the provider's token or HCLOUD_TOKEN. "+
+				"To try a configuration with no account, use settle check", tfkit.ErrNoCredentials)
 	case length != tokenLength && settings.Endpoint == "":
 		return nil,
 			fmt.Errorf("the token is invalid: it must be exactly %d characters long, not %d", tokenLength, length)

@@ -42,6 +42,9 @@ type Client struct {
 	// readers holds a reader for each collection, and misses what those of one kind have missed between them.
 	readers, misses sync.Map
 	catalogues      converge.Memo[string, []Entity]
+	// surveys holds the lists of [Client.Survey], and surveyed what was in them, by path.
+	surveys  converge.Memo[Ref, []Entity]
+	surveyed converge.Memo[string, surveyed]
 	// resumed is set once work of an earlier run has ended, which outdates kept reads.
 	resumed atomic.Bool
 	// statusFailed is set once the status of a request could not be read.

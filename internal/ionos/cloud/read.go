@@ -40,6 +40,9 @@ func (c *Client) Live(ctx context.Context, ref Ref) (Entity, error) {
 
 // Find reads an object for a refresh, in which one list may serve for many.
 func (c *Client) Find(ctx context.Context, ref Ref) (Entity, error) {
+	if e, kept := c.kept(ref); kept {
+		return e, nil
+	}
 	if c.resumed.Load() {
 		return c.Live(ctx, ref)
 	}

@@ -10,8 +10,8 @@ import (
 // addressSchema is what primary and floating IPs share.
 var addressSchema = tfkit.Schema{
 	"type":       tfkit.String("`ipv4` or `ipv6`.").Required().Replaces().Check(tfkit.OneOf("ipv4", "ipv6")),
-	"ip_address": tfkit.String("The address."),
-	"ip_network": tfkit.String("The /64, for IPv6."),
+	"ip_address": tfkit.String("The address.").Assigned(),
+	"ip_network": tfkit.String("The /64, for IPv6.").Assigned(),
 }
 
 // showAddress maps the API's ip, which for IPv6 is a range.

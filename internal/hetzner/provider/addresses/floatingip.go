@@ -1,6 +1,7 @@
 package addresses
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -26,6 +27,7 @@ func FloatingIPResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$id"),
 		List:       floatingIPs.List,
 		Orphans:    floatingIPOrphans,
+		Export:     exportFloatingIP,
 		Protection: "delete_protection",
 	}
 }
@@ -38,7 +40,8 @@ var floatingIPSchema = addressSchema.With(tfkit.Schema{
 	"description":       kit.Description,
 	"name": tfkit.String("A name that is unique in the project. Default: one that the API picks.").
 		OptionalComputed().Check(tfkit.NotBlank),
-	"server_id": tfkit.Int("The id of the server that it is assigned to, or 0.").Link().RefersTo("hcloud_server"),
+	"server_id": tfkit.Int("The id of the server that it is assigned to, or 0.").
+		Link().Unwritten().RefersTo("hcloud_server"),
 })
 
 var floatingIPs = kit.Kind[schema.FloatingIP]{
@@ -91,6 +94,14 @@ func floatingIPOrphans(ctx context.Context, c *cloud.Client, planned tfkit.Objec
 	return kit.Lookalikes(ctx, c.FloatingIPs, nil, planned, "", func(live *schema.FloatingIP) bool {
 		return live.Type == planned.String("type") && live.Name == "floating_ip-"+kit.Text(live.ID)
 	})
+}
+
+func exportFloatingIP(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
+	if draft.Name == "floating_ip-"+draft.String("id") {
+		draft.Name = cmp.Or(draft.String("description"), draft.String("type"))
+		draft.Omit("name")
+	}
+	return nil
 }
 
 // FloatingIPSources declares hcloud_floating_ip and hcloud_floating_ips.

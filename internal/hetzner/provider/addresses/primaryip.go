@@ -29,6 +29,7 @@ func PrimaryIPResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$id"),
 		List:       primaryIPs.List,
 		Orphans:    primaryIPs.Orphans,
+		Export:     exportPrimaryIP,
 		Protection: "delete_protection",
 	}
 }
@@ -41,10 +42,10 @@ var primaryIPSchema = addressSchema.With(tfkit.Schema{
 	"location":          kit.Location,
 	"datacenter":        kit.Datacenter,
 	"assignee_id": tfkit.Int("The id of the server that holds it, or 0. " +
-		"Assigning and unassigning stop that server for a moment.").Link().RefersTo("hcloud_server"),
+		"Assigning and unassigning stop that server for a moment.").Link().Unwritten().RefersTo("hcloud_server"),
 	// The API calls a free address's assignee type "unassigned", whatever was sent.
 	"assignee_type": tfkit.String("`server`.").
-		OptionalComputed().Check(tfkit.OneOf("server", "unassigned", "load_balancer")).
+		OptionalComputed().Unwritten().Check(tfkit.OneOf("server", "unassigned", "load_balancer")).
 		Same(func(a, b string) bool { return a == "unassigned" || b == "unassigned" }),
 	"auto_delete": tfkit.Bool("Whether it is deleted with its server. " +
 		"One that the server's `public_net` names is kept anyway.").Default(false),
@@ -101,6 +102,19 @@ func planPrimaryIPDeletion(report tfkit.Report, prior tfkit.Object) {
 			"If server %d still holds %s by then, it is shut down, loses the address and is started again.",
 			prior.Int("assignee_id"), prior.String("ip_address"))
 	}
+}
+
+func exportPrimaryIP(ctx context.Context, c *cloud.Client, draft *tfkit.Draft) error {
+	automatic, err := c.GoesWithServer(ctx, draft.Int("id"))
+	switch {
+	case automatic:
+		draft.LeftOut = "made and deleted with a server"
+	case draft.String("assignee_type") == "load_balancer":
+		draft.LeftOut = "made and deleted with a load balancer"
+	case draft.Name == "primary_ip-"+draft.String("id"):
+		draft.Name = draft.String("type")
+	}
+	return err
 }
 
 // PrimaryIPSources declares hcloud_primary_ip and hcloud_primary_ips.

@@ -26,6 +26,7 @@ func RDNSResource() kit.Resource {
 		Import:   importPointer,
 		ImportID: tfkit.IDForm("$id"),
 		List:     listPointers,
+		Export:   exportPointer,
 	}
 }
 
@@ -122,4 +123,25 @@ func listPointers(ctx context.Context, c *cloud.Client) (found []tfkit.Object, e
 		}
 	}
 	return found, nil
+}
+
+// exportPointer writes a server's name under its primary IP, with which it stays, unless that is not written itself.
+func exportPointer(ctx context.Context, c *cloud.Client, draft *tfkit.Draft) error {
+	p := pointerOf(draft.Object)
+	address := draft.Int("primary_ip_id")
+	if draft.Has("server_id") {
+		server, err := c.Servers.Find(ctx, p.owner)
+		if err != nil {
+			return err
+		}
+		if address = server.PublicNet.IPv6.ID; p.ip.Is4() {
+			address = server.PublicNet.IPv4.ID
+		}
+	}
+	if draft.Repeated = cloud.IsDefaultPointer(draft.String("dns_ptr")); draft.Repeated || address == 0 {
+		return nil
+	}
+	automatic, err := c.GoesWithServer(ctx, address)
+	draft.Repeated = automatic != draft.Has("server_id")
+	return err
 }

@@ -29,6 +29,7 @@ func Resource() kit.Resource {
 		ImportID:   tfkit.IDForm("$id"),
 		List:       balancers.List,
 		Orphans:    balancers.Orphans,
+		Export:     exportBalancer,
 		Protection: "delete_protection",
 	}
 }
@@ -41,7 +42,7 @@ var balancerSchema = tfkit.Schema{
 	"location":           kit.Location,
 	"load_balancer_type": tfkit.String("The type's name, such as `lb11`.").Required().Same(strings.EqualFold),
 	"network_zone": tfkit.String("The network zone, if the API is to pick the location.").
-		OptionalComputed().Replaces(),
+		OptionalComputed().Replaces().Unwritten(),
 	"algorithm": tfkit.ListBlock("How a target is chosen.", tfkit.Schema{
 		"type": tfkit.String("`round_robin` or `least_connections`.").
 			Reverts("round_robin").Check(tfkit.OneOf("round_robin", "least_connections")),
@@ -57,7 +58,8 @@ var balancerSchema = tfkit.Schema{
 		}
 		return fmt.Sprint(target.String("type"), " ", target.Int("server_id"))
 	}),
-	"ipv4": tfkit.String("The public IPv4 address."), "ipv6": tfkit.String("The public IPv6 address."),
+	"ipv4":       tfkit.String("The public IPv4 address.").Assigned(),
+	"ipv6":       tfkit.String("The public IPv6 address.").Assigned(),
 	"network_id": tfkit.Int("The id of its network."), "network_ip": tfkit.String("Its address there."),
 }
 
@@ -130,5 +132,10 @@ func planBalancer(ctx context.Context, c *cloud.Client, change *tfkit.Change) er
 	if want := kit.ChooseAnew(ctx, change, "load_balancer_type", c.LoadBalancerTypes); want != nil {
 		kit.WarnIfDeprecated(change, "load_balancer_type", want.Name, want.Deprecation)
 	}
+	return nil
+}
+
+func exportBalancer(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
+	kit.LeaveOutLabelled(draft, "hcloud-ccm/service-uid", "", "Kubernetes' cloud controller manager")
 	return nil
 }

@@ -1,6 +1,7 @@
 package balancers
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -28,6 +29,7 @@ func TargetResource() kit.Resource {
 		ImportID: targetImportID,
 		List:     listTargets,
 		Orphans:  targetOrphans,
+		Export:   exportTarget,
 	}
 }
 
@@ -145,4 +147,18 @@ func listTargets(ctx context.Context, c *cloud.Client) ([]tfkit.Object, error) {
 func targetOrphans(_ context.Context, _ *cloud.Client, planned tfkit.Object) ([]string, error) {
 	return kit.Candidate(planned, backend(planned).ImportID(planned.Int("load_balancer_id")), "load_balancer_id",
 		"type", "server_id", "label_selector", "ip")
+}
+
+// exportTarget puts a private target after the places in the network that it needs.
+func exportTarget(ctx context.Context, c *cloud.Client, draft *tfkit.Draft) error {
+	draft.Name = cmp.Or(draft.String("label_selector"), draft.String("ip"))
+	balancer, err := c.LoadBalancers.Find(ctx, draft.Int("load_balancer_id"))
+	if err != nil || !draft.Bool("use_private_ip") {
+		return err
+	}
+	for _, link := range balancer.PrivateNet {
+		draft.Follow(cloud.LinkID(balancer.ID, link.Network), "hcloud_load_balancer_network")
+		draft.Follow(cloud.LinkID(draft.Int("server_id"), link.Network), "hcloud_server_network")
+	}
+	return nil
 }

@@ -38,7 +38,7 @@ func UploadedResource() kit.Resource {
 // OlderResource declares hcloud_certificate, the older name of hcloud_uploaded_certificate.
 func OlderResource() kit.Resource {
 	r := UploadedResource()
-	r.Name = "certificate"
+	r.Name, r.ExportedAs = "certificate", "hcloud_uploaded_certificate"
 	return r
 }
 

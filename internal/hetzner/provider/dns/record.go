@@ -15,19 +15,20 @@ import (
 // RecordResource declares hcloud_zone_record.
 func RecordResource() kit.Resource {
 	return kit.Resource{
-		Name:     "zone_record",
-		Doc:      "One record of an RRSet whose other records are managed elsewhere.",
-		Schema:   recordSchema,
-		Read:     readRecord,
-		Create:   createRecord,
-		Update:   updateRecord,
-		Delete:   deleteRecord,
-		Plan:     planRecord,
-		Import:   importRecord,
-		ImportID: tfkit.IDForm("$zone/$name/$type/$value"),
-		Identity: recordIdentity,
-		List:     listRecords,
-		Orphans:  recordOrphans,
+		Name:       "zone_record",
+		Doc:        "One record of an RRSet whose other records are managed elsewhere.",
+		Schema:     recordSchema,
+		Read:       readRecord,
+		Create:     createRecord,
+		Update:     updateRecord,
+		Delete:     deleteRecord,
+		Plan:       planRecord,
+		Import:     importRecord,
+		ImportID:   tfkit.IDForm("$zone/$name/$type/$value"),
+		Identity:   recordIdentity,
+		List:       listRecords,
+		Orphans:    recordOrphans,
+		ExportedAs: "hcloud_zone_rrset",
 	}
 }
 

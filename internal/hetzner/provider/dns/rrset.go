@@ -29,6 +29,7 @@ func RRSetResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$zone/$name/$type"),
 		List:       listRRSets,
 		Orphans:    rrsetOrphans,
+		Export:     exportRRSet,
 		Protection: "change_protection",
 	}
 }
@@ -194,4 +195,26 @@ func listInZones(
 
 func rrsetOrphans(_ context.Context, _ *cloud.Client, planned tfkit.Object) ([]string, error) {
 	return kit.Candidate(planned, rrsetKey(planned).String(), "zone", "name", "type")
+}
+
+// exportRRSet leaves out what comes with every zone.
+func exportRRSet(ctx context.Context, c *cloud.Client, draft *tfkit.Draft) error {
+	key := rrsetKey(draft.Object)
+	draft.Name = key.Zone + " " + strings.ReplaceAll(key.Name, "*", "any") + " " + key.Type
+	if key.Name != "@" || key.Type != "SOA" && key.Type != "NS" {
+		return nil
+	}
+	all, err := c.Zones.Catalogue(ctx, nil)
+	if err != nil {
+		return err
+	}
+	zone, err := c.Zones.Pick(all, key.Zone)
+	if err != nil {
+		return err
+	}
+	values := lists.Each(draft.Objects("records"), func(entry tfkit.Object) string { return entry.String("value") })
+	if key.Type == "SOA" || lists.SameMembers(values, zone.AuthoritativeNameservers.Assigned) {
+		draft.LeftOut = "the SOA and NS records that come with a zone"
+	}
+	return nil
 }

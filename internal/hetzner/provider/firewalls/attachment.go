@@ -28,6 +28,7 @@ func AttachmentResource() kit.Resource {
 		ImportID: tfkit.IDForm("$id"),
 		Adopt:    adoptFirewallAttachment,
 		List:     listFirewallAttachments,
+		Export:   exportFirewallAttachment,
 	}
 }
 
@@ -124,4 +125,16 @@ func listFirewallAttachments(ctx context.Context, c *cloud.Client) ([]tfkit.Obje
 		}
 		return []tfkit.Object{showTargets(firewall.ID, cloud.Targets(firewall))}
 	})
+}
+
+func exportFirewallAttachment(ctx context.Context, c *cloud.Client, draft *tfkit.Draft) (err error) {
+	draft.Repeated, err = ExportedOnServers(ctx, c)
+	return err
+}
+
+// ExportedOnServers reports whether an export writes firewall_ids, which protect a server from its first moment,
+// in place of attachments. The official provider would mix up firewall_ids and what a selector has applied.
+func ExportedOnServers(ctx context.Context, c *cloud.Client) (bool, error) {
+	selected, err := c.AnySelector(ctx)
+	return !selected, err
 }

@@ -37,7 +37,7 @@ var firewallSchema = tfkit.Schema{
 	"id": kit.TextID, "name": kit.UniqueName, "labels": kit.Labels,
 	"rule": tfkit.SetBlock("What may pass.", ruleSchema).Essence(essenceOfRule),
 	"apply_to": tfkit.SetBlock("What the firewall is applied to. Targets that other resources add are left alone.",
-		targetSchema).Shared().
+		targetSchema).Shared().Unwritten().
 		Key(func(entry tfkit.Object) string {
 			if !entry.Known("server", "label_selector") {
 				return ""

@@ -30,6 +30,7 @@ func BalancerPlaceResource() kit.Resource {
 		Adopt:      AdoptSubnet,
 		List:       listBalancerPlaces,
 		Orphans:    balancerMember.placeOrphans,
+		Export:     exportPlace,
 	}
 }
 

@@ -70,3 +70,8 @@ func (p part) listedPart(network *schema.Network, ipRange string) tfkit.Object {
 func (p part) partOrphans(_ context.Context, _ *cloud.Client, planned tfkit.Object) ([]string, error) {
 	return kit.Candidate(planned, p.id(planned), "network_id", p.argument)
 }
+
+func (p part) exportPart(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
+	draft.Name = draft.String(p.argument)
+	return nil
+}

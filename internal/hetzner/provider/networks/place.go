@@ -142,3 +142,17 @@ func restOfPlace(old, next tfkit.Object) tfkit.Object {
 	}
 	return old
 }
+
+// exportPlace puts a place after its subnet. The official provider does not import subnet_id.
+func exportPlace(ctx context.Context, c *cloud.Client, draft *tfkit.Draft) error {
+	network, err := c.Networks.Find(ctx, draft.Int("network_id"))
+	if err != nil {
+		return err
+	}
+	for _, subnet := range network.Subnets {
+		if prefix, _ := tfkit.ParseRange(subnet.IPRange); cloud.Contains(prefix, draft.String("ip")) {
+			draft.Follow(cloud.PartID(network.ID, subnet.IPRange), "hcloud_network_subnet")
+		}
+	}
+	return nil
+}

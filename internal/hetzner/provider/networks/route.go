@@ -27,6 +27,7 @@ func RouteResource() kit.Resource {
 		ImportID: tfkit.IDForm("$id"),
 		List:     listRoutes,
 		Orphans:  routes.partOrphans,
+		Export:   routes.exportPart,
 	}
 }
 

@@ -31,6 +31,7 @@ func ServerPlaceResource() kit.Resource {
 		Adopt:      AdoptSubnet,
 		List:       listServerPlaces,
 		Orphans:    serverMember.placeOrphans,
+		Export:     exportPlace,
 	}
 }
 

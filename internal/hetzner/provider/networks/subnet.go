@@ -27,6 +27,7 @@ func SubnetResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$id"),
 		List:       listSubnets,
 		Orphans:    subnets.partOrphans,
+		Export:     subnets.exportPart,
 	}
 }
 

@@ -36,6 +36,7 @@ func Resource() kit.Resource {
 		Adopt:      adoptServer,
 		List:       servers.List,
 		Orphans:    servers.Orphans,
+		Export:     exportServer,
 		Server:     true,
 		Protection: "delete_protection",
 		Timeout:    90 * time.Minute,

@@ -82,9 +82,9 @@ var serverSchema = tfkit.Schema{
 		Optional().Check(tfkit.OneOf(cloud.Running, cloud.Off)),
 
 	"status":            tfkit.String("Such as `running` or `off`."),
-	"ipv4_address":      tfkit.String("The public IPv4 address."),
-	"ipv6_address":      tfkit.String("The first address of the IPv6 range."),
-	"ipv6_network":      tfkit.String("The public IPv6 range."),
+	"ipv4_address":      tfkit.String("The public IPv4 address.").Assigned(),
+	"ipv6_address":      tfkit.String("The first address of the IPv6 range.").Assigned(),
+	"ipv6_network":      tfkit.String("The public IPv6 range.").Assigned(),
 	"primary_disk_size": tfkit.Int("The disk's size in GB."),
 	"backup_window": tfkit.String("The hours in which backups are made.").
 		Deprecated("Hetzner chooses the window; use backups."),

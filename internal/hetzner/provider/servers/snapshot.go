@@ -27,6 +27,7 @@ func SnapshotResource() kit.Resource {
 		ImportID: tfkit.IDForm("$id"),
 		List:     listSnapshots,
 		Orphans:  snapshotOrphans,
+		Export:   exportSnapshot,
 		Timeout:  90 * time.Minute,
 	}
 }
@@ -66,4 +67,9 @@ func snapshotOrphans(ctx context.Context, c *cloud.Client, planned tfkit.Object)
 		return live.CreatedFrom != nil && live.CreatedFrom.ID == planned.Int("server_id") &&
 			(!planned.Known("description") || live.Description == planned.String("description"))
 	})
+}
+
+func exportSnapshot(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
+	draft.Name = draft.String("description")
+	return nil
 }

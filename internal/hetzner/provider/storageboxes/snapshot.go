@@ -1,6 +1,7 @@
 package storageboxes
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
@@ -24,6 +25,7 @@ func SnapshotResource() kit.Resource {
 		ImportID: tfkit.IDForm("$storage_box_id/$id"),
 		List:     boxSnapshots.listParts,
 		Orphans:  boxSnapshots.partOrphans,
+		Export:   exportBoxSnapshot,
 	}
 }
 
@@ -56,4 +58,11 @@ func boxSnapshotAttributes(snapshot *schema.StorageBoxSnapshot) tfkit.Object {
 func saveBoxSnapshot(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
 	return boxSnapshots.Shown(c.SaveBoxSnapshot(ctx, change.Int("storage_box_id"), kit.Named(change.Object),
 		change.String("description")))
+}
+
+func exportBoxSnapshot(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
+	if draft.Name = cmp.Or(draft.String("description"), draft.Name); draft.Bool("is_automatic") {
+		draft.LeftOut = "taken by a snapshot plan"
+	}
+	return nil
 }

@@ -24,6 +24,7 @@ func SubaccountResource() kit.Resource {
 		ImportID: tfkit.IDForm("$storage_box_id/$id"),
 		List:     subaccounts.listParts,
 		Orphans:  subaccounts.partOrphans,
+		Export:   exportSubaccount,
 	}
 }
 
@@ -73,4 +74,12 @@ func saveSubaccount(ctx context.Context, c *cloud.Client, change *tfkit.Change) 
 		Access:      access(change.Object),
 		Password:    change.String("password"), NewPassword: !change.Creating() && change.Changed("password"),
 	}))
+}
+
+func exportSubaccount(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
+	if draft.Name == draft.String("username") {
+		draft.Name = draft.String("home_directory")
+		draft.Omit("name")
+	}
+	return nil
 }

@@ -27,6 +27,7 @@ func Resource() kit.Resource {
 		ImportID:   tfkit.IDForm("$id"),
 		List:       volumes.List,
 		Orphans:    volumes.Orphans,
+		Export:     exportVolume,
 		Protection: "delete_protection",
 	}
 }
@@ -41,7 +42,7 @@ var volumeSchema = tfkit.Schema{
 		"must have at most 64 characters and no space")),
 	"size": tfkit.Int("The size in GB. It can only grow.").Required().Check(tfkit.Between(10, 10240)),
 	"server_id": tfkit.Int("The id of the server that it is attached to, or 0.").
-		Link().RefersTo("hcloud_server"),
+		Link().Unwritten().RefersTo("hcloud_server"),
 	"format": tfkit.String("The file system to make at creation: `ext4` or `xfs`.").
 		Optional().Local().Unreadable().Check(tfkit.OrEmpty(tfkit.OneOf("ext4", "xfs"))),
 	"linux_device": tfkit.String("The device's path on a server."),
@@ -106,6 +107,16 @@ func planVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 				"Server %d loses the disk. Unmount it there first.", change.Prior.Int("server_id"))
 		}
 	}
+	return nil
+}
+
+func exportVolume(ctx context.Context, c *cloud.Client, draft *tfkit.Draft) error {
+	volume, err := c.Volumes.Find(ctx, draft.Int("id"))
+	if err != nil {
+		return err
+	}
+	draft.Write("format", volume.Format)
+	kit.LeaveOutLabelled(draft, "managed-by", "csi-driver", "Kubernetes' CSI driver")
 	return nil
 }
 

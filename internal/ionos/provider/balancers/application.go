@@ -22,6 +22,7 @@ func ApplicationResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$datacenter_id/$id"),
 		List:       applicationBalancers.ListAll,
 		Orphans:    applicationBalancers.Orphans,
+		Export:     exportManaged,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/tfkit"
 )
@@ -24,6 +25,7 @@ func ClassicResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$datacenter_id/$id"),
 		List:       classicBalancers.ListAll,
 		Orphans:    classicBalancers.Orphans,
+		Export:     exportClassic,
 	}
 }
 
@@ -39,7 +41,7 @@ func classicFields() kit.Fields {
 	return kit.Fields{
 		"name": kit.NameField,
 		"ip":   kit.Address("Its address.").CloudChosen().OrNull(),
-		"dhcp": toggle("Whether it gets its address by DHCP."),
+		"dhcp": toggle("Whether it gets its address by DHCP.").Usually(true),
 		"nic_ids": kit.Aside(tfkit.List("The NICs to balance between.", kit.AnyText.Check(kit.IsID("nic_ids"))).
 			Required().Unordered().RefersTo("ionoscloud_nic")),
 	}
@@ -52,4 +54,17 @@ func readBalancedNICs(_ context.Context, _ kit.Place, live cloud.Entity, _ tfkit
 func writeBalancedNICs(ctx context.Context, here kit.Place, live cloud.Entity, change *tfkit.Change) (bool, error) {
 	set := func(id string, linked bool) error { return here.SetLink(ctx, here.Ref, "balancednics", id, linked) }
 	return kit.Relink(live.ChildIDs("balancednics"), change.Prior.Strings("nic_ids"), change.Strings("nic_ids"), set)
+}
+
+// exportClassic leaves a public address that is not reserved to the cloud.
+func exportClassic(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
+	c, err := account.Of(draft.Object)
+	if address, _ := tfkit.ParseRange(draft.String("ip")); err != nil || address.Addr().IsPrivate() {
+		return err
+	}
+	reserved, err := c.IsReserved(ctx, draft.String("ip"))
+	if !reserved {
+		draft.Omit("ip")
+	}
+	return err
 }

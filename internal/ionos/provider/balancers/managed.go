@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/ionos/provider/networks"
 	"github.com/settle/settle/internal/tfkit"
@@ -37,4 +38,10 @@ func managedSearch(noun string) kit.Search {
 	s := kit.ByName(noun)
 	s.Schema = tfkit.Schema{"flowlog": kit.BlockSet("Its flow log.", networks.FlowLogFields).Attr.Computed()}
 	return s
+}
+
+func exportManaged(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
+	ips, err := kit.UnlessPicked(ctx, account, draft.Object, draft.String("target_lan"), draft.Strings("lb_private_ips"))
+	draft.Write("lb_private_ips", ips)
+	return err
 }

@@ -25,6 +25,7 @@ func NetworkResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$datacenter_id/$id"),
 		List:       networkBalancers.ListAll,
 		Orphans:    networkBalancers.Orphans,
+		Export:     exportManaged,
 	}
 }
 

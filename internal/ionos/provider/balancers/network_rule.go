@@ -36,19 +36,19 @@ func networkRuleFields() kit.Fields {
 		"protocol":  kit.Choice("The protocol.", "TCP", "HTTP").Required(),
 		"targets":   kit.BlockSet("Where traffic goes.", watchedTargetFields()).Items(1, 0).Keyed("ip", "port"),
 		"health_check": kit.Block("Its time limits.", kit.Fields{
-			"client_timeout":  tuning("Milliseconds to wait for the client."),
-			"connect_timeout": tuning("Milliseconds to wait for a connection to a target."),
-			"target_timeout":  tuning("Milliseconds to wait for a target."),
-			"retries":         tuning("How often to try a connection again."),
+			"client_timeout":  tuning("Milliseconds to wait for the client.").Usually(50000),
+			"connect_timeout": tuning("Milliseconds to wait for a connection to a target.").Usually(5000),
+			"target_timeout":  tuning("Milliseconds to wait for a target.").Usually(50000),
+			"retries":         tuning("How often to try a connection again.").Usually(3),
 		}).CloudChosen(),
 	})
 }
 
 func watchedTargetFields() kit.Fields {
 	return targetFields().With(kit.Fields{"health_check": kit.Block("How the target is watched.", kit.Fields{
-		"check":          toggle("Whether it is checked."),
-		"check_interval": tuning("Milliseconds between checks."),
-		"maintenance":    toggle("Whether it gets no traffic."),
+		"check":          toggle("Whether it is checked.").Usually(true),
+		"check_interval": tuning("Milliseconds between checks.").Usually(2000),
+		"maintenance":    toggle("Whether it gets no traffic.").Usually(false),
 	}).CloudChosen()})
 }
 

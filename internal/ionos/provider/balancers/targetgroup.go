@@ -39,13 +39,13 @@ func targetGroupFields() kit.Fields {
 		"protocol":         kit.Choice("The protocol.", "HTTP").Required(),
 		"protocol_version": kit.Choice("Its version.", "HTTP1", "HTTP2").Required(),
 		"targets": kit.Blocks("Where traffic goes.", targetFields().With(kit.Fields{
-			"health_check_enabled": toggle("Whether it is checked."),
+			"health_check_enabled": toggle("Whether it is checked.").Usually(true),
 			"maintenance_enabled":  kit.Flag("Whether it gets no traffic."),
 		})).Keyed("ip", "port"),
 		"health_check": kit.Block("How connections are checked.", kit.Fields{
-			"check_timeout":  tuning("Milliseconds to wait for a target."),
-			"check_interval": tuning("Milliseconds between checks."),
-			"retries":        tuning("How often to try a connection again."),
+			"check_timeout":  tuning("Milliseconds to wait for a target.").Usually(2000),
+			"check_interval": tuning("Milliseconds between checks.").Usually(2000),
+			"retries":        tuning("How often to try a connection again.").Usually(3),
 		}).CloudChosen(),
 		"http_health_check": kit.Block("How answers are checked.", kit.Fields{
 			"path": kit.Text("The path to ask for.").CloudChosen().OrNull(),

@@ -39,7 +39,7 @@ func datacenterFields() kit.Fields {
 		"sec_auth_protection": kit.Flag("Whether changes need two-factor authentication."),
 		"version":             kit.Output(tfkit.Int("A number that rises with each change to it or in it.")),
 		"features":            kit.Output(tfkit.Set("What its location offers.", kit.AnyText)),
-		"ipv6_cidr_block":     kit.Output(tfkit.String("Its IPv6 range, a /56.")),
+		"ipv6_cidr_block":     kit.Output(tfkit.String("Its IPv6 range, a /56.").Assigned()),
 		"cpu_architecture":    cpuArchitecture,
 	}
 }

@@ -47,7 +47,7 @@ func RuleFields() kit.Fields {
 		"name": kit.Text("The name."),
 		"protocol": kit.Choice("What to let through.",
 			"TCP", "UDP", "ICMP", "ICMPv6", "GRE", "VRRP", "ESP", "AH", "ANY").Required().Without(kit.InUpdate),
-		"type": kit.Choice("The direction.", "INGRESS", "EGRESS").CloudChosen(),
+		"type": kit.Choice("The direction.", "INGRESS", "EGRESS").CloudChosen().Usually("INGRESS"),
 		"source_mac": kit.Prop(tfkit.String("The MAC address that traffic must come from.").Optional().
 			Same(strings.EqualFold).Check(kit.IsMAC)).OrNull(),
 		"source_ip":        ruleAddress("The address or range that traffic must come from."),

@@ -21,7 +21,7 @@ func (k Kind) imported() Path { return cmp.Or(k.ImportPath, k.Path) }
 // ListAll returns every object of the kind, with the ids along its path and its fields.
 func (k Kind) ListAll(ctx context.Context, account *access.Account) ([]tfkit.Object, error) {
 	var all []tfkit.Object
-	err := k.Path.Walk(ctx, account, 0, func(parents tfkit.Object, live cloud.Entity) {
+	err := k.Path.Walk(ctx, account, k.Depth, func(parents tfkit.Object, live cloud.Entity) {
 		all = append(all, parents.With(k.Fields.Entity(live)))
 	})
 	return all, err
@@ -44,8 +44,11 @@ func (p Path) walkWith(ctx context.Context, c *cloud.Client, depth int, visit fu
 	if err != nil {
 		return err
 	}
+	if p == ServersPath { // One list then serves for their NICs and rules too.
+		depth = ServerDepth
+	}
 	for _, parents := range places {
-		members, err := c.List(ctx, cloud.Ref{Path: p.Of(parents), Depth: depth}, nil)
+		members, err := c.Survey(ctx, cloud.Ref{Path: p.Of(parents), Depth: depth})
 		if len(parents) > 0 { // A parent that went since it was listed has no members.
 			err = converge.UnlessGone(err)
 		}

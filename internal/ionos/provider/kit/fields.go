@@ -94,6 +94,9 @@ func (f Field) CloudChosen() Field { return f.With(tfkit.Attr.OptionalComputed) 
 // RefersTo says that the value is the id of an object of one of the resource types.
 func (f Field) RefersTo(types ...string) Field { f.Attr = f.Attr.RefersTo(types...); return f }
 
+// Usually names what the cloud fills in, which an export then does not spell out.
+func (f Field) Usually(values ...any) Field { f.Attr = f.Attr.Usually(values...); return f }
+
 // Items bounds the number of blocks.
 func (f Field) Items(least, most int) Field { f.Attr = f.Attr.Items(least, most); return f }
 
@@ -193,7 +196,7 @@ func OutputObject(doc string, nested Fields) Field {
 
 // OutputBlocks is the same where the official schema has blocks.
 func OutputBlocks(doc string, nested Fields) Field {
-	return Blocks(doc, nested).CloudChosen().Without(InCreate | InUpdate)
+	return Blocks(doc, nested).CloudChosen().With(tfkit.Attr.Unwritten).Without(InCreate | InUpdate)
 }
 
 // Texts are read-only strings, by name and description.

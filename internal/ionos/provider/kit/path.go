@@ -93,3 +93,6 @@ func (p Path) Parse(id string, names ...string) (tfkit.Object, error) {
 func (p Path) ImportID(o tfkit.Object, id string) string {
 	return strings.Join(append(lists.Each(p.attributes(), o.String), id), "/")
 }
+
+// ServerDepth reaches the rules of a server's NICs.
+const ServerDepth = 4

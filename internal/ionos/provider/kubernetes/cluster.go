@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/tfkit"
 )
@@ -26,6 +27,7 @@ func ClusterResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$id"),
 		List:       clusters.ListAll,
 		Orphans:    clusters.Orphans,
+		Export:     exportCluster,
 	}
 }
 
@@ -76,6 +78,13 @@ func planCluster(_ context.Context, _ *cloud.Client, change *tfkit.Change) error
 		kit.GuardReplacement(change, kit.ChangedAmong(change, "public", "nat_gateway_ip", "node_subnet")...)
 	} else {
 		kit.GuardReplacement(change, kit.ChangedAmong(change, "public", "nat_gateway_ip", "node_subnet", "location")...)
+	}
+	return nil
+}
+
+func exportCluster(_ context.Context, _ *access.Account, draft *tfkit.Draft) error {
+	if draft.Bool("public") {
+		draft.Omit("location")
 	}
 	return nil
 }

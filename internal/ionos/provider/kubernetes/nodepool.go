@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/tfkit"
 )
@@ -26,6 +27,7 @@ func NodePoolResource() kit.Resource {
 		Adopt:      adoptNodeCount,
 		List:       nodePools.ListAll,
 		Orphans:    nodePools.Orphans,
+		Export:     exportPool,
 		Timeout:    3 * time.Hour,
 		Version:    1,
 		Upgrade:    upgradePool,
@@ -153,6 +155,19 @@ func adoptNodeCount(imported, config tfkit.Object) tfkit.Object {
 		return tfkit.Object{"node_count": config.Get("node_count")}
 	}
 	return nil
+}
+
+// exportPool claims the pool's nodes, which the API also lists as servers of the data center.
+func exportPool(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
+	here, err := nodePools.Locate(account, draft.Object)
+	if err != nil {
+		return err
+	}
+	nodes, err := here.List(ctx, cloud.Ref{Path: here.Path + "/nodes"}, nil)
+	for _, node := range nodes {
+		draft.Controls = append(draft.Controls, tfkit.Named{ID: node.ID, Types: kit.ServerTypes})
+	}
+	return err
 }
 
 // upgradePool turns the LAN numbers of state version 0 into blocks.

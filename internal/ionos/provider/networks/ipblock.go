@@ -46,7 +46,7 @@ func ipBlockFields() kit.Fields {
 		"k8s_cluster_uuid": "The Kubernetes cluster.",
 	})
 	consumer["k8s_nodepool_uuid"] = kit.Output(tfkit.String("The node pool.")).As("k8sNodePoolUuid")
-	ips := kit.Output(tfkit.List("The addresses.", kit.AnyText).Unordered())
+	ips := kit.Output(tfkit.List("The addresses.", kit.AnyText).Unordered().Assigned())
 	return kit.Fields{
 		"name":         kit.Text("The name."),
 		"location":     kit.LocationField(),

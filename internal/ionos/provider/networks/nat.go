@@ -1,6 +1,9 @@
 package networks
 
 import (
+	"context"
+
+	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/tfkit"
 )
@@ -21,6 +24,7 @@ func NATGatewayResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$datacenter_id/$id"),
 		List:       natGateways.ListAll,
 		Orphans:    natGateways.Orphans,
+		Export:     exportNATGateway,
 	}
 }
 
@@ -40,6 +44,19 @@ func natGatewayFields() kit.Fields {
 				Unordered()).OrNull(),
 		}).Items(1, 0).Keyed("id"),
 	}
+}
+
+func exportNATGateway(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
+	served := draft.Objects("lans")
+	for i, lan := range served {
+		ips, err := kit.UnlessPicked(ctx, account, draft.Object, lan.String("id"), lan.Strings("gateway_ips"))
+		if err != nil {
+			return err
+		}
+		served[i] = lan.With(tfkit.Object{"gateway_ips": ips})
+	}
+	draft.Write("lans", served)
+	return nil
 }
 
 // NATGatewaySource declares the data source ionoscloud_natgateway.

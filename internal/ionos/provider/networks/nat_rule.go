@@ -38,8 +38,8 @@ func natRuleFields() kit.Fields {
 	bound := func(doc string) kit.Field { return kit.Number(doc, 0, 65535).CloudChosen().OrNull() }
 	return kit.Fields{
 		"name":          kit.NameField,
-		"type":          kit.Choice("The kind of translation.", "SNAT").CloudChosen(),
-		"protocol":      kit.Choice("Which traffic.", "TCP", "UDP", "ICMP", "ALL").CloudChosen(),
+		"type":          kit.Choice("The kind of translation.", "SNAT").CloudChosen().Usually("SNAT"),
+		"protocol":      kit.Choice("Which traffic.", "TCP", "UDP", "ICMP", "ALL").CloudChosen().Usually("ALL"),
 		"source_subnet": kit.Address("The range that traffic must come from."),
 		"target_subnet": kit.Address("The range that traffic must go to.").CloudChosen().OrNull(),
 		"public_ip":     kit.Address("The gateway's address that traffic leaves from."),

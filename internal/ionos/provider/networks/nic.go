@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/firewalls"
 	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/lists"
@@ -31,6 +32,7 @@ func NICResource() kit.Resource {
 		ImportID:   tfkit.IDForm("$datacenter_id/$server_id/$id"),
 		List:       nics.ListAll,
 		Orphans:    nics.Orphans,
+		Export:     exportNIC,
 	}
 }
 
@@ -50,18 +52,18 @@ func NICFields() kit.Fields {
 		"lan":  kit.LANNumber("The id of its LAN."),
 		"dhcp": kit.Flag("Whether it gets its IPv4 address by DHCP."),
 		"dhcpv6": kit.Prop(tfkit.Bool("Whether it gets its IPv6 address by DHCP. Only for a LAN with IPv6.").
-			OptionalComputed()),
+			OptionalComputed().Usually(true)),
 		"ips": kit.Prop(tfkit.Set("Its IPv4 addresses. Public ones must be reserved.",
-			tfkit.String("").Check(kit.IsIPv4("ips"))).OptionalComputed()).OrEmpty(),
+			tfkit.String("").Check(kit.IsIPv4("ips"))).OptionalComputed().Assigned()).OrEmpty(),
 		"ipv6_ips": kit.Prop(tfkit.Set("Its IPv6 addresses.",
 			tfkit.String("").Same(tfkit.SameIP).Check(tfkit.IsIP)).OptionalComputed()).OrEmpty(),
 		"ipv6_cidr_block": kit.Prop(tfkit.String("Its IPv6 range, a /80 of the LAN's.").OptionalComputed().
 			Same(tfkit.SameRange).Check(tfkit.OrEmpty(tfkit.IsRange))).OrNull(),
 		"mac": kit.Fixed(tfkit.String("Its MAC address.").OptionalComputed().Same(strings.EqualFold).
-			Check(kit.IsMAC)).OrNull(),
+			Check(kit.IsMAC).Unwritten()).OrNull(),
 		"firewall_active": kit.Flag("Whether traffic that no rule allows is dropped."),
 		"firewall_type": kit.Choice("Which traffic the firewall filters.", "INGRESS", "EGRESS", "BIDIRECTIONAL").
-			CloudChosen(),
+			CloudChosen().Usually("INGRESS"),
 		"device_number": kit.Output(tfkit.Int("Its number among the server's NICs.")),
 		"pci_slot":      kit.Output(tfkit.Int("Its PCI slot, which decides the interface's name in the guest.")),
 
@@ -135,6 +137,26 @@ func NICMove(server string, had, has tfkit.Object) (move cloud.Move) {
 		move.Changes = move.Changes.With(cloud.Props{"ips": kept})
 	}
 	return move
+}
+
+func exportNIC(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
+	chosen, err := ChosenAddresses(ctx, account, draft.Object, draft.Object)
+	for name, value := range chosen {
+		draft.Write(name, value)
+	}
+	return err
+}
+
+// ChosenAddresses returns a NIC's address arguments, less what the cloud picked. Owner holds its data center.
+func ChosenAddresses(ctx context.Context, account *access.Account, owner, nic tfkit.Object) (tfkit.Object, error) {
+	ips, err := kit.UnlessPicked(ctx, account, owner, nic.String("lan"), nic.Strings("ips"))
+	chosen := tfkit.Object{"ips": ips}
+	// The cloud gives a NIC a range and the first address of that.
+	block, _ := tfkit.ParseRange(nic.String("ipv6_cidr_block"))
+	if slices.Equal(nic.Strings("ipv6_ips"), []string{block.Addr().Next().String()}) {
+		chosen["ipv6_cidr_block"], chosen["ipv6_ips"] = nil, nil
+	}
+	return chosen, err
 }
 
 // NICSource declares the data source ionoscloud_nic.

@@ -59,7 +59,7 @@ func (f flavour) importID() tfkit.ImportID {
 // listAll returns the servers of the flavour's type, so that each server is in one list only.
 // Each comes with the ids of the children that its blocks are likely to stand for.
 func (f flavour) listAll(ctx context.Context, account *access.Account) (all []tfkit.Object, err error) {
-	err = kit.ServersPath.Walk(ctx, account, serverDepth, func(parents tfkit.Object, live cloud.Entity) {
+	err = kit.ServersPath.Walk(ctx, account, kit.ServerDepth, func(parents tfkit.Object, live cloud.Entity) {
 		if !strings.EqualFold(live.Properties.String("type"), cmp.Or(f.serverType, "ENTERPRISE")) {
 			return
 		}

@@ -35,29 +35,29 @@ func serverFields() kit.Fields {
 			Check(tfkit.OrEmpty(tfkit.Matching(`^[a-z0-9][a-z0-9-]{0,62}$`,
 				"must be at most 63 of a-z, 0-9 and -, and not start with -")))).OrNull(),
 		"type": kit.Choice("The kind of server.", "ENTERPRISE", "VCPU", "CUBE", "GPU").
-			CloudChosen().Once(),
+			CloudChosen().Once().Usually("ENTERPRISE"),
 		"template_uuid": kit.Text("The id of the template that gives its size.").OrNull().Once(),
 		"cores":         kit.Number("The number of cores.", 0, 1<<10).CloudChosen().OrNull(),
 		"ram": kit.Prop(tfkit.Int("The memory in MB, a multiple of 256.").OptionalComputed().
 			Check(tfkit.Between(0, 1<<24), kit.MultipleOf(256))).OrNull(),
 		"cpu_family":        kit.Text("The CPU family, such as `INTEL_SKYLAKE`.").CloudChosen().OrNull(),
-		"availability_zone": kit.Choice("Its zone.", "AUTO", "ZONE_1", "ZONE_2").CloudChosen().Once(),
+		"availability_zone": kit.Choice("Its zone.", "AUTO", "ZONE_1", "ZONE_2").CloudChosen().Once().Usually("AUTO"),
 		"nic_multi_queue":   kit.Flag("Whether its NICs use several queues. A change restarts the server.").OrNull(),
 		"boot_cdrom":        bootCDROM,
-		"vm_state":          kit.Output(power.CloudChosen().Attr.Same(cloud.SamePower)),
+		"vm_state":          kit.Output(power.CloudChosen().Attr.Same(cloud.SamePower)).Usually(cloud.Running),
 
 		"image_name":     kit.Aside(volumes.ImageNameAttr.OptionalComputed()),
 		"image_password": credentials["image_password"].CloudChosen().With(tfkit.Attr.Sensitive),
 		"boot_image": kit.Aside(tfkit.String("The id of the image that its volume was made from.").OptionalComputed()).
-			RefersTo("ionoscloud_snapshot"),
+			With(tfkit.Attr.Unwritten).RefersTo("ionoscloud_snapshot"),
 		"boot_volume": kit.Aside(tfkit.String("The id of the volume that it boots from.")),
-		"primary_ip":  kit.Aside(tfkit.String("The first address of the `nic` block's NIC.")),
+		"primary_ip":  kit.Aside(tfkit.String("The first address of the `nic` block's NIC.").Assigned()),
 
 		"primary_nic":       kit.Aside(tfkit.String("The id of the `nic` block's NIC.").Owns()),
 		"inline_volume_ids": kit.Aside(tfkit.List("The id of the `volume` block's volume.", kit.AnyText).Owns()),
 		"firewallrule_id":   kit.Aside(tfkit.String("The id of the first `firewall` block's rule.").Owns()),
 		"firewallrule_ids": kit.Aside(tfkit.List("The ids of the `firewall` blocks' rules.", kit.AnyText).
-			OptionalComputed().Owns()),
+			OptionalComputed().Owns().Unwritten()),
 
 		"allow_replace":       kit.AllowReplace,
 		"security_groups_ids": firewalls.GroupsField,

@@ -29,12 +29,10 @@ func (f flavour) resource() kit.Resource {
 		ImportID:   f.importID(),
 		List:       f.listAll,
 		Orphans:    f.kind().Orphans,
+		Export:     exportServer,
 		Server:     true,
 	}
 }
-
-// serverDepth reaches the rules of a server's NICs.
-const serverDepth = 4
 
 // flavour is one of the four server resources, which share all their code.
 type flavour struct {
@@ -112,7 +110,7 @@ func (f flavour) kind() kit.Kind {
 		Name:      f.name,
 		Path:      kit.ServersPath,
 		Fields:    f.server,
-		Depth:     serverDepth,
+		Depth:     kit.ServerDepth,
 		Parts:     []kit.Part{firewalls.GroupsPart},
 		EarlyMove: earlyMoveOfServer,
 	}

@@ -84,7 +84,7 @@ func serverSourceKind(name string, notOnVolumes ...string) (kit.Kind, kit.Search
 	s.Parts = []kit.Part{{Read: readConsoleToken}} // Only for one server: a list must not put every token in the state.
 	s.Schema = attachments(attachedVolumeFields().Without(notOnVolumes...)).With(firewalls.GroupsList)
 	parts := []kit.Part{firewalls.GroupsPart, labelsPart, {Read: readAttachments}}
-	return kit.Kind{Name: name, Path: kit.ServersPath, Depth: serverDepth, Fields: fs, Parts: parts}, s
+	return kit.Kind{Name: name, Path: kit.ServersPath, Depth: kit.ServerDepth, Fields: fs, Parts: parts}, s
 }
 
 func (f flavour) dataSource() kit.DataSource {

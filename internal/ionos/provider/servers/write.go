@@ -30,7 +30,7 @@ func (f flavour) create(ctx context.Context, account *access.Account, change *tf
 		return nil, err
 	}
 	s := &serverChange{flavour: f, Place: here, change: change}
-	how := cloud.Creation{In: cloud.Ref{Path: kit.ServersPath.Of(change.Object), Depth: serverDepth}}
+	how := cloud.Creation{In: cloud.Ref{Path: kit.ServersPath.Of(change.Object), Depth: kit.ServerDepth}}
 	how.Properties, how.Children = f.server.Encode(change.Object, kit.InCreate), map[string][]cloud.Draft{}
 	how.Properties["type"] = f.typeOf(change)
 	if change.Has("volume") {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/ionos/cloud"
+	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
@@ -28,6 +29,7 @@ func Resource() kit.Resource {
 		ImportID:   tfkit.IDForm("$id"),
 		List:       users.ListAll,
 		Orphans:    users.Orphans,
+		Export:     exportUser,
 	}
 }
 
@@ -114,6 +116,12 @@ func planUser(_ context.Context, _ *cloud.Client, change *tfkit.Change) error {
 	} else if config.Null("password_wo") != config.Null("password_wo_version") {
 		change.Fail("", "password_wo and password_wo_version go together", "Set both or neither.")
 	}
+	return nil
+}
+
+func exportUser(_ context.Context, _ *access.Account, draft *tfkit.Draft) error {
+	draft.Name = draft.String("email")
+	draft.Write("password", tfkit.Variable{Required: true})
 	return nil
 }
 

@@ -27,6 +27,7 @@ func Resource() kit.Resource {
 		ImportID:   tfkit.IDForm("$datacenter_id/$server_id/$id"),
 		List:       listAttached,
 		Orphans:    volumes.Orphans,
+		Export:     exportVolume,
 	}
 }
 
@@ -96,6 +97,14 @@ func planVolume(ctx context.Context, c *cloud.Client, change *tfkit.Change) erro
 func listAttached(ctx context.Context, account *access.Account) ([]tfkit.Object, error) {
 	all, err := volumes.ListAll(ctx, account)
 	return lists.Where(all, func(volume tfkit.Object) bool { return volume.Has("server_id") }), err
+}
+
+func exportVolume(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
+	named, err := ExportImage(ctx, account, draft, draft.String("image"))
+	if named {
+		draft.Omit("licence_type")
+	}
+	return err
 }
 
 // Source declares the data source ionoscloud_volume.

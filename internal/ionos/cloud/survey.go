@@ -1,0 +1,63 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/settle/settle/internal/converge"
+)
+
+// surveyed is an object as a survey has read it.
+type surveyed struct {
+	Entity
+	depth int
+}
+
+// Survey is [Client.List] for a caller that reads a whole contract. If that changes nothing, each list is read once,
+// and serves for its members and for the collections within them.
+func (c *Client) Survey(ctx context.Context, collection Ref) ([]Entity, error) {
+	if !converge.IsReadOnly(ctx) {
+		return c.List(ctx, collection, nil)
+	}
+	owner, kept := c.kept(Ref{parent(collection.Path), collection.Depth + 2})
+	if _, shown := owner.Entities[lastSegment(collection.Path)]; kept && shown {
+		return owner.Children(lastSegment(collection.Path)), nil
+	}
+	return c.surveys.Get(ctx, collection, func(ctx context.Context) ([]Entity, error) {
+		all, err := c.List(ctx, collection, nil)
+		c.keep(collection, all)
+		return all, err
+	})
+}
+
+func (c *Client) keep(collection Ref, members []Entity) {
+	for _, e := range members {
+		ref := Ref{Join(collection.Path, e.ID), collection.Depth}
+		if _, deeper := c.kept(ref); deeper || ref.Depth < 0 {
+			continue
+		}
+		c.surveyed.Put(ref.Path, surveyed{e, ref.Depth})
+		for name, children := range e.Entities {
+			c.keep(Ref{ref.Path + "/" + name, ref.Depth - 2}, children.Items)
+		}
+	}
+}
+
+// kept returns an object that a survey has read deep enough.
+func (c *Client) kept(ref Ref) (Entity, bool) {
+	found, has := c.surveyed.Peek(ref.Path)
+	return found.Entity, has && found.depth >= ref.Depth
+}
+
+// IsReserved reports whether one of the contract's IP blocks holds an address.
+// For a user who may not see them, none does.
+func (c *Client) IsReserved(ctx context.Context, address string) (bool, error) {
+	blocks, err := c.Survey(ctx, Ref{Path: "/ipblocks"})
+	if errors.Is(err, converge.ErrNoAccess) {
+		return false, nil
+	}
+	return slices.ContainsFunc(blocks, func(block Entity) bool {
+		return slices.Contains(block.Properties.Strings("ips"), address)
+	}), err
+}

@@ -1,0 +1,119 @@
+package tfkit
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Argument is an attribute or a block of an exported resource.
+type Argument struct {
+	Name string
+	// Value is a plain value, a [Variable], a map, the []Argument of an object, or a []any of those.
+	Value           any
+	Block, Required bool
+	// Unordered is set for a collection whose order does not count.
+	Unordered bool
+	RefersTo  []string
+}
+
+// arguments returns the least that a configuration must say to describe an object.
+// Ignored gathers the paths whose values the configuration cannot be known to share with the object.
+func (s Schema) arguments(at string, read, wanted Object, ignored *[]string) (arguments []Argument) {
+	for _, name := range s.names() {
+		a := s[name]
+		if !a.settable() || a.unwritten || a.writeOnly && wanted[name] == nil || a.deprecated != "" && !a.required {
+			continue
+		}
+		value := a.argument(at+name, read[name], wanted[name], ignored)
+		if value != nil {
+			arguments = append(arguments, Argument{name, value, a.block, a.required, !a.isOrdered(), a.refersTo})
+		}
+	}
+	return arguments
+}
+
+// argument returns nil for a value that is left unset.
+func (a Attr) argument(at string, read, wanted any, ignored *[]string) any {
+	variable, asked := wanted.(Variable)
+	unread := a.unreadable && !a.block && isEmpty(read)
+	switch {
+	case asked, a.isSecret() && !isEmpty(wanted), a.required && isEmpty(wanted) && (unread || a.isSecret()):
+		*ignored = append(*ignored, at)
+		variable.Doc, variable.Type, variable.Sensitive = a.doc, a.hclType(), a.isSecret()
+		variable.Required = variable.Required || a.required
+		return variable
+	case unread && (a.replaces && !a.local || !a.isDefault(wanted)):
+		*ignored = append(*ignored, at)
+	}
+	switch {
+	case a.isDefault(wanted):
+		return nil
+	case a.kind == objectKind:
+		if nested := a.fields.arguments(at+".", toObject(read), toObject(wanted), ignored); nested != nil || !a.computed {
+			return nested
+		}
+		return nil
+	case a.holdsObjects():
+		return a.memberArguments(at, items(read), items(wanted), ignored)
+	default:
+		return wanted
+	}
+}
+
+func (a Attr) memberArguments(at string, read, wanted []any, ignored *[]string) any {
+	members, blank := make([]any, len(wanted)), true
+	var within []string
+	for i, member := range wanted {
+		var was Object
+		if i < len(read) {
+			was = toObject(read[i])
+		}
+		nested := a.elem.fields.arguments(fmt.Sprintf("%s[%d].", at, i), was, toObject(member), &within)
+		members[i], blank = nested, blank && nested == nil
+	}
+	if len(within) > 0 && a.kind == setKind { // Its members have no index.
+		within = []string{at}
+	}
+	*ignored = append(*ignored, within...)
+	if blank && (a.computed || a.unreadable) && a.leastItems == 0 {
+		return nil
+	}
+	return members
+}
+
+// isDefault reports whether leaving the attribute unset gives this value.
+func (a Attr) isDefault(value any) bool {
+	switch {
+	case value == nil:
+		return true
+	case a.required:
+		return false
+	case a.fallback != nil:
+		return a.means(a.fallback, value)
+	case a.revert != nil && a.revert != Unknown:
+		return a.means(a.revert, value) || a.kind == stringKind && isEmpty(value)
+	case a.usual != nil:
+		return slices.ContainsFunc(a.usual, func(usual any) bool { return a.means(usual, value) })
+	case a.kind == boolKind && a.computed: // The cloud may choose true.
+		return false
+	default:
+		return a.means(nil, value) || isEmpty(value) && !a.exact
+	}
+}
+
+func (a Attr) hclType() string {
+	switch a.kind {
+	case stringKind:
+		return "string"
+	case intKind, floatKind:
+		return "number"
+	case boolKind:
+		return "bool"
+	case listKind, setKind:
+		return "list(" + a.elem.hclType() + ")"
+	case mapKind:
+		return "map(" + a.elem.hclType() + ")"
+	default:
+		return "any"
+	}
+}

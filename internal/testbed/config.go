@@ -8,14 +8,17 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/settle/settle/internal/lists"
 )
 
-// declaration is a resource or data block. Of the meta-arguments, only depends_on is understood.
+// declaration is a resource or data block. Of the meta-arguments, only depends_on and ignore_changes
+// are understood.
 type declaration struct {
 	body  *hclsyntax.Body
 	needs []string
+	// ignored holds paths as they are written.
+	ignored []string
 }
 
 // configuration holds declarations by address, with "data." before a data source's.
@@ -34,11 +37,47 @@ func parse(t testing.TB, source string) configuration {
 		if block.Type == "data" {
 			address = "data." + address
 		}
+		ignored := takeIgnored(block.Body, file.Bytes)
 		needs := references(block.Body)
 		delete(block.Body.Attributes, "depends_on")
-		config[address] = declaration{block.Body, needs}
+		config[address] = declaration{block.Body, needs, ignored}
 	}
 	return config
+}
+
+// takeIgnored removes a lifecycle block, and returns its ignore_changes.
+func takeIgnored(body *hclsyntax.Body, source []byte) (paths []string) {
+	body.Blocks = slices.DeleteFunc(body.Blocks, func(block *hclsyntax.Block) bool {
+		if ignored := block.Body.Attributes["ignore_changes"]; block.Type == "lifecycle" && ignored != nil {
+			entries, _ := hcl.ExprList(ignored.Expr)
+			paths = lists.Each(entries, func(entry hcl.Expression) string { return string(entry.Range().SliceBytes(source)) })
+			return true
+		}
+		return false
+	})
+	return paths
+}
+
+// ignoring returns a configuration with the prior values at the ignored paths, as the engines pass it on.
+func (d declaration) ignoring(config, prior cty.Value) cty.Value {
+	if d.ignored == nil {
+		return config
+	}
+	return must(cty.Transform(config, func(path cty.Path, value cty.Value) (cty.Value, error) {
+		var written string
+		for _, step := range path {
+			switch step := step.(type) {
+			case cty.GetAttrStep:
+				written += "." + step.Name
+			case cty.IndexStep:
+				written += "[" + show(step.Key) + "]"
+			}
+		}
+		if !slices.Contains(d.ignored, strings.TrimPrefix(written, ".")) {
+			return value, nil
+		}
+		return path.Apply(prior)
+	}))
 }
 
 func references(body *hclsyntax.Body) (addresses []string) {
@@ -69,16 +108,7 @@ func typeOf(address string) string {
 
 // scope makes values available by their addresses.
 func scope(values map[string]cty.Value) *hcl.EvalContext {
-	return &hcl.EvalContext{
-		Variables: nest(values),
-		Functions: map[string]function.Function{
-			"length":  stdlib.LengthFunc,
-			"concat":  stdlib.ConcatFunc,
-			"sort":    stdlib.SortFunc,
-			"upper":   stdlib.UpperFunc,
-			"replace": stdlib.ReplaceFunc,
-		},
-	}
+	return &hcl.EvalContext{Variables: nest(values), Functions: functions}
 }
 
 func nest(values map[string]cty.Value) map[string]cty.Value {

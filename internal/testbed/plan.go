@@ -90,8 +90,9 @@ func (c *command) plan(address string, valueOf func(string) cty.Value) (s step, 
 	if !s.prior.value.IsNull() {
 		replace := s.prior.tainted
 		if !replace {
-			if s.planned, replace, ok = c.ask(address, s.prior, s.config); !ok || !replace {
-				if s.action = "update"; s.planned.RawEquals(s.prior.value) {
+			config := c.config[address].ignoring(s.config, s.prior.value)
+			if s.planned, replace, ok = c.ask(address, s.prior, config); !ok || !replace {
+				if s.action, s.config = "update", config; s.planned.RawEquals(s.prior.value) {
 					s.action = ""
 				}
 				return s, ok

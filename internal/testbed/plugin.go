@@ -26,6 +26,7 @@ import (
 // a new client, which stands for a new process.
 type plugin struct {
 	tfprotov6.ProviderServer
+	name    string
 	schemas *tfprotov6.GetProviderSchemaResponse
 	bed     *Bed
 	before  chan struct{}
@@ -56,7 +57,7 @@ func newPlugin(t testing.TB, name string) *plugin {
 	if !found {
 		t.Fatalf("no provider is called %q", name)
 	}
-	p := &plugin{before: make(chan struct{}, 1)}
+	p := &plugin{name: name, before: make(chan struct{}, 1)}
 	engineArgs := func() ([]string, error) { return p.bed.EngineArgs, nil }
 	p.ProviderServer = provider.Server(tfkit.Environment{
 		Version: "test", Getenv: p.getenv, Transport: p, EngineArgs: engineArgs,

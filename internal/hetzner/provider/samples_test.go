@@ -44,3 +44,5 @@ func TestListsFindEverySample(t *testing.T) { samples(t).TestLists(t) }
 func TestATwinPlansAsItsSource(t *testing.T) { samples(t).TestTwins(t) }
 
 func TestOneSeedGivesOneRun(t *testing.T) { samples(t).TestRepeatable(t) }
+
+func TestExports(t *testing.T) { samples(t).TestExports(t) }

@@ -79,3 +79,5 @@ func TestLists(t *testing.T) { samples(t).Managed(t).TestLists(t) }
 func TestATwinPlansAsItsSource(t *testing.T) { samples(t).TestTwins(t) }
 
 func TestOneSeedGivesOneRun(t *testing.T) { samples(t).TestRepeatable(t) }
+
+func TestExports(t *testing.T) { samples(t).Managed(t).TestExports(t) }

@@ -1,0 +1,191 @@
+package testbed
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/settle/settle/internal/check"
+	"github.com/settle/settle/internal/engine"
+	"github.com/settle/settle/internal/export"
+	"github.com/settle/settle/internal/hcltext"
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/providers"
+	"github.com/settle/settle/internal/sim"
+	"github.com/settle/settle/internal/sim/kernel"
+)
+
+// TestExports exports all samples at once, as declared and updated. A full run also exports
+// each step of each variation. See [Bed.CheckExport] for the rules, and for unexported.
+func (s *Samples) TestExports(t *testing.T, unexported ...string) {
+	test := func(t *testing.T, configs ...string) {
+		Run(t, s.provider, kernel.Options{Seed: 1}, func(b *Bed) {
+			for _, config := range configs {
+				b.Apply(config).Succeeds()
+				b.CheckExport(unexported...)
+			}
+		})
+	}
+	t.Run("all", func(t *testing.T) { test(t, s.Whole(false), s.Whole(true)) })
+	if full {
+		s.eachVariation(t, func(t *testing.T, address, support string, v variation) {
+			versions := append([]string{s.blocks[address]}, v.steps...)
+			test(t, lists.Each(versions, func(version string) string { return support + version })...)
+		})
+	}
+}
+
+// Export runs an export of the bed's project, and requires that it sends only GET.
+func (b *Bed) Export(options export.Options) *export.Result {
+	b.T.Helper()
+	options.Environment, options.Cloud = b.Environment(), b.plugin.name
+	before := b.Sim.Requests()
+	result, err := export.Run(b.T.Context(), options)
+	if err != nil {
+		b.T.Fatal(err)
+	}
+	sent := Outcome{t: b.T, Requests: b.Sim.Trace(before)}
+	sent.Sends(len(sent.Requests), "^GET ")
+	return result
+}
+
+// CheckExport requires that an export imports with no change and no write, holds no id, and builds the same cloud
+// from nothing. Unexported are patterns for the differences that no export can avoid.
+func (b *Bed) CheckExport(unexported ...string) {
+	b.T.Helper()
+	result := b.Export(export.Options{})
+	defer func() {
+		if b.T.Failed() {
+			b.T.Log(ResourcesOf(result))
+		}
+	}()
+	CheckExportedText(b.T, result, b.Sim.Projects())
+	values := VariableValues(result, b.Instances())
+
+	importer := b.OtherUser()
+	clear(importer.state)
+	for _, resource := range result.Resources {
+		importer.Import(resource.Address, resource.ImportID).Succeeds().Sends(0, Writes)
+	}
+	config := WithValues(ResourcesOf(result), values, nil)
+	importer.Settled(config)
+	importer.Converge(config).Sends(0, Writes)
+
+	builder := b.OtherUser()
+	builder.Sim, builder.state = must(sim.New(kernel.Options{Seed: b.Sim.Options().Seed + 1})), map[string]instance{}
+	builder.Converge(WithValues(ResourcesOf(result), values, importer.Instances()))
+	CheckRebuilt(b.T, builder.Sim.Projects(), b.Sim.Projects(), unexported...)
+}
+
+// Instances returns the state as a state file has it.
+func (b *Bed) Instances() (instances []engine.Instance) {
+	for _, address := range slices.Sorted(maps.Keys(b.state)) {
+		if value := b.state[address].value; !strings.HasPrefix(address, "data.") {
+			instance := engine.Instance{Address: address, Type: typeOf(address)}
+			decoder := json.NewDecoder(bytes.NewReader(must(ctyjson.Marshal(value, value.Type()))))
+			decoder.UseNumber()
+			_ = decoder.Decode(&instance.Values) // It is an object.
+			instances = append(instances, instance)
+		}
+	}
+	return instances
+}
+
+// ResourcesOf returns an export's resource blocks.
+func ResourcesOf(result *export.Result) (config string) {
+	for _, name := range slices.Sorted(maps.Keys(result.Files)) {
+		if bytes.HasPrefix(result.Files[name], []byte("resource ")) {
+			config += string(result.Files[name])
+		}
+	}
+	return config
+}
+
+// CheckExportedText requires that the files are formatted, and that only import blocks hold an id of the cloud.
+func CheckExportedText(t testing.TB, result *export.Result, cloud []kernel.Project) {
+	t.Helper()
+	for name, content := range result.Files {
+		if !bytes.Equal(hclwrite.Format(content), content) {
+			t.Errorf("%s is not formatted", name)
+		}
+	}
+	const leastLength = 6 // A LAN's id is a number like any other.
+	config := ResourcesOf(result)
+	for _, object := range kernel.Objects(cloud) {
+		// The API's own name for a kept address holds the id, and is required.
+		rest := strings.ReplaceAll(config, hcltext.Quote(object.Name), "")
+		if len(object.ID) >= leastLength && regexp.MustCompile(`\b`+regexp.QuoteMeta(object.ID)+`\b`).MatchString(rest) {
+			t.Errorf("the id %s of the %s %q stands outside an import block", object.ID, object.Kind, object.Name)
+		}
+	}
+	if lan := regexp.MustCompile(`(?m)^ *(\w+_)?lan(_id)? += "?\d.*`).FindString(config); lan != "" {
+		t.Errorf("a LAN's id stands outside an import block: %s", lan)
+	}
+}
+
+// CheckRebuilt requires that two clouds are the same, but for differences that match a pattern.
+func CheckRebuilt(t testing.TB, rebuilt, original []kernel.Project, unexported ...string) {
+	t.Helper()
+	for _, difference := range check.Differences(rebuilt, original) {
+		if !slices.ContainsFunc(unexported, func(pattern string) bool {
+			return regexp.MustCompile(pattern).MatchString(difference)
+		}) {
+			t.Errorf("built from the export, %s", difference)
+		}
+	}
+}
+
+// VariableValues gives each of an export's variables the value that the original state has for it, as a user would.
+func VariableValues(result *export.Result, original []engine.Instance) map[string]any {
+	values := map[string]any{}
+	for _, variable := range result.Variables {
+		resource := lists.First(result.Resources, func(r export.Resource) bool { return r.Address == variable.Address })
+		values[variable.Name] = "Made0Up0Passw0rd"
+		for _, instance := range original {
+			id, _ := check.ImportID(resource.Type, instance.Text)
+			if value := valueNamed(instance.Values, variable.Argument); id == resource.ImportID && value != nil {
+				values[variable.Name] = value
+			}
+		}
+	}
+	return values
+}
+
+// valueNamed finds an attribute at any depth.
+func valueNamed(within any, name string) any {
+	var members []any
+	switch within := within.(type) {
+	case []any:
+		members = within
+	case map[string]any:
+		if value := within[name]; value != nil && value != "" {
+			return value
+		}
+		members = slices.Collect(maps.Values(within))
+	}
+	return lists.First(lists.Each(members, func(member any) any { return valueNamed(member, name) }),
+		func(found any) bool { return found != nil })
+}
+
+// WithValues puts values in the place of variables. An id that one of the instances has becomes a reference.
+func WithValues(config string, values map[string]any, instances []engine.Instance) string {
+	return regexp.MustCompile(`\bvar\.[^\s,]+`).ReplaceAllStringFunc(config, func(reference string) string {
+		value := values[strings.TrimPrefix(reference, "var.")]
+		for _, attribute := range []string{"id", "boot_volume"} {
+			for _, instance := range instances {
+				declared, _ := providers.Resource(instance.Type)
+				if instance.Text(attribute) == value && slices.Contains(declared.Identity, "id") {
+					return instance.Address + "." + attribute
+				}
+			}
+		}
+		return string(must(json.Marshal(value)))
+	})
+}

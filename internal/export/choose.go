@@ -155,6 +155,11 @@ func (p *project) omissions() (all []Omission) {
 		if o.LeftOut != "" && !o.deselected && !o.Repeated {
 			counts[Omission{Type: o.declared.Type, Reason: o.LeftOut}]++
 		}
+		for _, typeName := range o.Unimportable {
+			if o.isWritten() {
+				counts[Omission{Type: typeName, Reason: "it has no import, so add it by hand for " + o.address()}]++
+			}
+		}
 	}
 	for omission, count := range counts {
 		omission.Count = count

@@ -58,6 +58,8 @@ type object struct {
 	declared *tfkit.Declaration
 	// label is the last part of its address.
 	label string
+	// ambiguous is set if others of its type have its name.
+	ambiguous bool
 	// deselected is set for an object that the options do not ask for.
 	deselected bool
 	// links are its arguments' references to other live objects, and needs those that the configuration has.

@@ -20,15 +20,18 @@ const mostRunes = 60
 // told apart by their parents, and then by a number.
 func (p *project) name() {
 	written := lists.Where(p.objects, (*object).isWritten)
-	wanted := map[key]int{}
-	for _, o := range written {
-		o.label = label(o, o.words())
-		wanted[key{typeName: o.declared.Type, value: o.label}]++
+	namesakes := map[key][]*object{}
+	for _, o := range lists.Where(written, (*object).hasName) {
+		name := key{typeName: o.declared.Type, value: label(o, o.Name)}
+		namesakes[name] = append(namesakes[name], o)
+	}
+	for _, all := range namesakes {
+		for _, o := range all {
+			o.ambiguous = len(all) > 1
+		}
 	}
 	for _, o := range written {
-		if wanted[key{typeName: o.declared.Type, value: o.label}] > 1 && o.hasName() {
-			o.label = label(o, strings.Join(append(lists.Each(o.parents(), (*object).words), o.words()), " "))
-		}
+		o.label = label(o, o.words())
 	}
 	labels := newLabels(lists.Each(written, (*object).address))
 	for _, o := range written {
@@ -44,23 +47,23 @@ func (o *object) hasName() bool {
 
 // words are what an object is called, as its user wrote them.
 func (o *object) words() string {
-	if o.hasName() {
+	if o.hasName() && !o.ambiguous {
 		return o.Name
 	}
-	words := lists.Each(o.ends(), (*object).words)
-	for _, attribute := range o.declared.Identity {
-		if number, plain := o.Object[attribute].(int64); plain && attribute != "id" && typesOf(o.declared, attribute) == nil {
+	words := lists.Each(o.namedAfter(), (*object).words)
+	for _, attribute := range lists.Without(o.declared.Identity, "id") {
+		if number, plain := o.Object[attribute].(int64); plain && typesOf(o.declared, attribute) == nil {
 			words = append(words, text(number))
 		}
 	}
 	return strings.Join(slices.Compact(append(words, o.Name)), " ")
 }
 
-// ends are the objects that a nameless one is called after: those that it needs, less their own parents.
-func (o *object) ends() []*object {
+// namedAfter are an object's nearest parents, and for a link between two objects also its other end.
+func (o *object) namedAfter() []*object {
 	ends := o.parents()
 	for _, l := range o.links {
-		if len(o.links) == 2 && l.to.hasName() && !slices.Contains(ends, l.to) {
+		if !o.hasName() && len(o.links) == 2 && !l.nested && l.to.hasName() && !slices.Contains(ends, l.to) {
 			ends = append(ends, l.to)
 		}
 	}

@@ -37,8 +37,8 @@ func (t target) expression() string { return fmt.Sprintf(t.form, t.address()) }
 
 // link is a reference of an argument.
 type link struct {
-	to       *object
-	required bool
+	to               *object
+	required, nested bool
 }
 
 func newProject(objects []*object) *project {
@@ -140,7 +140,7 @@ func (p *project) linksOf(declared *tfkit.Declaration, values map[string]any) (l
 	for _, reference := range declared.References {
 		visit(values, reference.Path, nowhere, func(value string, around surroundings) {
 			if found, ok := p.find(reference.Types, value, around); ok {
-				links = append(links, link{found.object, reference.Required && len(reference.Path) == 1})
+				links = append(links, link{found.object, reference.Required, len(reference.Path) > 1})
 			}
 		})
 	}
@@ -187,7 +187,7 @@ func text(value any) string {
 // parents are the objects without which this one cannot be.
 func (o *object) parents() (parents []*object) {
 	for _, l := range o.links {
-		if l.required && l.to != o && !slices.Contains(parents, l.to) {
+		if l.required && !l.nested && l.to != o && !slices.Contains(parents, l.to) {
 			parents = append(parents, l.to)
 		}
 	}

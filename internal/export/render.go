@@ -127,7 +127,8 @@ func (r *renderer) paragraphs(o *object, arguments []tfkit.Argument) []string {
 // inReadingOrder starts with what an object belongs to and what it is called.
 func inReadingOrder(arguments []tfkit.Argument) []tfkit.Argument {
 	rank := func(a tfkit.Argument) int {
-		return slices.Index([]bool{a.Required && a.RefersTo != nil, a.Name == "name", a.Required, true}, true)
+		refers := a.RefersTo != nil
+		return slices.Index([]bool{a.Required && refers, a.Name == "name", a.Required, refers, true}, true)
 	}
 	return slices.SortedStableFunc(slices.Values(arguments), func(a, b tfkit.Argument) int { return rank(a) - rank(b) })
 }

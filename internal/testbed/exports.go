@@ -23,13 +23,13 @@ import (
 )
 
 // TestExports exports all samples at once, as declared and updated. A full run also exports
-// each step of each variation. See [Bed.CheckExport] for the rules, and for unexported.
-func (s *Samples) TestExports(t *testing.T, unexported ...string) {
+// each step of each variation.
+func (s *Samples) TestExports(t *testing.T) {
 	test := func(t *testing.T, configs ...string) {
 		Run(t, s.provider, kernel.Options{Seed: 1}, func(b *Bed) {
 			for _, config := range configs {
 				b.Apply(config).Succeeds()
-				b.CheckExport(unexported...)
+				b.CheckExport()
 			}
 		})
 	}
@@ -57,12 +57,12 @@ func (b *Bed) Export(options export.Options) *export.Result {
 }
 
 // CheckExport requires that an export imports with no change and no write, holds no id, and builds the same cloud
-// from nothing. Unexported are patterns for the differences that no export can avoid.
-func (b *Bed) CheckExport(unexported ...string) {
+// from nothing.
+func (b *Bed) CheckExport() {
 	b.T.Helper()
 	result := b.Export(export.Options{})
 	defer func() {
-		if b.T.Failed() {
+		if b.T.Failed() && testing.Verbose() {
 			b.T.Log(ResourcesOf(result))
 		}
 	}()
@@ -81,7 +81,7 @@ func (b *Bed) CheckExport(unexported ...string) {
 	builder := b.OtherUser()
 	builder.Sim, builder.state = must(sim.New(kernel.Options{Seed: b.Sim.Options().Seed + 1})), map[string]instance{}
 	builder.Converge(WithValues(ResourcesOf(result), values, importer.Instances()))
-	CheckRebuilt(b.T, builder.Sim.Projects(), b.Sim.Projects(), unexported...)
+	CheckRebuilt(b.T, builder.Sim.Projects(), b.Sim.Projects())
 }
 
 // Instances returns the state as a state file has it.
@@ -130,11 +130,38 @@ func CheckExportedText(t testing.TB, result *export.Result, cloud []kernel.Proje
 	}
 }
 
-// CheckRebuilt requires that two clouds are the same, but for differences that match a pattern.
-func CheckRebuilt(t testing.TB, rebuilt, original []kernel.Project, unexported ...string) {
+// unexportable are the differences that a cloud built from an export may have.
+var unexportable = []string{
+	// No API returns these.
+	` (ssh_keys|user_data|userData|sshKeys) is "", but`, ` (password|imagePassword) is "\w+", but`,
+	// The official provider has no argument for the power, nor for a disk that keep_disk has kept small.
+	`^server "\S+" (status is "running", but "off"|disk is)`,
+	// Their resources have no import.
+	`^server "\S+" (bootCdrom|bootVolume|cdroms) is`, `^volume "\S+" bootOrder is`,
+	`^datacenter "\S+" defaultSecurityGroupId is ""`,
+	// The cloud chose these the first time, and the simulator shows only what a client chose.
+	` (cpuFamily|maintenanceWindow|ipv6CidrBlock) is ".+", but "" in`,
+	`^snapshot "\S+" description is "Created from`,
+	// The cloud chose the gateway's address both times, from a range that goes by the LAN's number.
+	`^nat_gateway .* lans is .*10\.7\.\d+\.1/24.*, but .*10\.7\.\d+\.1/24`,
+}
+
+// anyOfBlock makes the addresses of an IP block alike, since their order is the cloud's.
+func anyOfBlock(projects []kernel.Project) []kernel.Project {
+	position := regexp.MustCompile(`(ipblock:[^\[]*)\[\d+\]`)
+	for _, object := range kernel.Objects(projects) {
+		for name, value := range object.Settings {
+			object.Settings[name] = position.ReplaceAllString(value, "$1")
+		}
+	}
+	return projects
+}
+
+// CheckRebuilt requires that two clouds are the same, but for what no export can bring about.
+func CheckRebuilt(t testing.TB, rebuilt, original []kernel.Project) {
 	t.Helper()
-	for _, difference := range check.Differences(rebuilt, original) {
-		if !slices.ContainsFunc(unexported, func(pattern string) bool {
+	for _, difference := range check.Differences(anyOfBlock(rebuilt), anyOfBlock(original)) {
+		if !slices.ContainsFunc(unexportable, func(pattern string) bool {
 			return regexp.MustCompile(pattern).MatchString(difference)
 		}) {
 			t.Errorf("built from the export, %s", difference)

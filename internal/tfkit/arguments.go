@@ -40,12 +40,14 @@ func (a Attr) argument(at string, read, wanted any, ignored *[]string) any {
 	case asked, a.isSecret() && !isEmpty(wanted), a.required && isEmpty(wanted) && (unread || a.isSecret()):
 		*ignored = append(*ignored, at)
 		variable.Doc, variable.Type, variable.Sensitive = a.doc, a.hclType(), a.isSecret()
-		variable.Required = variable.Required || a.required
+		variable.Required = variable.Required || a.required || !isEmpty(read)
 		return variable
 	case unread && (a.replaces && !a.local || !a.isDefault(wanted)):
 		*ignored = append(*ignored, at)
 	}
 	switch {
+	case a.required && wanted == nil: // The state does not tell null from empty.
+		return a.zero()
 	case a.isDefault(wanted):
 		return nil
 	case a.kind == objectKind:
@@ -71,7 +73,7 @@ func (a Attr) memberArguments(at string, read, wanted []any, ignored *[]string) 
 		nested := a.elem.fields.arguments(fmt.Sprintf("%s[%d].", at, i), was, toObject(member), &within)
 		members[i], blank = nested, blank && nested == nil
 	}
-	if len(within) > 0 && a.kind == setKind { // Its members have no index.
+	if len(within) > 0 && !a.isOrdered() { // Its members have no steady index.
 		within = []string{at}
 	}
 	*ignored = append(*ignored, within...)
@@ -99,6 +101,13 @@ func (a Attr) isDefault(value any) bool {
 	default:
 		return a.means(nil, value) || isEmpty(value) && !a.exact
 	}
+}
+
+func (a Attr) zero() any {
+	return map[kind]any{
+		stringKind: "", intKind: int64(0), floatKind: 0.0, boolKind: false,
+		listKind: []any{}, setKind: []any{}, mapKind: map[string]any{}, objectKind: []Argument{},
+	}[a.kind]
 }
 
 func (a Attr) hclType() string {

@@ -14,6 +14,8 @@ type Draft struct {
 	After []Named
 	// Controls are objects that this one makes and deletes by itself.
 	Controls []Named
+	// Unimportable are resource types with no import, which it would take to describe the object fully.
+	Unimportable []string
 	// Ignored are the paths that go into ignore_changes.
 	Ignored []string
 
@@ -55,3 +57,9 @@ func (d *Draft) Omit(names ...string) {
 
 // Follow puts the object after another, if that is exported too.
 func (d *Draft) Follow(id string, types ...string) { d.After = append(d.After, Named{id, types}) }
+
+// Is reports whether an attribute means the same as a value.
+func (d *Draft) Is(name string, value any) bool {
+	attr := d.schema.attr(name)
+	return attr.means(d.Get(name), attr.coerce(value))
+}

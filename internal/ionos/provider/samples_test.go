@@ -80,4 +80,4 @@ func TestATwinPlansAsItsSource(t *testing.T) { samples(t).TestTwins(t) }
 
 func TestOneSeedGivesOneRun(t *testing.T) { samples(t).TestRepeatable(t) }
 
-func TestExports(t *testing.T) { samples(t).Managed(t).TestExports(t) }
+func TestExports(t *testing.T) { samples(t).TestExports(t) }

@@ -29,6 +29,7 @@ func ServiceResource() kit.Resource {
 		ImportID: tfkit.IDForm("${load_balancer_id}__$listen_port"),
 		List:     listServices,
 		Orphans:  serviceOrphans,
+		Export:   exportService,
 	}
 }
 
@@ -203,14 +204,8 @@ func wantedService(change *tfkit.Change) cloud.Service {
 		}
 	case change.Creating():
 		return want
-	case want.Protocol == "tcp":
-		want.HealthCheck = &schema.LoadBalancerServiceHealthCheck{
-			Protocol: "tcp", Port: want.DestinationPort, Interval: 15, Timeout: 10, Retries: 3,
-		}
 	default:
-		want.HealthCheck = &schema.LoadBalancerServiceHealthCheck{
-			Protocol: "http", Port: want.DestinationPort, Interval: 15, Timeout: 10, Retries: 3,
-		}
+		want.HealthCheck = defaultCheck(want.Protocol, int64(want.DestinationPort))
 	}
 	p := h.Object("http")
 	want.HealthCheck.HTTP = &schema.LoadBalancerServiceHealthCheckHTTP{
@@ -280,4 +275,22 @@ func serviceOrphans(_ context.Context, _ *cloud.Client, planned tfkit.Object) ([
 		return nil, nil
 	}
 	return kit.Candidate(planned, cloud.ServiceID(planned.Int("load_balancer_id"), int(port)), "load_balancer_id")
+}
+
+// exportService does not spell out the health check that a service gets by default.
+func exportService(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
+	usual := showService(cloud.Service{HealthCheck: defaultCheck(draft.String("protocol"), draft.Int("destination_port"))})
+	if draft.Is("health_check", usual["health_check"]) {
+		draft.Omit("health_check")
+	}
+	return nil
+}
+
+func defaultCheck(protocol string, port int64) *schema.LoadBalancerServiceHealthCheck {
+	check := &schema.LoadBalancerServiceHealthCheck{Protocol: "tcp", Port: int(port), Interval: 15, Timeout: 10, Retries: 3}
+	if protocol != "tcp" {
+		check.Protocol = "http"
+		check.HTTP = &schema.LoadBalancerServiceHealthCheckHTTP{Path: "/", StatusCodes: defaultCodes}
+	}
+	return check
 }

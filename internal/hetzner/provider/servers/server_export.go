@@ -12,12 +12,16 @@ import (
 // exportServer names the primary IPs that are resources of their own. Its networks are hcloud_server_network's.
 func exportServer(ctx context.Context, c *cloud.Client, draft *tfkit.Draft) error {
 	kit.LeaveOutLabelled(draft, "hcloud/node-group", "", "Kubernetes' cluster autoscaler")
+	live, err := c.Servers.Find(ctx, draft.Int("id"))
+	if err != nil {
+		return err
+	}
+	draft.Write("iso", servers.Show(live)["iso"])
 	draft.Omit("network")
 	block, usual := draft.Object.Object("public_net"), true
 	for _, family := range cloud.Families {
 		automatic := false
 		if block.Has(family) {
-			var err error
 			if automatic, err = c.GoesWithServer(ctx, block.Int(family)); err != nil {
 				return err
 			}

@@ -1,7 +1,6 @@
 package storageboxes
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
@@ -61,7 +60,7 @@ func saveBoxSnapshot(ctx context.Context, c *cloud.Client, change *tfkit.Change)
 }
 
 func exportBoxSnapshot(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
-	if draft.Name = cmp.Or(draft.String("description"), draft.Name); draft.Bool("is_automatic") {
+	if draft.Name = draft.String("description"); draft.Bool("is_automatic") {
 		draft.LeftOut = "taken by a snapshot plan"
 	}
 	return nil

@@ -22,10 +22,13 @@ func managedFields(addresses func(doc string, element tfkit.Attr) tfkit.Attr) ki
 		"lb_private_ips": kit.Prop(addresses("Its addresses in the target LAN.", kit.AnyAddress).OptionalComputed().
 			Unordered()).OrEmpty(),
 		"central_logging": kit.Flag("Whether it logs to the logging service."),
-		"logging_format":  kit.Text("The format of those logs.").CloudChosen().OrNull(),
+		"logging_format":  kit.Text("The format of those logs.").CloudChosen().OrNull().Usually(usualLogFormat),
 		"flowlog":         networks.FlowLogField,
 	}
 }
+
+const usualLogFormat = `%{+Q}o %{-Q}ci - - [%trg] %r %ST %B "" "" %cp %ms %ft %b %s ` +
+	`%TR %Tw %Tc %Tr %Ta %tsc %ac %fc %bc %sc %rc %sq %bq %CC %CS %hrl %hsl`
 
 func planBalancer(_ context.Context, _ *cloud.Client, change *tfkit.Change) error {
 	if change.Changed("target_lan") {

@@ -2,6 +2,9 @@
 package datacenters
 
 import (
+	"context"
+
+	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/kit"
 	"github.com/settle/settle/internal/tfkit"
 )
@@ -22,6 +25,7 @@ func Resource() kit.Resource {
 		ImportID:   tfkit.IDForm("$id"),
 		List:       datacenters.ListAll,
 		Orphans:    datacenters.Orphans,
+		Export:     exportDatacenter,
 	}
 }
 
@@ -50,6 +54,18 @@ var cpuArchitecture = kit.Outputs("The CPU families on offer.", kit.Fields{
 	"max_cores":  kit.Output(tfkit.Int("The most cores of one server.")),
 	"max_ram":    kit.Output(tfkit.Int("The most memory of one server, in MB.")),
 })
+
+func exportDatacenter(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
+	here, err := datacenters.Locate(account, draft.Object)
+	if err != nil {
+		return err
+	}
+	live, err := here.Find(ctx, here.Ref)
+	if live.Properties.String("defaultSecurityGroupId") != "" {
+		draft.Unimportable = append(draft.Unimportable, "ionoscloud_datacenter_nsg_selection")
+	}
+	return err
+}
 
 // Source declares the data source ionoscloud_datacenter.
 func Source() kit.DataSource {

@@ -60,7 +60,7 @@ func NICFields() kit.Fields {
 		"ipv6_cidr_block": kit.Prop(tfkit.String("Its IPv6 range, a /80 of the LAN's.").OptionalComputed().
 			Same(tfkit.SameRange).Check(tfkit.OrEmpty(tfkit.IsRange))).OrNull(),
 		"mac": kit.Fixed(tfkit.String("Its MAC address.").OptionalComputed().Same(strings.EqualFold).
-			Check(kit.IsMAC).Unwritten()).OrNull(),
+			Check(kit.IsMAC)).OrNull(),
 		"firewall_active": kit.Flag("Whether traffic that no rule allows is dropped."),
 		"firewall_type": kit.Choice("Which traffic the firewall filters.", "INGRESS", "EGRESS", "BIDIRECTIONAL").
 			CloudChosen().Usually("INGRESS"),
@@ -151,6 +151,9 @@ func exportNIC(ctx context.Context, account *access.Account, draft *tfkit.Draft)
 func ChosenAddresses(ctx context.Context, account *access.Account, owner, nic tfkit.Object) (tfkit.Object, error) {
 	ips, err := kit.UnlessPicked(ctx, account, owner, nic.String("lan"), nic.Strings("ips"))
 	chosen := tfkit.Object{"ips": ips}
+	if strings.HasPrefix(nic.String("mac"), "02:01:") { // The cloud's own prefix.
+		chosen["mac"] = nil
+	}
 	// The cloud gives a NIC a range and the first address of that.
 	block, _ := tfkit.ParseRange(nic.String("ipv6_cidr_block"))
 	if slices.Equal(nic.Strings("ipv6_ips"), []string{block.Addr().Next().String()}) {

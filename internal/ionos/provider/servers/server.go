@@ -29,7 +29,7 @@ func (f flavour) resource() kit.Resource {
 		ImportID:   f.importID(),
 		List:       f.listAll,
 		Orphans:    f.kind().Orphans,
-		Export:     exportServer,
+		Export:     f.export,
 		Server:     true,
 	}
 }

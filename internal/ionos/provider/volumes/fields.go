@@ -58,7 +58,7 @@ func Fields() kit.Fields {
 			Secret().Check(isBase64)).OrNull().Unreadable(),
 		"backup_unit_id":      backupUnit,
 		"expose_serial":       kit.Prop(tfkit.Bool("Whether the guest sees its serial number.").OptionalComputed()).Usually(false),
-		"require_legacy_bios": kit.Prop(tfkit.Bool("Whether it needs a BIOS to boot, not UEFI.").OptionalComputed()).Usually(true),
+		"require_legacy_bios": kit.Prop(tfkit.Bool("Whether it needs a BIOS to boot, not UEFI.").OptionalComputed()),
 		"boot_server":         kit.Output(tfkit.String("The server that it is attached to.")),
 		"device_number":       kit.Output(tfkit.Int("Its number among the server's volumes.")),
 		"pci_slot":            kit.Output(tfkit.Int("Its PCI slot.")),

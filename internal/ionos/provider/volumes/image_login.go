@@ -13,11 +13,8 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/ionos/cloud"
-	"github.com/settle/settle/internal/ionos/provider/access"
 	"github.com/settle/settle/internal/ionos/provider/kit"
-	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -158,28 +155,4 @@ func PublicKey(entry string) (string, error) {
 			`nor a file of at most 64 KiB that holds one`)
 	}
 	return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key))), nil
-}
-
-// ExportImage writes image_name for a volume that was made from an image or snapshot, if that is still there.
-func ExportImage(ctx context.Context, account *access.Account, draft *tfkit.Draft, id string) (named bool, err error) {
-	c, err := account.Of(draft.Object)
-	if err != nil || id == "" {
-		return false, err
-	}
-	for _, collection := range []string{"/images", "/snapshots"} {
-		all, err := c.Survey(ctx, cloud.Ref{Path: collection})
-		if err != nil && !errors.Is(err, converge.ErrNoAccess) {
-			return false, err
-		}
-		switch image := lists.First(all, func(e cloud.Entity) bool { return e.ID == id }); {
-		case image.Properties["public"] == true:
-			draft.Write("image_name", image.Name())
-			draft.Write("image_password", tfkit.Variable{Shared: "image_password"})
-			return true, nil
-		case image.ID != "":
-			draft.Write("image_name", id)
-			return true, nil
-		}
-	}
-	return false, nil
 }

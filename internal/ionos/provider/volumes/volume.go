@@ -100,10 +100,8 @@ func listAttached(ctx context.Context, account *access.Account) ([]tfkit.Object,
 }
 
 func exportVolume(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
-	named, err := ExportImage(ctx, account, draft, draft.String("image"))
-	if named {
-		draft.Omit("licence_type")
-	}
+	inherited, err := ExportImage(ctx, account, draft, draft.Object, draft.String("image"))
+	draft.Omit(inherited...)
 	return err
 }
 

@@ -1,0 +1,100 @@
+package export_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/settle/settle/internal/export"
+	"github.com/settle/settle/internal/testbed"
+)
+
+func TestASelectorKeepsWhatMatchesAndItsParts(t *testing.T) {
+	onProject(t, "hcloud", hetznerProject, func(b *testbed.Bed) {
+		result := b.Export(export.Options{Selector: func(labels map[string]string) bool { return labels["env"] == "prod" }})
+		wantAddresses(t, result, "hcloud_network.net", "hcloud_network_subnet.net_10_0_1_0_24", "hcloud_server.web",
+			"hcloud_server_network.web_net")
+	})
+}
+
+func TestOneDatacenter(t *testing.T) {
+	onProject(t, "ionoscloud", classroom("ann")+classroom("bob"), func(b *testbed.Bed) {
+		for _, reference := range []string{"bob", b.Value("ionoscloud_datacenter.bob.id")} {
+			result := b.Export(export.Options{Within: &export.Container{Type: "ionoscloud_datacenter", NameOrID: reference}})
+			wantAddresses(t, result,
+				"ionoscloud_datacenter.bob", "ionoscloud_firewall.self", "ionoscloud_lan.lan", "ionoscloud_server.desk")
+		}
+		b.Call("POST", "/cloudapi/v6/datacenters", `{"properties": {"name": "bob", "location": "de/txl"}}`)
+		time.Sleep(time.Minute)
+		for _, name := range []string{"bob", "eve"} {
+			_, err := export.Run(t.Context(), export.Options{
+				Environment: b.Environment(), Cloud: "ionoscloud",
+				Within: &export.Container{Type: "ionoscloud_datacenter", NameOrID: name},
+			})
+			wantText(t, fmt.Sprint(err), "exactly one ionoscloud_datacenter. There are 3", `"ann"`)
+		}
+	})
+}
+
+func TestNothingIsUnmanagedAfterAnApply(t *testing.T) {
+	for provider, folder := range map[string]string{"hcloud": "hetzner", "ionoscloud": "ionos"} {
+		samples := testbed.Load(t, provider, "../"+folder+"/provider/testdata/samples")
+		onProject(t, provider, samples.Whole(true), func(b *testbed.Bed) {
+			wantAddresses(t, b.Export(export.Options{Managed: b.Instances()}))
+		})
+	}
+}
+
+func TestWhatIsUnmanagedNamesTheRestByID(t *testing.T) {
+	onProject(t, "hcloud", hetznerProject, func(b *testbed.Bed) {
+		server := b.Value("hcloud_server.web.id")
+		b.Call("POST", "/hcloud/v1/volumes", `{"name": "extra", "size": 10, "server": `+server+`}`)
+		time.Sleep(time.Minute)
+		result := b.Export(export.Options{Managed: b.Instances()})
+		wantAddresses(t, result, "hcloud_volume.extra", "hcloud_volume_attachment.web_extra")
+		wantText(t, testbed.ResourcesOf(result), "server_id = "+server)
+		wantText(t, result.Summary(""), "1 hcloud_server: already in the state")
+	})
+}
+
+func TestWhatKubernetesMadeIsLeftOutWithItsParts(t *testing.T) {
+	config := strings.Replace(hetznerProject, `{ env = "prod" }
+  user_data`, `{ "hcloud/node-group" = "pool" }
+  user_data`, 1)
+	onProject(t, "hcloud", config, func(b *testbed.Bed) {
+		result := b.Export(export.Options{})
+		wantText(t, result.Summary(""), "1 hcloud_server: managed by Kubernetes' cluster autoscaler",
+			"1 hcloud_server_network: managed by", "1 hcloud_volume_attachment: managed by")
+		if config := testbed.ResourcesOf(result); strings.Contains(config, "hcloud_server") {
+			t.Errorf("the server is in:\n%s", config)
+		}
+	})
+}
+
+// The simulator shows no server for a node, so an answer is rewritten to make one of them a node.
+func TestANodePoolsServersAreLeftOut(t *testing.T) {
+	onProject(t, "ionoscloud", classroom("ann")+`
+	resource "ionoscloud_k8s_cluster" "it" { name = "it" }
+	resource "ionoscloud_k8s_node_pool" "it" {
+	  name              = "it"
+	  k8s_cluster_id    = ionoscloud_k8s_cluster.it.id
+	  k8s_version       = ionoscloud_k8s_cluster.it.k8s_version
+	  datacenter_id     = ionoscloud_datacenter.ann.id
+	  node_count        = 1
+	  cores_count       = 1
+	  ram_size          = 2048
+	  availability_zone = "AUTO"
+	  storage_type      = "HDD"
+	  storage_size      = 10
+	}`, func(b *testbed.Bed) {
+		result, err := exportAnswering(b, "/nodes$", http.StatusOK, `{"items": [{"id": "`+b.Value("ionoscloud_server.ann.id")+`"}]}`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantAddresses(t, result,
+			"ionoscloud_datacenter.ann", "ionoscloud_k8s_cluster.it", "ionoscloud_k8s_node_pool.it", "ionoscloud_lan.lan")
+		wantText(t, result.Summary(""), "1 ionoscloud_server: managed by an ionoscloud_k8s_node_pool")
+	})
+}

@@ -35,11 +35,14 @@ type production struct {
 // officialProviders is a folder of other builds to predict, in place of Settle's.
 var officialProviders = os.Getenv("SETTLE_TEST_OFFICIAL")
 
-func (u *user) produces() *production {
+func (u *user) produces() *production { return u.producesFrom("") }
+
+// producesFrom starts with the cloud in a simulator's data folder, if one is named.
+func (u *user) producesFrom(data string) *production {
 	const speed = 200
-	options := kernel.Options{Speed: speed, Seed: 7}
+	options := kernel.Options{Speed: speed, Seed: 7, DataDir: data}
 	p := &production{user: u}
-	binaries := engine.Binaries{engine.Hcloud.Official(): binary, engine.Ionoscloud.Official(): binary}
+	binaries := ownProviders()
 	var err error
 	if officialProviders != "" {
 		const lastDayOfV168 = "2026-08-17"

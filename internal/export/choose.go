@@ -67,7 +67,7 @@ func (p *project) keepOnly(test func(*object) bool) {
 func (p *project) leaveOutControlled() {
 	for _, o := range p.objects {
 		for _, named := range o.Controls {
-			if found, ok := p.find(named.Types, named.ID, nowhere); ok {
+			if found, ok := p.find(named.Types, named.ID, nowhere); ok && !o.Repeated {
 				found.LeftOut = "managed by an " + o.declared.Type
 			}
 		}
@@ -149,7 +149,7 @@ func (m managed) holdsInline(o *object) bool {
 	})
 }
 
-func (p *project) omissions() (all []Omission) {
+func (p *project) omissions(sources []source) (all []Omission) {
 	counts := map[Omission]int{}
 	for _, o := range p.objects {
 		if o.LeftOut != "" && !o.deselected && !o.Repeated {
@@ -158,6 +158,16 @@ func (p *project) omissions() (all []Omission) {
 		for _, typeName := range o.Unimportable {
 			if o.isWritten() {
 				counts[Omission{Type: typeName, Reason: "it has no import, so add it by hand for " + o.address()}]++
+			}
+		}
+	}
+	for _, from := range sources {
+		for _, declared := range from.Resources() {
+			holders := typesOf(&declared, parentAttribute(&declared))
+			if declared.Content && slices.ContainsFunc(p.objects, func(o *object) bool {
+				return o.isWritten() && slices.Contains(holders, o.declared.Type)
+			}) {
+				counts[Omission{Type: declared.Type, Reason: "contents are data, and are not read"}] = 0
 			}
 		}
 	}

@@ -39,7 +39,7 @@ type Result struct {
 	Resources []Resource
 	Variables []Variable
 	LeftOut   []Omission
-	// NoAccess holds the types that could not be read, by the API's reason.
+	// NoAccess holds the API's reason for each type that could not be read, or not everywhere.
 	NoAccess map[string]string
 }
 
@@ -49,7 +49,8 @@ type Resource struct{ Type, Address, ImportID string }
 // Omission counts the objects of a type that are left out for one reason.
 type Omission struct {
 	Type, Reason string
-	Count        int
+	// Count is 0 for what was not listed.
+	Count int
 }
 
 // object is a live object on its way through the export.
@@ -86,13 +87,13 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		}
 		objects = append(objects, found...)
 	}
-	project := newProject(objects)
+	project := newProject(objects, options.Managed)
 	if err := project.choose(options); err != nil {
 		return nil, err
 	}
 	project.name()
 	project.render(sources, result)
-	result.LeftOut = project.omissions()
+	result.LeftOut = project.omissions(sources)
 	return result, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/providers"
 	"github.com/settle/settle/internal/tfkit"
@@ -16,7 +17,7 @@ import (
 // project is all live objects, and the ways to find one from a value.
 type project struct {
 	objects []*object
-	// named holds objects by their id and by their name, and owned the children that are part of another resource.
+	// named holds objects by their id, name and identity, and owned the children that are part of another resource.
 	named map[key][]target
 	owned map[string]target
 	// addresses holds what the cloud has assigned, and rangeSizes the lengths of the ranges among that.
@@ -41,11 +42,13 @@ type link struct {
 	required, nested bool
 }
 
-func newProject(objects []*object) *project {
+func newProject(objects []*object, managed []engine.Instance) *project {
 	p := &project{objects: objects, named: map[key][]target{}, owned: map[string]target{}, addresses: map[key][]target{}}
 	for _, o := range objects {
-		for _, attribute := range []string{"id", "name"} {
-			p.index(p.named, o.declared.Type, text(o.Object[attribute]), target{o, "%s." + attribute})
+		for _, attribute := range append([]string{"id", "name"}, lists.Without(o.declared.Identity, "id", "name")...) {
+			if typesOf(o.declared, attribute) == nil {
+				p.index(p.named, o.declared.Type, text(o.Object[attribute]), target{o, "%s." + attribute})
+			}
 		}
 		for _, attribute := range o.declared.Owned {
 			maps.Copy(p.owned, targetsIn(o, attribute))
@@ -55,9 +58,27 @@ func newProject(objects []*object) *project {
 		if _, owned := p.owned[text(o.Object["id"])]; owned && slices.Contains(o.declared.Identity, "id") {
 			o.Repeated = true
 		}
+	}
+	for _, o := range objects {
+		p.chooseTwin(o, managed)
+	}
+	for _, o := range objects {
 		o.links = p.linksOf(o.declared, o.Object)
 	}
 	return p
+}
+
+// chooseTwin settles which of two types stands for an object that both show. A state's choice counts.
+func (p *project) chooseTwin(o *object, managed []engine.Instance) {
+	id := text(o.Object["id"])
+	for _, twin := range p.named[key{o.declared.Twin, id, ""}] {
+		written, other := twin.object, o
+		held := lists.First(managed, func(i engine.Instance) bool { return i.Text("id") == id })
+		if held.Type == o.declared.Type || o.Preferred && held.Type != o.declared.Twin {
+			written, other = other, written
+		}
+		other.Repeated, p.owned[id] = true, target{written, "%s.id"}
+	}
 }
 
 // index files a value, also under the object's parent.

@@ -32,13 +32,14 @@ func (s source) read(
 	var refusal error
 	reached := false
 	for _, declared := range s.Resources() {
-		if !declared.Listable || declared.ImportID == nil || declared.ExportedAs != "" {
+		if !declared.Listable || declared.ImportID == nil || declared.ExportedAs != "" || declared.Content {
 			continue
 		}
 		found, err := s.readType(ctx, &declared, progress)
 		switch {
 		case errors.Is(err, converge.ErrNoAccess):
 			noAccess[declared.Type], refusal = err.Error(), cmp.Or(refusal, err)
+			objects, reached = append(objects, found...), reached || len(found) > 0
 		case err != nil:
 			return nil, fmt.Errorf("reading %s: %w", declared.Type, err)
 		default:
@@ -58,9 +59,9 @@ func (s source) readType(
 		progress = func(string, int, int) {}
 	}
 	progress(declared.Type, 0, 0)
-	listed, err := s.inventory.List(ctx, declared.Type)
-	if err != nil {
-		return nil, err
+	listed, refusal := s.inventory.List(ctx, declared.Type)
+	if refusal != nil && !errors.Is(refusal, converge.ErrNoAccess) {
+		return nil, refusal
 	}
 	var mu sync.Mutex
 	var objects []*object
@@ -72,17 +73,20 @@ func (s source) readType(
 				return err
 			}
 			exported, err := s.inventory.Export(ctx, declared.Type, entry)
-			if err != nil {
-				return converge.UnlessGone(err) // It was deleted since the list.
-			}
 			mu.Lock()
 			defer mu.Unlock()
+			if errors.Is(err, converge.ErrNoAccess) {
+				refusal = cmp.Or(refusal, err)
+				return nil
+			} else if err != nil {
+				return converge.UnlessGone(err) // It was deleted since the list.
+			}
 			objects = append(objects, &object{Exported: exported, declared: declared})
 			progress(declared.Type, len(objects), len(listed))
 			return nil
 		})
 	}
-	err = group.Wait()
+	err := cmp.Or(group.Wait(), refusal)
 	// Shorter first, so that numbers are in their order.
 	slices.SortFunc(objects, func(a, b *object) int {
 		return cmp.Or(len(a.ImportID)-len(b.ImportID), strings.Compare(a.ImportID, b.ImportID))

@@ -22,7 +22,10 @@ type Variable struct {
 	Address, Argument string
 }
 
-const ignoredNote = "# An import does not read these back, and must not change them.\n"
+const (
+	ignoredNote = "# An import does not read these back, and must not change them.\n"
+	resentNote  = "# An update may need the secrets. Before one, set their variables and take them out of this list.\n"
+)
 
 // renderer collects the variables of the resources that it writes.
 type renderer struct {
@@ -57,7 +60,7 @@ func (p *project) render(sources []source, result *Result) {
 		add("variables.tf", variableBlock(variable))
 	}
 	result.Variables = r.variables
-	add("versions.tf", versionsBlock(lists.Where(sources, func(s source) bool {
+	add("versions.tf", versionsBlock(r.variables, lists.Where(sources, func(s source) bool {
 		return slices.ContainsFunc(written, func(o *object) bool { return strings.HasPrefix(o.declared.Type, s.Name+"_") })
 	})))
 }
@@ -69,8 +72,12 @@ func compareLabels(a, b string) int {
 		strings.Compare(a, b))
 }
 
-func versionsBlock(sources []source) string {
-	block := "terraform {\nrequired_version = \">= 1.5\"\n\nrequired_providers {\n"
+func versionsBlock(variables []Variable, sources []source) string {
+	least := "1.5" // For import blocks.
+	if slices.ContainsFunc(variables, func(v Variable) bool { return v.WriteOnly }) {
+		least = "1.11"
+	}
+	block := "terraform {\nrequired_version = \">= " + least + "\"\n\nrequired_providers {\n"
 	for _, s := range sources {
 		block += fmt.Sprintf("%s = {\nsource = %q\n}\n", s.Name, s.Source)
 	}
@@ -102,8 +109,11 @@ func (r *renderer) resource(o *object, dependsOn []any) string {
 		ignored := lists.Each(slices.Compact(slices.Sorted(slices.Values(o.Ignored))), func(path string) any {
 			return expression(path)
 		})
-		paragraphs = append(paragraphs,
-			"lifecycle {\n"+ignoredNote+"ignore_changes = "+r.value(o, tfkit.Argument{}, ignored)+"\n}\n")
+		note := ignoredNote
+		if len(o.declared.Resent) > 0 {
+			note += resentNote
+		}
+		paragraphs = append(paragraphs, "lifecycle {\n"+note+"ignore_changes = "+r.value(o, tfkit.Argument{}, ignored)+"\n}\n")
 	}
 	return fmt.Sprintf("resource %q %s {\n%s}\n", o.declared.Type, hcltext.Quote(o.label), strings.Join(paragraphs, "\n"))
 }

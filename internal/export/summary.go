@@ -30,6 +30,9 @@ func (r *Result) Summary(dir string) string {
 		}
 	}
 	section("Left out:", lists.Each(r.LeftOut, func(o Omission) string {
+		if o.Count == 0 {
+			return fmt.Sprintf("%6s %s: %s", "all", o.Type, o.Reason)
+		}
 		return fmt.Sprintf("%6d %s: %s", o.Count, o.Type, o.Reason)
 	}))
 	section("Not read, for want of access:", r.refusals())

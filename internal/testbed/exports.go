@@ -174,7 +174,12 @@ func VariableValues(result *export.Result, original []engine.Instance) map[strin
 	values := map[string]any{}
 	for _, variable := range result.Variables {
 		resource := lists.First(result.Resources, func(r export.Resource) bool { return r.Address == variable.Address })
-		values[variable.Name] = "Made0Up0Passw0rd"
+		if variable.Required || variable.Shared != "" {
+			values[variable.Name] = "Made0Up0Passw0rd"
+		}
+		if variable.WriteOnly { // No state has it.
+			values[variable.Name] = "Made0Up0Passw0rd!"
+		}
 		for _, instance := range original {
 			id, _ := check.ImportID(resource.Type, instance.Text)
 			if value := valueNamed(instance.Values, variable.Argument); id == resource.ImportID && value != nil {

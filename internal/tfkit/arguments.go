@@ -1,6 +1,7 @@
 package tfkit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -16,14 +17,15 @@ type Argument struct {
 	RefersTo  []string
 }
 
-// arguments returns the least that a configuration must say to describe an object.
+// arguments returns the least that a configuration must say to describe an object. Read is nil if the API hides it.
 // Ignored gathers the paths whose values the configuration cannot be known to share with the object.
 func (s Schema) arguments(at string, read, wanted Object, ignored *[]string) (arguments []Argument) {
 	for _, name := range s.names() {
 		a := s[name]
-		if !a.settable() || a.unwritten || a.writeOnly && wanted[name] == nil || a.deprecated != "" && !a.required {
+		if !a.settable() || a.unwritten || !a.required && (a.writeOnly && wanted[name] == nil || a.deprecated != "") {
 			continue
 		}
+		a.unreadable = a.unreadable || read == nil && a.required
 		value := a.argument(at+name, read[name], wanted[name], ignored)
 		if value != nil {
 			arguments = append(arguments, Argument{name, value, a.block, a.required, !a.isOrdered(), a.refersTo})
@@ -37,9 +39,17 @@ func (a Attr) argument(at string, read, wanted any, ignored *[]string) any {
 	variable, asked := wanted.(Variable)
 	unread := a.unreadable && !a.block && isEmpty(read)
 	switch {
-	case asked, a.isSecret() && !isEmpty(wanted), a.required && isEmpty(wanted) && (unread || a.isSecret()):
+	case isEmpty(read) && (a.kind == objectKind && a.required || a.block && a.unreadable && a.leastItems > 0):
+		*ignored = append(*ignored, at)
+		return a.hiddenArguments(wanted)
+	case unread && a.required && a.usual != nil:
+		*ignored = append(*ignored, at)
+		return a.usual[0]
+	case asked, a.isSecret() && !isEmpty(wanted), unread && (a.resent || a.asked),
+		a.required && isEmpty(wanted) && (unread || a.isSecret()):
 		*ignored = append(*ignored, at)
 		variable.Doc, variable.Type, variable.Sensitive = a.doc, a.hclType(), a.isSecret()
+		variable.WriteOnly = a.writeOnly
 		variable.Required = variable.Required || a.required || !isEmpty(read)
 		return variable
 	case unread && (a.replaces && !a.local || !a.isDefault(wanted)):
@@ -62,11 +72,19 @@ func (a Attr) argument(at string, read, wanted any, ignored *[]string) any {
 	}
 }
 
+// hiddenArguments describes an object that is required, though no read shows it. It is ignored as a whole.
+func (a Attr) hiddenArguments(wanted any) any {
+	if a.kind == objectKind {
+		return a.fields.arguments("", nil, toObject(wanted), new([]string))
+	}
+	return []any{a.elem.hiddenArguments(cmp.Or(items(wanted)...))}
+}
+
 func (a Attr) memberArguments(at string, read, wanted []any, ignored *[]string) any {
 	members, blank := make([]any, len(wanted)), true
 	var within []string
 	for i, member := range wanted {
-		var was Object
+		was := Object{}
 		if i < len(read) {
 			was = toObject(read[i])
 		}

@@ -26,8 +26,9 @@ type Declaration struct {
 	IsLink bool
 	// Protection names the flag that makes the API refuse a delete, if there is one.
 	Protection string
-	// ExportedAs is the type that an export writes its objects as, if that is another.
-	ExportedAs string
+	// ExportedAs, Twin and Content are those of the [Resource].
+	ExportedAs, Twin string
+	Content          bool
 	// Owned are the attributes that hold the ids of its children, and Assigned those with addresses that the cloud picked.
 	Owned, Assigned []string
 }
@@ -87,7 +88,7 @@ func (r Resource[C]) declaration(typeName string) Declaration {
 	d := Declaration{
 		Type: typeName, ImportID: r.ImportID, Identity: r.identity(),
 		Listable: r.List != nil, Server: r.Server, IsLink: r.Link != nil,
-		Protection: r.Protection, ExportedAs: r.ExportedAs,
+		Protection: r.Protection, ExportedAs: r.ExportedAs, Twin: r.Twin, Content: r.Content,
 	}
 	r.Schema.walk(nil, func(at Path, a Attr) {
 		if len(a.refersTo) > 0 {

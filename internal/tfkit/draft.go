@@ -10,6 +10,8 @@ type Draft struct {
 	LeftOut string
 	// Repeated drops an object that is written in another form, and so needs no mention.
 	Repeated bool
+	// Preferred writes the object as this type, and not as its [Resource.Twin].
+	Preferred bool
 	// After are objects that have to be created first, though no argument refers to them.
 	After []Named
 	// Controls are objects that this one makes and deletes by itself.
@@ -35,8 +37,8 @@ type Variable struct {
 	// Shared, if set, names one variable for all objects.
 	Shared string
 	// Required says that not even an import can do without it. The rest follows from the attribute.
-	Required, Sensitive bool
-	Doc, Type           string
+	Required, Sensitive, WriteOnly bool
+	Doc, Type                      string
 }
 
 // Write gives an argument another value than the state has, which may be a [Variable].

@@ -15,6 +15,7 @@ var ErrNoCredentials = errors.New("no credentials")
 // Inventory reads the live objects of a project, with no engine. It may keep what it has read.
 type Inventory interface {
 	// List returns all objects of a resource type, each with at least the attributes of its import id.
+	// With an error that is [converge.ErrNoAccess], it returns those that the credentials do reach.
 	List(ctx context.Context, typeName string) ([]Object, error)
 	// Export reads a listed object as an import would, and says how to write it.
 	Export(ctx context.Context, typeName string, listed Object) (Exported, error)

@@ -66,6 +66,11 @@ type Resource[C any] struct {
 	Export func(context.Context, C, *Draft) error
 	// ExportedAs names another resource type that shows the same objects, and that an export writes instead.
 	ExportedAs string
+	// Twin names an older resource type that shows some of the same objects, under the same ids.
+	// An export writes those as that type, unless [Draft.Preferred] is set.
+	Twin string
+	// Content marks data within another resource, such as a bucket's objects. An export does not even list it.
+	Content bool
 
 	// Server marks a virtual machine.
 	Server bool

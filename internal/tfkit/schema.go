@@ -48,7 +48,7 @@ type Attr struct {
 	fallback, revert            any
 	replaces, unreadable, local bool
 	link, shared, owns, resent  bool
-	unwritten, assigned         bool
+	unwritten, assigned, asked  bool
 	usual                       []any
 	exact, unordered            bool
 	same                        func(a, b string) bool
@@ -167,7 +167,11 @@ func (a Attr) RefersTo(types ...string) Attr { a.refersTo = types; return a }
 // Unwritten keeps an argument out of an export: it only reports, or the link is written at its other end.
 func (a Attr) Unwritten() Attr { a.unwritten = true; return a }
 
+// Asked makes an export write a variable for an optional argument that no read shows.
+func (a Attr) Asked() Attr { a.asked = true; return a }
+
 // Usually names what the cloud chooses for an argument that is unset. An export does not spell that out.
+// For a required one that no read shows, it is what an export writes.
 func (a Attr) Usually(values ...any) Attr { a.usual = lists.Each(values, a.coerce); return a }
 
 // Assigned marks addresses or a range that the cloud picks. An export refers to them wherever else they stand.

@@ -1,6 +1,7 @@
 package managed
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -22,6 +23,8 @@ type Client struct {
 	claims converge.Claims
 	// readers holds a reader for each batched collection.
 	readers sync.Map
+	// surveys holds the lists of a caller that changes nothing.
+	surveys converge.Memo[string, []cloud.Entity]
 	// rightBase keeps the outcome of asking whether the endpoint serves a collection at all.
 	rightBase converge.Memo[string, bool]
 }
@@ -40,11 +43,18 @@ func New(service *Service, location string, settings api.Settings) (*Client, err
 // CheckLogin says so if the service will refuse the credentials.
 func (c *Client) CheckLogin() error {
 	if c.service.TokenOnly && !c.hasToken {
-		return fmt.Errorf("IONOS's %s API takes no username and password: set the provider's token, or IONOS_TOKEN",
-			c.service.Name)
+		return refusedLogin{fmt.Errorf(
+			"IONOS's %s API takes no username and password: set the provider's token, or IONOS_TOKEN", c.service.Name)}
 	}
 	return nil
 }
+
+// refusedLogin may hold for one service alone, since they take different kinds of login.
+type refusedLogin struct{ error }
+
+func (r refusedLogin) Unwrap() error { return r.error }
+
+func (refusedLogin) Is(target error) bool { return target == converge.ErrNoAccess }
 
 // Fetch returns the API's own answer to a GET.
 func (c *Client) Fetch(ctx context.Context, path string) (body []byte, status int, err error) {
@@ -57,6 +67,9 @@ func (c *Client) call(ctx context.Context, request api.Request) (cloud.Props, er
 	_, err := c.conn.Call(ctx, request, &answer)
 	if api.Status(err) != 0 {
 		err = fmt.Errorf("the %s API at %s: %w", c.service.Name, c.conn.Base(), err)
+	}
+	if api.Status(err) == http.StatusUnauthorized {
+		err = refusedLogin{cmp.Or(c.CheckLogin(), err)}
 	}
 	return answer, err
 }

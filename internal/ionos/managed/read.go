@@ -115,8 +115,15 @@ func (r Ref) offsetQuery(offset int) url.Values {
 	return url.Values{"offset": {strconv.Itoa(offset)}, "limit": {strconv.Itoa(r.pageSize())}}
 }
 
-// List reads a whole collection, oldest first.
+// List reads a whole collection, oldest first. For a caller that changes nothing, it does so once.
 func (c *Client) List(ctx context.Context, r Ref) ([]cloud.Entity, error) {
+	if !converge.IsReadOnly(ctx) {
+		return c.list(ctx, r)
+	}
+	return c.surveys.Get(ctx, r.In, func(ctx context.Context) ([]cloud.Entity, error) { return c.list(ctx, r) })
+}
+
+func (c *Client) list(ctx context.Context, r Ref) ([]cloud.Entity, error) {
 	var all []cloud.Entity
 	seen, query := map[string]bool{}, r.query()
 	for read := 0; ; {

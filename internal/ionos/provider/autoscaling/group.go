@@ -2,6 +2,7 @@
 package autoscaling
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -58,7 +59,20 @@ var groups = &product.Kind{
 	Derive: func(group cloud.Entity) tfkit.Object {
 		return tfkit.Object{"target_replica_count": group.Properties["targetReplicaCount"]}
 	},
-	After: (*managed.Client).AwaitScaling,
+	After:  (*managed.Client).AwaitScaling,
+	Export: claimServers,
+}
+
+// claimServers keeps the group's servers out of an export, to which they are servers like any other.
+func claimServers(ctx context.Context, here product.Place, draft *tfkit.Draft) error {
+	replicas, err := here.Client.List(ctx, managed.Ref{
+		Collection: managed.Collection{Paging: managed.Unpaged, Depth: 1}, In: here.Ref.Path() + "/servers",
+	})
+	for _, replica := range replicas {
+		id := replica.Properties.Nested("datacenterServer").String("id")
+		draft.Controls = append(draft.Controls, tfkit.Named{ID: id, Types: kit.ServerTypes})
+	}
+	return err
 }
 
 var policyFields = kit.Fields{

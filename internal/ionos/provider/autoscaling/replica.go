@@ -59,7 +59,7 @@ var volumeFields = kit.Fields{
 	"type":           kit.Choice("The kind of disk.", "HDD", "SSD", "SSD_PREMIUM", "SSD_STANDARD").Required(),
 	"boot_order":     product.Word("`AUTO`, `PRIMARY` or `NONE`.").Required(),
 	"bus":            kit.Choice("How it is attached.", "VIRTIO", "IDE").Or("VIRTIO"),
-	"image":          product.Word("The id of its image or snapshot."),
+	"image":          product.Word("The id of its image or snapshot.").RefersTo("ionoscloud_snapshot"),
 	"image_alias":    product.Word("Or an alias, such as `ubuntu:latest`."),
 	"backup_unit_id": product.Word("Its backup unit.").CloudChosen().RefersTo("ionoscloud_backup_unit").As("backupunitId"),
 	"image_password": kit.Text("The administrator's password.").OrNull().Sensitive().Resent(),

@@ -36,9 +36,10 @@ var applicationRules = kit.Kind{
 
 func applicationRuleFields() kit.Fields {
 	return listenerFields().With(kit.Fields{
-		"protocol":            kit.Choice("The protocol.", "HTTP").Required(),
-		"client_timeout":      tuning("Milliseconds to wait for the client.").Usually(50000),
-		"server_certificates": kit.Prop(tfkit.Set("The ids of its TLS certificates.", kit.AnyText).Optional()),
+		"protocol":       kit.Choice("The protocol.", "HTTP").Required(),
+		"client_timeout": tuning("Milliseconds to wait for the client.").Usually(50000),
+		"server_certificates": kit.Prop(tfkit.Set("The ids of its TLS certificates.", kit.AnyText).Optional()).
+			RefersTo("ionoscloud_certificate"),
 		"http_rules": kit.Blocks("What to do with a request. Rules run in order, those of type FORWARD last.",
 			httpRuleFields()),
 	})

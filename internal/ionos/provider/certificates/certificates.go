@@ -2,6 +2,7 @@
 package certificates
 
 import (
+	"context"
 	"strings"
 
 	"github.com/settle/settle/internal/ionos/cloud"
@@ -79,12 +80,24 @@ var issued = &product.Kind{
 	Path:    "/auto-certificates",
 	API:     managed.Collection{Noun: "auto-certificate", Update: managed.Patch, Rationed: true},
 	Fields: kit.Fields{
-		"location":                   product.Location(managed.Certificates),
-		"name":                       kit.NameField,
-		"provider_id":                kit.Fixed(issuers.Reference("provider_id").Required()).As("provider"),
-		"common_name":                product.Word("The first name that it is for.").Required().Once(),
-		"subject_alternative_names":  product.List("Further names.", kit.AnyText.Same(strings.EqualFold)).Once(),
-		"key_algorithm":              product.Word("`rsa2048`, `rsa3072` or `rsa4096`.").Required().Once(),
-		"last_issued_certificate_id": product.Shown("The current certificate.", "metadata.lastIssuedCertificate"),
+		"location":                  product.Location(managed.Certificates),
+		"name":                      kit.NameField,
+		"provider_id":               kit.Fixed(issuers.Reference("provider_id").Required()).As("provider"),
+		"common_name":               product.Word("The first name that it is for.").Required().Once(),
+		"subject_alternative_names": product.List("Further names.", kit.AnyText.Same(strings.EqualFold)).Once(),
+		"key_algorithm":             product.Word("`rsa2048`, `rsa3072` or `rsa4096`.").Required().Once(),
+		"last_issued_certificate_id": product.Shown("The current certificate.", "metadata.lastIssuedCertificate").
+			With(tfkit.Attr.Owns),
 	},
+	Export: followZones,
+}
+
+// followZones puts a certificate after each zone that one of its names may lie in.
+func followZones(_ context.Context, _ product.Place, draft *tfkit.Draft) error {
+	for _, name := range append(draft.Strings("subject_alternative_names"), draft.String("common_name")) {
+		for ; name != ""; _, name, _ = strings.Cut(name, ".") {
+			draft.Follow(name, "ionoscloud_dns_zone")
+		}
+	}
+	return nil
 }

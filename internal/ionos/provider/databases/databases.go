@@ -12,10 +12,9 @@ import (
 
 // Resources declares them all.
 func Resources() []kit.Resource {
-	return product.Resources(
-		postgresClusters, postgresUsers, postgresDatabases, postgresV2Clusters,
-		mongoClusters, mongoUsers, mariaClusters, replicaSets, inMemoryClusters,
-	)
+	return append(postgresResources(), product.Resources(
+		postgresUsers, postgresDatabases, mongoClusters, mongoUsers, mariaClusters, replicaSets, inMemoryClusters,
+	)...)
 }
 
 // Sources declares their data sources.

@@ -28,9 +28,10 @@ var replicaSets = &product.Kind{
 		})),
 		"connections": connections.Once(),
 		"credentials": product.One("Its user.", kit.Fields{
-			"username":            product.Needed("The name."),
-			"plain_text_password": kit.Text("The password.").Sensitive().Unreadable().OrNull().As("password"),
-			"hashed_password":     kit.Block("Or its hash.", hashFields).Once().Unreadable().As("password"),
+			"username": product.Needed("The name."),
+			"plain_text_password": kit.Text("The password.").Sensitive().Unreadable().OrNull().As("password").
+				With(tfkit.Attr.Asked),
+			"hashed_password": kit.Block("Or its hash.", hashFields).Once().Unreadable().As("password"),
 		}).Once().With(tfkit.Attr.Unreadable),
 		"initial_snapshot_id": kit.Text("The snapshot to start from.").OrNull().Once().Unreadable(),
 		"dns_name":            dnsNameOfV2,
@@ -46,7 +47,7 @@ var (
 		"allkeys-random", "volatile-lru", "volatile-lfu", "volatile-random", "volatile-ttl").Required()
 
 	hashFields = kit.Fields{
-		"algorithm": product.Needed("`SHA-256`."),
+		"algorithm": product.Needed("`SHA-256`.").Usually("SHA-256"),
 		"hash":      product.Needed("The hash, as 64 hex digits in lower case.").With(tfkit.Attr.Secret),
 	}
 )

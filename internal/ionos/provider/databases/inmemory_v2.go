@@ -30,9 +30,11 @@ var inMemoryClusters = &product.Kind{
 		}),
 		"restore_from_snapshot": fromSnapshot.field(kit.Text("The snapshot's id. Another replaces the cluster.")),
 	}),
-	Holds: allItsData,
-	Rules: planInMemoryCluster,
-	Amend: func(change *tfkit.Change, p cloud.Props) error { fromSnapshot.amend(change, p); return nil },
+	Holds:  allItsData,
+	Twin:   replicaSets,
+	Export: exportInMemoryCluster,
+	Rules:  planInMemoryCluster,
+	Amend:  func(change *tfkit.Change, p cloud.Props) error { fromSnapshot.amend(change, p); return nil },
 }
 
 var fromSnapshot = restoring{"restore_from_snapshot", "restoreFromSnapshot", "source_snapshot_id"}

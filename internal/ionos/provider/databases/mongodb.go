@@ -52,6 +52,7 @@ var mongoClusters = &product.Kind{
 	Rules:   planMongoCluster,
 	Amend:   dropEmptyProperties,
 	Respell: keepBackupBlock,
+	Export:  exportMongoCluster,
 }
 
 var notInAPI = tfkit.Int("Has no effect: the API has no such setting.").Unreadable()

@@ -90,6 +90,7 @@ var postgresDatabases = &product.Kind{
 		"owner":    product.Needed("The name of the user who owns it.").Once(),
 	},
 	Holds:   allItsData,
+	Export:  exportPostgresDatabase,
 	BuiltIn: func(database cloud.Props) bool { return database["owner"] == "postgres" },
 }
 

@@ -27,12 +27,14 @@ var postgresV2Clusters = &product.Kind{
 			"database": product.Needed("The database's name."),
 			"password": kit.Aside(tfkit.String("The password. It is kept in neither plan nor state.").
 				WriteOnly().Required().Sensitive()),
-			"password_version": kit.Aside(tfkit.String("Change it to send a new password.").Required().Resent()),
+			"password_version": kit.Aside(tfkit.String("Change it to send a new password.").Required().Resent()).
+				Usually("1"),
 		}),
 		"restore_from_backup": fromBackup.field(product.Needed("The backup's id. Another replaces the cluster.")),
 	}),
 	Holds: allItsData,
 	Rules: planPostgresV2Cluster,
+	Twin:  postgresClusters,
 	Amend: amendPostgresV2Cluster,
 }
 
@@ -44,7 +46,9 @@ func planPostgresV2Cluster(change *tfkit.Change) {
 }
 
 func amendPostgresV2Cluster(change *tfkit.Change, p cloud.Props) error {
-	p.Put("credentials.password", change.Config.Object("credentials").String("password"))
+	if user := change.Config.Object("credentials"); user != nil { // An imported cluster's may be in ignore_changes.
+		p.Put("credentials.password", user.String("password"))
+	}
 	fromBackup.amend(change, p)
 	return nil
 }

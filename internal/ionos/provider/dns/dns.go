@@ -2,6 +2,8 @@
 package dns
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -43,7 +45,7 @@ var zones = &product.Kind{
 	Fields: kit.Fields{
 		"name":        product.Needed("The domain.").Same(sameName).Once().As("zoneName"),
 		"description": kit.Text("What it is for."),
-		"enabled":     product.Switch("Whether it is served."),
+		"enabled":     product.Switch("Whether it is served.").Usually(true),
 		"nameservers": kit.Output(tfkit.List("The servers to delegate it to.", kit.AnyText).Unordered()).
 			As("metadata.nameservers"),
 	},
@@ -62,13 +64,14 @@ var records = &product.Kind{
 		"name":     product.Needed("The name within the zone, or the empty string for its top.").Same(sameLabel).Once(),
 		"type":     product.Word("The type, such as `A` or `MX`.").Required(),
 		"content":  product.Needed("The value.").Same(tfkit.SameIP),
-		"ttl":      kit.Prop(tfkit.Int("For how many seconds it may be cached.").OptionalComputed()),
+		"ttl":      kit.Prop(tfkit.Int("For how many seconds it may be cached.").OptionalComputed()).Usually(3600),
 		"priority": kit.Prop(tfkit.Int("The priority of an MX, SRV or URI record.").Optional()),
-		"enabled":  product.Switch("Whether it is served."),
+		"enabled":  product.Switch("Whether it is served.").Usually(true),
 		"fqdn":     product.Shown("The whole name.", "metadata.fqdn"),
 	},
 	Amend:   amendRecord,
 	Respell: respellRecord,
+	Export:  exportRecord,
 	BuiltIn: func(record cloud.Props) bool {
 		return record["type"] == "SOA" || record["type"] == "NS" && sameLabel(record.String("name"), "")
 	},
@@ -107,6 +110,11 @@ func respellRecord(read, known tfkit.Object) tfkit.Object {
 		kept["content"] = own
 	}
 	return kept
+}
+
+func exportRecord(_ context.Context, _ product.Place, draft *tfkit.Draft) error {
+	draft.Name = cmp.Or(draft.String("fqdn"), draft.Name) + " " + draft.String("type")
+	return nil
 }
 
 var reverseRecords = &product.Kind{

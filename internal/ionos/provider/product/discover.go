@@ -3,10 +3,13 @@ package product
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/ionos/cloud"
@@ -87,27 +90,34 @@ func (k *Kind) places(ctx context.Context, account *access.Account) ([]tfkit.Obj
 	}), nil
 }
 
-func (k *Kind) list(ctx context.Context, account *access.Account) (all []tfkit.Object, err error) {
-	places, err := k.places(ctx, account)
-	if err != nil {
-		return nil, err
+// list asks all places at once, since most are hosts of their own. A place that refuses the credentials
+// hides no other's objects.
+func (k *Kind) list(ctx context.Context, account *access.Account) ([]tfkit.Object, error) {
+	places, refusal := k.places(ctx, account)
+	if refusal != nil && !errors.Is(refusal, converge.ErrNoAccess) {
+		return nil, refusal
 	}
-	for _, place := range places {
-		members, _, err := k.members(ctx, account, place)
-		if k.Parent != nil { // A parent that went since it was listed has no members.
-			err = converge.UnlessGone(err)
-		}
-		if err != nil {
-			return nil, err
-		}
-		for _, live := range members {
-			if k.BuiltIn == nil || !k.BuiltIn(live.Properties) {
-				all = append(all, place.With(k.Describe(live, nil)))
+	found, refusals := make([][]tfkit.Object, len(places)), make([]error, len(places))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelLists)
+	for i, place := range places {
+		group.Go(func() error {
+			members, err := k.Own(ctx, account, place)
+			found[i] = lists.Each(members, func(live cloud.Entity) tfkit.Object { return place.With(k.Describe(live, nil)) })
+			switch {
+			case errors.Is(err, converge.ErrNoAccess):
+				refusals[i] = err
+			case k.Parent == nil || !converge.Gone(err): // A parent that went since it was listed has no members.
+				return err
 			}
-		}
+			return nil
+		})
 	}
-	return all, nil
+	err := group.Wait()
+	return slices.Concat(found...), cmp.Or(err, refusal, cmp.Or(refusals...))
 }
+
+const parallelLists = 10
 
 func (k *Kind) members(
 	ctx context.Context, account *access.Account, place tfkit.Object,

@@ -49,6 +49,10 @@ type Kind struct {
 	BuiltIn func(cloud.Props) bool
 	// After follows a create or an update.
 	After func(*managed.Client, context.Context, managed.Ref) error
+	// Export amends how settle export writes an object.
+	Export func(context.Context, Place, *tfkit.Draft) error
+	// Twin is the kind by which an older API shows the same objects.
+	Twin *Kind
 }
 
 // Resources declares the resources of several kinds.
@@ -56,7 +60,7 @@ func Resources(kinds ...*Kind) []kit.Resource { return lists.Each(kinds, (*Kind)
 
 // Resource declares the kind's resource.
 func (k *Kind) Resource() kit.Resource {
-	return kit.Resource{
+	r := kit.Resource{
 		Name:       k.Name,
 		Doc:        k.Doc,
 		Schema:     k.Fields.Schema().With(k.parentSchema()).With(tfkit.Schema{"id": kit.IDAttr}),
@@ -72,7 +76,12 @@ func (k *Kind) Resource() kit.Resource {
 		Adopt:      k.Respell,
 		List:       k.list,
 		Orphans:    k.orphans,
+		Export:     k.export,
 	}
+	if k.Twin != nil {
+		r.Twin = k.Twin.Type()
+	}
+	return r
 }
 
 func (k *Kind) parentSchema() tfkit.Schema {
@@ -84,8 +93,11 @@ func (k *Kind) parentSchema() tfkit.Schema {
 
 // Reference is an attribute of the given name that holds the id of an object of the kind.
 func (k *Kind) Reference(name string) tfkit.Attr {
-	return tfkit.String("The id of the " + k.API.Noun + ".").Check(kit.IsID(name)).RefersTo("ionoscloud_" + k.Name)
+	return tfkit.String("The id of the " + k.API.Noun + ".").Check(kit.IsID(name)).RefersTo(k.Type())
 }
+
+// Type is the resource's whole name.
+func (k *Kind) Type() string { return "ionoscloud_" + k.Name }
 
 func (k *Kind) key() string { return cmp.Or(k.Key, "name") }
 

@@ -3,11 +3,14 @@ package export_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/settle/settle/internal/export"
+	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/testbed"
 )
 
@@ -96,5 +99,58 @@ func TestANodePoolsServersAreLeftOut(t *testing.T) {
 		wantAddresses(t, result,
 			"ionoscloud_datacenter.ann", "ionoscloud_k8s_cluster.it", "ionoscloud_k8s_node_pool.it", "ionoscloud_lan.lan")
 		wantText(t, result.Summary(""), "1 ionoscloud_server: managed by an ionoscloud_k8s_node_pool")
+	})
+}
+
+// managedSamples are some of the managed services' samples, with what they refer to.
+func managedSamples(t *testing.T, addresses ...string) string {
+	return testbed.Load(t, "ionoscloud", "../ionos/provider/testdata/samples").Only(t, addresses...)
+}
+
+func TestAnAutoscalingGroupsServersAreLeftOut(t *testing.T) {
+	config := regexp.MustCompile(`min_replica_count += 0`).
+		ReplaceAllString(managedSamples(t, "ionoscloud_autoscaling_group.it"), "min_replica_count = 2")
+	onProject(t, "ionoscloud", config, func(b *testbed.Bed) {
+		result := b.Export(export.Options{})
+		wantAddresses(t, result, "ionoscloud_autoscaling_group.helpers", "ionoscloud_datacenter.services")
+		wantText(t, result.Summary(""), "2 ionoscloud_server: managed by an ionoscloud_autoscaling_group")
+		b.CheckExport()
+	})
+}
+
+func TestAClusterOfBothAPIsIsWrittenOnce(t *testing.T) {
+	config := managedSamples(t, "ionoscloud_pg_user.it", "ionoscloud_pg_cluster_v2.it")
+	config = regexp.MustCompile(`logs_enabled += false`).ReplaceAllString(config, "logs_enabled = true") + `
+	resource "ionoscloud_pg_user" "till" {
+	  cluster_id = ionoscloud_pg_cluster_v2.it.id
+	  username   = "till"
+	  password   = "Sample-secret-9"
+	}`
+	onProject(t, "ionoscloud", config, func(b *testbed.Bed) {
+		result := b.Export(export.Options{})
+		wantAddresses(t, result, "ionoscloud_datacenter.services", "ionoscloud_lan.services", "ionoscloud_pg_cluster.books",
+			"ionoscloud_pg_cluster_v2.tills", "ionoscloud_pg_user.books_reader", "ionoscloud_pg_user.tills_till")
+		resources := testbed.ResourcesOf(result)
+		wantText(t, resources, "cluster_id = ionoscloud_pg_cluster_v2.tills.id", `username = "clerk"`,
+			"password = var.pg_user_books_reader_password")
+		wantText(t, string(result.Files["versions.tf"]), `">= 1.11"`)
+
+		// The secrets are not known, and a later change must not send wrong ones.
+		owner := b.OtherUser()
+		for _, resource := range result.Resources {
+			owner.Import(resource.Address, resource.ImportID).Succeeds()
+		}
+		for _, instance := range b.Instances() {
+			if !slices.ContainsFunc(result.Resources, func(r export.Resource) bool { return r.Address == instance.Address }) {
+				owner.Forget(instance.Address)
+			}
+		}
+		before := b.Fork(kernel.Options{})
+		owner.Converge(regexp.MustCompile(`(name += )"tills"`).ReplaceAllString(
+			testbed.WithValues(resources, testbed.VariableValues(result, nil), nil), `$1"shop"`))
+		if changed := strings.Join(owner.Differences(before), "\n"); !strings.Contains(changed, "shop") ||
+			strings.Contains(changed, "password") {
+			t.Errorf("a new name changed:\n%s", changed)
+		}
 	})
 }

@@ -43,6 +43,30 @@ func TestAProductWithNoAccessIsNamedAndStopsNothing(t *testing.T) {
 	})
 }
 
+func TestALocationWithNoAccessHidesNoOther(t *testing.T) {
+	onProject(t, "ionoscloud", managedSamples(t, "ionoscloud_nfs_share.it"), func(b *testbed.Bed) {
+		for _, status := range []int{http.StatusUnauthorized, http.StatusForbidden} {
+			result, err := exportAnswering(b, `nfs\.us-las|/dns\.`, status, refusal)
+			if err != nil {
+				t.Fatal(err)
+			}
+			wantAddresses(t, result, "ionoscloud_datacenter.services", "ionoscloud_lan.services",
+				"ionoscloud_nfs_cluster.archive", "ionoscloud_nfs_share.scans")
+			wantText(t, result.Summary(""), "ionoscloud_nfs_cluster, ionoscloud_nfs_share", "nfs.us-las", "ionoscloud_dns_zone")
+		}
+	})
+}
+
+func TestAPasswordReachesOnlySomeProducts(t *testing.T) {
+	onProject(t, "ionoscloud", "", func(b *testbed.Bed) {
+		b.Env = map[string]string{
+			"IONOS_TOKEN": "", "IONOS_USERNAME": testbed.Token, "IONOS_PASSWORD": testbed.Token,
+			"IONOS_S3_ACCESS_KEY": "", "IONOS_S3_SECRET_KEY": "", "HOME": t.TempDir(),
+		}
+		wantText(t, b.Export(export.Options{}).Summary(""), "ionoscloud_dns_zone", "takes no username and password")
+	})
+}
+
 func TestAnyOtherFailureEndsTheExport(t *testing.T) {
 	onProject(t, "ionoscloud", classroom("ann"), func(b *testbed.Bed) {
 		for _, failure := range []struct {

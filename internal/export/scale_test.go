@@ -13,6 +13,7 @@ import (
 	"github.com/settle/settle/internal/converge"
 	"github.com/settle/settle/internal/export"
 	"github.com/settle/settle/internal/sim"
+	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/testbed"
 	"github.com/settle/settle/internal/tfkit"
 )

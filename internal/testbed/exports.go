@@ -140,18 +140,27 @@ var unexportable = []string{
 	`^server "\S+" (bootCdrom|bootVolume|cdroms) is`, `^volume "\S+" bootOrder is`,
 	`^datacenter "\S+" defaultSecurityGroupId is ""`,
 	// The cloud chose these the first time, and the simulator shows only what a client chose.
-	` (cpuFamily|maintenanceWindow|ipv6CidrBlock) is ".+", but "" in`,
+	` (cpuFamily|maintenanceWindow|ipv6CidrBlock|backupLocation) is ".+", but "" in`,
 	`^snapshot "\S+" description is "Created from`,
+	// No state has a write-only password. And where a cluster of the second API is written with the first, the simulator
+	// does not show the defaults, and shows the first database, which is then a resource.
+	`^pg_cluster "tills" (credentials is .*"clerk.*, but .*"clerk|(logs|metrics)Enabled is "", but "false"|` +
+		`retentionDays is "", but "7")`, `^pg_database "tills" is in the cloud`,
 	// The cloud chose the gateway's address both times, from a range that goes by the LAN's number.
 	`^nat_gateway .* lans is .*10\.7\.\d+\.1/24.*, but .*10\.7\.\d+\.1/24`,
 }
 
-// anyOfBlock makes the addresses of an IP block alike, since their order is the cloud's.
-func anyOfBlock(projects []kernel.Project) []kernel.Project {
-	position := regexp.MustCompile(`(ipblock:[^\[]*)\[\d+\]`)
+// byMeaning drops what the cloud picks: a place in an IP block, and a connector's host. It also sorts lists
+// of plain values, as an export does those with no order. The import's plan has shown that it kept the others'.
+func byMeaning(projects []kernel.Project) []kernel.Project {
+	picked := regexp.MustCompile(`(ipblock:[^\[]*)\[\d+\]|("host":"bi\.)\w+`)
+	plainList := regexp.MustCompile(`\[[^\[\]{}]*\]`)
+	sorted := func(list string) string {
+		return "[" + strings.Join(slices.Sorted(strings.SplitSeq(list[1:len(list)-1], ",")), ",") + "]"
+	}
 	for _, object := range kernel.Objects(projects) {
 		for name, value := range object.Settings {
-			object.Settings[name] = position.ReplaceAllString(value, "$1")
+			object.Settings[name] = plainList.ReplaceAllStringFunc(picked.ReplaceAllString(value, "$1$2"), sorted)
 		}
 	}
 	return projects
@@ -160,11 +169,11 @@ func anyOfBlock(projects []kernel.Project) []kernel.Project {
 // CheckRebuilt requires that two clouds are the same, but for what no export can bring about.
 func CheckRebuilt(t testing.TB, rebuilt, original []kernel.Project) {
 	t.Helper()
-	for _, difference := range check.Differences(anyOfBlock(rebuilt), anyOfBlock(original)) {
+	for _, difference := range check.Differences(byMeaning(rebuilt), byMeaning(original)) {
 		if !slices.ContainsFunc(unexportable, func(pattern string) bool {
 			return regexp.MustCompile(pattern).MatchString(difference)
 		}) {
-			t.Errorf("built from the export, %s", difference)
+			t.Errorf("built from the export, %s", strings.Replace(difference, "a run without faults", "the original", 1))
 		}
 	}
 }

@@ -162,9 +162,10 @@ func (s *Samples) support(t testing.TB, versions ...string) string {
 	return s.join(slices.Sorted(maps.Keys(needed)))
 }
 
-// Only returns the declaration of one resource, after those that it needs.
-func (s *Samples) Only(t testing.TB, address string) string {
-	return s.support(t, s.blocks[address]) + s.blocks[address]
+// Only returns some declarations, and those that they need.
+func (s *Samples) Only(t testing.TB, addresses ...string) string {
+	declared := parse(t, s.join(addresses)+s.support(t, s.join(addresses)))
+	return s.join(slices.Sorted(maps.Keys(declared)))
 }
 
 func (s *Samples) join(addresses []string) string {

@@ -20,7 +20,7 @@ import (
 
 // fleet makes the project of testdata/workloads/fleet by hand, which is quicker than an apply.
 func fleet(t testing.TB, size int) *kernel.Sim {
-	cloud, err := sim.New(kernel.Options{Seed: 1, Speed: kernel.Instant, RateLimit: kernel.NoRateLimit})
+	cloud, err := sim.New(kernel.Options{Seed: 1, Speed: kernel.Instant, RateLimit: kernel.RateLimitOff})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -154,3 +154,12 @@ func TestAClusterOfBothAPIsIsWrittenOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestABucketsContentsAreNotEvenListed(t *testing.T) {
+	onProject(t, "ionoscloud", managedSamples(t, "ionoscloud_s3_object.original"), func(b *testbed.Bed) {
+		b.Env = map[string]string{"IONOS_TOKEN": "", "HOME": t.TempDir()} // The keys alone will do.
+		result := b.Export(export.Options{})
+		wantAddresses(t, result, "ionoscloud_s3_bucket.plain")
+		wantText(t, result.Summary(""), "all ionoscloud_s3_object: contents are data", "no credentials: set")
+	})
+}

@@ -39,7 +39,7 @@ func TestAProductWithNoAccessIsNamedAndStopsNothing(t *testing.T) {
 		if err != nil || len(result.Resources) != 4 {
 			t.Fatalf("%+v, %v", result, err)
 		}
-		wantText(t, result.Summary(""), "for want of access", "ionoscloud_s3_key, ionoscloud_user", "Not for you")
+		wantText(t, result.Summary(""), "for want of access", "ionoscloud_group", "Not for you")
 	})
 }
 
@@ -63,7 +63,8 @@ func TestAPasswordReachesOnlySomeProducts(t *testing.T) {
 			"IONOS_TOKEN": "", "IONOS_USERNAME": testbed.Token, "IONOS_PASSWORD": testbed.Token,
 			"IONOS_S3_ACCESS_KEY": "", "IONOS_S3_SECRET_KEY": "", "HOME": t.TempDir(),
 		}
-		wantText(t, b.Export(export.Options{}).Summary(""), "ionoscloud_dns_zone", "takes no username and password")
+		wantText(t, b.Export(export.Options{}).Summary(""), "ionoscloud_dns_zone", "takes no username and password",
+			"ionoscloud_s3_bucket", "no credentials for object storage")
 	})
 }
 

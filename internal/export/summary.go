@@ -53,6 +53,10 @@ func (r *Result) refusals() (lines []string) {
 		types[r.NoAccess[typeName]] = append(types[r.NoAccess[typeName]], typeName)
 	}
 	for reason, names := range types {
+		const mostNames = 4
+		if len(names) > mostNames+1 {
+			names = append(names[:mostNames], fmt.Sprintf("and %d more types", len(names)-mostNames))
+		}
 		lines = append(lines, "  "+strings.Join(names, ", ")+"\n    "+reason)
 	}
 	return slices.Sorted(slices.Values(lines))

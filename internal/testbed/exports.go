@@ -139,6 +139,8 @@ var unexportable = []string{
 	// Their resources have no import.
 	`^server "\S+" (bootCdrom|bootVolume|cdroms) is`, `^volume "\S+" bootOrder is`,
 	`^datacenter "\S+" defaultSecurityGroupId is ""`,
+	// A bucket's contents are left out.
+	`^s3_object .* is missing from the cloud`,
 	// The cloud chose these the first time, and the simulator shows only what a client chose.
 	` (cpuFamily|maintenanceWindow|ipv6CidrBlock|backupLocation) is ".+", but "" in`,
 	`^snapshot "\S+" description is "Created from`,

@@ -31,7 +31,7 @@ func TestBucketsNeedOnlyTheirOwnKeys(t *testing.T) {
 
 		b.Env = map[string]string{"IONOS_TOKEN": ""}
 		b.Converge(config)
-		b.Apply(config + datacenter).Fails("no credentials: set the provider's token").Sends(0, testbed.Writes)
+		b.Apply(config+datacenter).Fails("no credentials: set the provider's token").Sends(0, testbed.Writes)
 
 		withConfigFile(b, "currentProfile: mine\nprofiles:\n  - {name: mine, credentials: "+
 			"{s3AccessKey: "+testbed.Token+", s3SecretKey: "+testbed.Token+"}}")

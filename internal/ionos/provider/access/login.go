@@ -16,7 +16,9 @@ type missing string
 
 func (m missing) Error() string { return string(m) }
 
-func (missing) Is(target error) bool { return target == converge.ErrNoAccess }
+func (missing) Is(target error) bool {
+	return target == converge.ErrNoAccess || target == tfkit.ErrNoCredentials
+}
 
 const (
 	errNoLogin = missing("no credentials: set the provider's token or IONOS_TOKEN, a username with its password, " +

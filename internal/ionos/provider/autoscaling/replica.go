@@ -31,7 +31,7 @@ var nicFields = kit.Fields{
 		"name":      product.Needed("The name."),
 		"action":    product.Word("`ACCEPTED`, `REJECTED` or `ALL`.").Required(),
 		"direction": product.Word("`INGRESS`, `EGRESS` or `BIDIRECTIONAL`.").Required(),
-		"bucket":    product.Needed("The bucket that takes it."),
+		"bucket":    product.Needed("The bucket that takes it.").RefersTo(kit.BucketTypes...),
 	}).As("flowLogs"),
 	"target_group": kit.Block("The load balancer's target group that it joins.", kit.Fields{
 		"target_group_id": product.Needed("The group.").RefersTo("ionoscloud_target_group"),

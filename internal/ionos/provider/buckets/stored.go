@@ -27,6 +27,7 @@ func storedResource() kit.Resource {
 		Import:   importObject,
 		ImportID: id,
 		Orphans:  orphanAt(id, "bucket", "key"),
+		Content:  true,
 	}
 }
 

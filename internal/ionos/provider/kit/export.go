@@ -10,6 +10,9 @@ import (
 	"github.com/settle/settle/internal/tfkit"
 )
 
+// BucketTypes are the resources that stand for a bucket.
+var BucketTypes = []string{"ionoscloud_s3_bucket", "ionoscloud_user_object_storage_bucket"}
+
 // UnlessPicked returns addresses in a LAN, or nil if the cloud picked them all: such an address cannot be asked for
 // again. The object holds the LAN's data center.
 func UnlessPicked(

@@ -83,6 +83,9 @@ func planCluster(_ context.Context, _ *cloud.Client, change *tfkit.Change) error
 }
 
 func exportCluster(_ context.Context, _ *access.Account, draft *tfkit.Draft) error {
+	for _, bucket := range draft.Objects("s3_buckets") {
+		draft.Follow(bucket.String("name"), kit.BucketTypes...)
+	}
 	if draft.Bool("public") {
 		draft.Omit("location")
 	}

@@ -13,7 +13,7 @@ var (
 	FlowLogFields = kit.Fields{
 		"id":        kit.Aside(tfkit.String("The flow log's id.")),
 		"name":      kit.NameField,
-		"bucket":    kit.Text("The existing bucket to write to.").Required(),
+		"bucket":    kit.Text("The existing bucket to write to.").Required().RefersTo(kit.BucketTypes...),
 		"action":    kit.Choice("Which traffic to log.", "ACCEPTED", "REJECTED", "ALL").Required(),
 		"direction": kit.Choice("In which direction.", "INGRESS", "EGRESS", "BIDIRECTIONAL").Required(),
 	}

@@ -32,7 +32,7 @@ func TestOneDatacenter(t *testing.T) {
 		b.Call("POST", "/cloudapi/v6/datacenters", `{"properties": {"name": "bob", "location": "de/txl"}}`)
 		time.Sleep(time.Minute)
 		for _, name := range []string{"bob", "eve"} {
-			_, err := export.Run(t.Context(), export.Options{
+			_, err := export.Run(b.T.Context(), export.Options{
 				Environment: b.Environment(), Cloud: "ionoscloud",
 				Within: &export.Container{Type: "ionoscloud_datacenter", NameOrID: name},
 			})
@@ -149,7 +149,7 @@ func TestAClusterOfBothAPIsIsWrittenOnce(t *testing.T) {
 		owner.Converge(regexp.MustCompile(`(name += )"tills"`).ReplaceAllString(
 			testbed.WithValues(resources, testbed.VariableValues(result, nil), nil), `$1"shop"`))
 		if changed := strings.Join(owner.Differences(before), "\n"); !strings.Contains(changed, "shop") ||
-			strings.Contains(changed, "password") {
+			strings.Contains(changed, `credentials is "{`) {
 			t.Errorf("a new name changed:\n%s", changed)
 		}
 	})

@@ -89,12 +89,12 @@ func TestAnyOtherFailureEndsTheExport(t *testing.T) {
 func TestOnlyCloudsWithCredentialsAreRead(t *testing.T) {
 	onProject(t, "hcloud", hetznerProject, func(b *testbed.Bed) {
 		b.Env = map[string]string{"IONOS_TOKEN": "", "IONOS_S3_ACCESS_KEY": "", "IONOS_S3_SECRET_KEY": "", "HOME": t.TempDir()}
-		result, err := export.Run(t.Context(), export.Options{Environment: b.Environment()})
+		result, err := export.Run(b.T.Context(), export.Options{Environment: b.Environment()})
 		if err != nil || strings.Contains(string(result.Files["versions.tf"]), "ionos") {
 			t.Fatalf("%+v, %v", result, err)
 		}
 		b.Env["HCLOUD_TOKEN"] = ""
-		_, err = export.Run(t.Context(), export.Options{Environment: b.Environment()})
+		_, err = export.Run(b.T.Context(), export.Options{Environment: b.Environment()})
 		wantText(t, fmt.Sprint(err), "HCLOUD_TOKEN", "IONOS_TOKEN")
 	})
 }

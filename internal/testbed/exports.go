@@ -121,12 +121,18 @@ func CheckExportedText(t testing.TB, result *export.Result, cloud []kernel.Proje
 	for _, object := range kernel.Objects(cloud) {
 		// The API's own name for a kept address holds the id, and is required.
 		rest := strings.ReplaceAll(config, hcltext.Quote(object.Name), "")
-		if len(object.ID) >= leastLength && regexp.MustCompile(`\b`+regexp.QuoteMeta(object.ID)+`\b`).MatchString(rest) {
+		if len(object.ID) >= leastLength && object.ID != object.Name &&
+			regexp.MustCompile(`\b`+regexp.QuoteMeta(object.ID)+`\b`).MatchString(rest) {
 			t.Errorf("the id %s of the %s %q stands outside an import block", object.ID, object.Kind, object.Name)
 		}
 	}
 	if lan := regexp.MustCompile(`(?m)^ *(\w+_)?lan(_id)? += "?\d.*`).FindString(config); lan != "" {
 		t.Errorf("a LAN's id stands outside an import block: %s", lan)
+	}
+	for _, match := range regexp.MustCompile(`(?m)^ *bucket += "(.*)"`).FindAllStringSubmatch(config, -1) {
+		if slices.ContainsFunc(kernel.Objects(cloud), func(o kernel.Object) bool { return o.ID == match[1] }) {
+			t.Errorf("a bucket is named with no reference: %s", match[0])
+		}
 	}
 }
 
@@ -139,8 +145,8 @@ var unexportable = []string{
 	// Their resources have no import.
 	`^server "\S+" (bootCdrom|bootVolume|cdroms) is`, `^volume "\S+" bootOrder is`,
 	`^datacenter "\S+" defaultSecurityGroupId is ""`,
-	// A bucket's contents are left out.
-	`^s3_object .* is missing from the cloud`,
+	// A bucket's contents are left out, and with no older versions, suspended versioning is the same as none.
+	`^s3_object .* is missing from the cloud`, `^s3_bucket \S+ versioning is "", but "Status=Suspended`,
 	// The cloud chose these the first time, and the simulator shows only what a client chose.
 	` (cpuFamily|maintenanceWindow|ipv6CidrBlock|backupLocation) is ".+", but "" in`,
 	`^snapshot "\S+" description is "Created from`,

@@ -17,7 +17,20 @@ func versioningResource() kit.Resource {
 	r.Delete = deleting(func(ctx context.Context, c *storage.Client, state *tfkit.State) error {
 		return c.SuspendVersioning(ctx, state.String("bucket"))
 	})
+	r.Export = exportVersioning
 	return r
+}
+
+// exportVersioning drops what object lock has turned on.
+func exportVersioning(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
+	c, err := account.Storage()
+	if err != nil {
+		return err
+	}
+	bucket, err := c.Bucket(ctx, draft.String("bucket"), storage.ContractRegions[0])
+	plain := draft.Object.Object("versioning_configuration").String("mfa_delete") != "Enabled"
+	draft.Repeated = err == nil && plain && bucket.LocksObjects
+	return err
 }
 
 var versioning = setting[types.VersioningConfiguration]{

@@ -149,7 +149,7 @@ func TestAClusterOfBothAPIsIsWrittenOnce(t *testing.T) {
 		owner.Converge(regexp.MustCompile(`(name += )"tills"`).ReplaceAllString(
 			testbed.WithValues(resources, testbed.VariableValues(result, nil), nil), `$1"shop"`))
 		if changed := strings.Join(owner.Differences(before), "\n"); !strings.Contains(changed, "shop") ||
-			strings.Contains(changed, `credentials is "{`) {
+			strings.Contains(changed, "credentials") {
 			t.Errorf("a new name changed:\n%s", changed)
 		}
 	})

@@ -28,17 +28,18 @@ func exportInMemoryCluster(_ context.Context, _ product.Place, draft *tfkit.Draf
 }
 
 // postgresResources declares both forms of a cluster. A new one makes its first user, and in the second API a database
-// too. No read tells which those were, so an export takes the first that are listed.
+// too. Where no read tells which those were, an export takes the first that are listed.
 func postgresResources() []kit.Resource {
 	first, second := *postgresClusters, *postgresV2Clusters
 	first.Export = func(ctx context.Context, here product.Place, draft *tfkit.Draft) error {
-		user, err := claimFirst(ctx, here, draft, postgresUsers, "username")
+		user, err := claimFirst(ctx, here, draft, postgresUsers, "username", "")
 		draft.Write("credentials", []tfkit.Object{{"username": user}})
 		return err
 	}
 	second.Export = func(ctx context.Context, here product.Place, draft *tfkit.Draft) error {
-		user, userErr := claimFirst(ctx, here, draft, postgresUsers, "username")
-		database, err := claimFirst(ctx, here, draft, postgresDatabases, "name")
+		shown := draft.Object.Object("credentials")
+		user, userErr := claimFirst(ctx, here, draft, postgresUsers, "username", shown.String("username"))
+		database, err := claimFirst(ctx, here, draft, postgresDatabases, "name", shown.String("database"))
 		draft.Write("credentials", tfkit.Object{"username": user, "database": database})
 		draft.Preferred = needsV2(draft.Object, "backup")
 		return cmp.Or(userErr, err)
@@ -46,19 +47,21 @@ func postgresResources() []kit.Resource {
 	return product.Resources(&first, &second)
 }
 
-// claimFirst leaves the first member of a kind to its cluster, and returns its name. With none, that is a variable.
+// claimFirst leaves a member of a kind to its cluster, and returns its name: the one that is shown, or else the first.
 func claimFirst(
-	ctx context.Context, here product.Place, cluster *tfkit.Draft, kind *product.Kind, key string,
+	ctx context.Context, here product.Place, cluster *tfkit.Draft, kind *product.Kind, key, shown string,
 ) (string, error) {
 	members, err := kind.Own(ctx, here.Account, tfkit.Object{kind.ParentID: cluster.String("id")})
-	if len(members) > 0 {
-		cluster.Controls = append(cluster.Controls, tfkit.Named{ID: members[0].ID, Types: []string{kind.Type()}})
-		return members[0].Properties.String(key), nil
+	for _, member := range members {
+		if name := member.Properties.String(key); name == shown || shown == "" {
+			cluster.Controls = append(cluster.Controls, tfkit.Named{ID: member.ID, Types: []string{kind.Type()}})
+			return name, nil
+		}
 	}
 	if errors.Is(err, converge.ErrNoAccess) { // Only the first API lists them.
-		return "", nil
+		return shown, nil
 	}
-	return "", converge.UnlessGone(err)
+	return shown, converge.UnlessGone(err)
 }
 
 func exportPostgresDatabase(_ context.Context, _ product.Place, draft *tfkit.Draft) error {

@@ -46,8 +46,9 @@ func planPostgresV2Cluster(change *tfkit.Change) {
 }
 
 func amendPostgresV2Cluster(change *tfkit.Change, p cloud.Props) error {
-	if user := change.Config.Object("credentials"); user != nil { // An imported cluster's may be in ignore_changes.
-		p.Put("credentials.password", user.String("password"))
+	password := change.Config.Object("credentials").String("password")
+	if p.Put("credentials.password", password); password == "" && !change.Changed("credentials") {
+		delete(p, "credentials") // After an import, ignore_changes may hold the password back.
 	}
 	fromBackup.amend(change, p)
 	return nil

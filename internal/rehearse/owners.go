@@ -87,7 +87,7 @@ var madeWithServer = []string{"primary_ip", "volume", "image"}
 // owner is the resource that answers for an object: its manager, or that of what it is a
 // part of. It is "" for an unmanaged one.
 func (in *inventory) owner(ref kernel.Ref) string {
-	if address := in.manager(ref); address != "" {
+	if address := cmp.Or(in.manager(ref), in.scaler(ref)); address != "" {
 		return address
 	}
 	object := in.objects[ref]
@@ -109,6 +109,19 @@ func (in *inventory) owner(ref kernel.Ref) string {
 		return ""
 	}
 	return address
+}
+
+// scaler is the resource of the autoscaling group that made a server or its disk, or "".
+func (in *inventory) scaler(ref kernel.Ref) string {
+	for _, holder := range in.holders[ref] {
+		switch {
+		case holder.Kind == "autoscaling_group":
+			return in.manager(holder)
+		case holder.Kind == "server" && ref.Kind == "volume":
+			return in.scaler(holder)
+		}
+	}
+	return ""
 }
 
 // mentions reports whether any of an instance's values is an id or one of some addresses.

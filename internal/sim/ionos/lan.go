@@ -209,7 +209,7 @@ func releaseLAN(s scope, lan *entity) *refusal {
 	if s.Now.Before(lan.HeldUntil) {
 		return protected("managed service")
 	}
-	if nics := lists.Where(s.nicsIn(lan), s.holdsLAN); len(nics) > 0 && !s.Strict(lanDeleteUnplugs) { // [assumed]
+	if nics := s.nicsIn(lan); len(nics) > 0 && !s.Strict(lanDeleteUnplugs) { // [assumed]
 		return refused("The LAN %s still has %d NICs", lan.ID, len(nics))
 	}
 	return nil

@@ -72,23 +72,7 @@ func (a cloudAPI) AddServer(datacenterID string, body wire.Props) (string, error
 		a.discard(job.Created)
 		return "", errors.New(no.message)
 	}
-	a.MarkReplica(datacenterID, server.ID)
 	return server.ID, nil
-}
-
-// replica marks, among its properties, a server that an autoscaling group made.
-const replica = "replica"
-
-func (a cloudAPI) MarkReplica(datacenterID, id string) {
-	if server := a.Entities["/datacenters/"+datacenterID+"/servers/"+id]; server != nil {
-		server.Props[replica] = true
-	}
-}
-
-// holdsLAN is false for the NIC of a replica: a LAN is deleted right after the group that had replicas in it. [tests]
-func (s scope) holdsLAN(nic *entity) bool {
-	server := s.Entities[nic.Parent]
-	return server == nil || !server.Props.is(replica)
 }
 
 func (a cloudAPI) HasServer(datacenterID, id string) bool {

@@ -93,12 +93,7 @@ func autoscalingGroup() kind {
 			record("datacenter", title("id"), output("type"), output("href")).with(fixed), output("location"),
 			scalingPolicy(), replicaConfiguration(),
 		},
-		check: checkGroup, finish: scale,
-		loaded: func(l *loader, group *item) {
-			for _, replica := range l.below(group, replicaKind) {
-				l.Cloud.MarkReplica(group.Props.Str("datacenter.id"), replica.Props.Str("datacenterServer.id"))
-			}
-		},
+		check: checkGroup, finish: scale, removed: dropReplicas,
 		accept: func(c change) { // Every write starts an action. [tests]
 			c.next["location"] = c.Cloud.Location(c.next.Str("datacenter.id"))
 			c.Region = wire.Metro(c.next.Str("location"))

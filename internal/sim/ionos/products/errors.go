@@ -12,7 +12,7 @@ type refusal struct {
 }
 
 var (
-	errNotFound     = &refusal{http.StatusNotFound, "paas-404", "Resource not found"} // The words. [tests]
+	errNotFound     = &refusal{http.StatusNotFound, "paas-404", "The requested resource was not found"} // [tests]
 	errUnauthorized = &refusal{http.StatusUnauthorized, "paas-auth-1", "Unauthorized"}
 	errForbidden    = &refusal{http.StatusForbidden, "paas-auth-2", "Access Denied"}
 	errInternal     = &refusal{http.StatusInternalServerError, "paas-500", "Internal Server Error"}

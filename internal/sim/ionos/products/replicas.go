@@ -44,7 +44,7 @@ func (s Scope) replicasOf(group *item) []*item {
 	})
 }
 
-// fitReplicas adds or removes ordinary servers of the Cloud API. They stay when their group is deleted. [sdk]
+// fitReplicas adds or removes ordinary servers of the Cloud API. [sdk]
 func (s Scope) fitReplicas(group *item) error {
 	p, replicas := group.Props, s.replicasOf(group)
 	datacenter := p.Str("datacenter.id")
@@ -52,9 +52,7 @@ func (s Scope) fitReplicas(group *item) error {
 		slices.Reverse(replicas)
 	}
 	for _, replica := range replicas[min(len(replicas), int(p.Num("maxReplicaCount"))):] {
-		s.Cloud.RemoveServer(datacenter, replica.Props.Str("datacenterServer.id"),
-			p.Is("policy.scaleInAction.deleteVolumes"))
-		s.remove(replica)
+		s.dropReplica(group, replica)
 	}
 	for range int(p.Num("minReplicaCount")) - len(replicas) {
 		name := group.name() + "-replica"
@@ -65,6 +63,22 @@ func (s Scope) fitReplicas(group *item) error {
 		s.spawn(replicaKind, group, props{"name": name, "datacenterServer": object{"id": id, "type": "server"}})
 	}
 	return nil
+}
+
+func (s Scope) dropReplica(group, replica *item) {
+	s.Cloud.RemoveServer(group.Props.Str("datacenter.id"), replica.Props.Str("datacenterServer.id"),
+		group.Props.Is("policy.scaleInAction.deleteVolumes"))
+	s.remove(replica)
+}
+
+// dropReplicas deletes a group's servers with it: the official provider waits for a LAN to empty after that. [tests]
+// Under the switch they stay, since the description of the call says that this is not implemented. [sdk]
+func dropReplicas(s Scope, group *item) {
+	if !s.Strict(replicasStay) {
+		for _, replica := range s.replicasOf(group) {
+			s.dropReplica(group, replica)
+		}
+	}
 }
 
 // serverBody words a replica as the Cloud API's composite create.

@@ -87,7 +87,6 @@ type CloudAPI interface {
 	// AddServer makes a server at once, from the body of a composite create, and returns its id.
 	AddServer(datacenterID string, body wire.Props) (string, error)
 	HasServer(datacenterID, id string) bool
-	MarkReplica(datacenterID, id string)
 	RemoveServer(datacenterID, id string, withVolumes bool)
 }
 
@@ -155,15 +154,13 @@ func (s Scope) provide(kind string, parent *item, p props) *item {
 
 // remove deletes an item with all that it contains. [assumed]
 func (s Scope) remove(it *item) {
-	for _, kind := range storedKinds {
-		if kinds[kind].parent == it.Kind {
-			for _, child := range s.below(it, kind) {
-				s.remove(child)
-			}
-		}
-	}
 	if removed := it.kind().removed; removed != nil {
 		removed(s, it)
+	}
+	for _, kind := range it.kind().children() {
+		for _, child := range s.below(it, kind.name) {
+			s.remove(child)
+		}
 	}
 	s.lockLANs(it)
 	s.touch(it)

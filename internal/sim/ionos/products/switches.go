@@ -8,9 +8,12 @@ const (
 	otherSpellings = "ionos-other-spellings"
 	earlyKafkaRead = "ionos-early-kafka-read"
 	shuffledLists  = "ionos-shuffled-products"
+	replicasStay   = "ionos-replicas-stay"
 )
 
 // Switches names them all.
 func Switches() []string {
-	return []string{staleAvailable, oneWriteAtOnce, putNeedsObject, otherSpellings, earlyKafkaRead, shuffledLists}
+	return []string{
+		staleAvailable, oneWriteAtOnce, putNeedsObject, otherSpellings, earlyKafkaRead, shuffledLists, replicasStay,
+	}
 }

@@ -75,6 +75,9 @@ func (s Scope) Objects(names map[string]string) (objects []kernel.Object) {
 		for _, to := range it.connections() {
 			o.Links = append(o.Links, kernel.Ref{Kind: "lan", ID: to.datacenter + "/" + to.lan})
 		}
+		for _, replica := range s.replicasOf(it) {
+			o.Links = append(o.Links, kernel.Ref{Kind: "server", ID: replica.Props.Str("datacenterServer.id")})
+		}
 		objects = append(objects, o)
 	}
 	return objects

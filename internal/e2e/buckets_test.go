@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	siteBucket = `resource "ionoscloud_s3_bucket" "site" { name = "site" }
+	siteBucket = `provider "ionoscloud" { s3_region = "eu-central-4" }
+resource "ionoscloud_s3_bucket" "site" { name = "site" }
 resource "ionoscloud_s3_object" "page" {
   bucket       = ionoscloud_s3_bucket.site.name
   key          = "a page.html"

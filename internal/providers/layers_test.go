@@ -24,6 +24,7 @@ var forbidden = map[string]string{
 	"ionos/api":        `settle/internal/(tfkit|hetzner|sim|ionos)|hashicorp`,
 	"ionos/cloud":      `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
 	"ionos/managed":    `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
+	"ionos/storage":    `settle/internal/(tfkit|hetzner|sim|ionos)|hashicorp|aws-sdk-go-v2/(config|credentials|feature)`,
 	"hetzner/provider": `settle/internal/(ionos|sim)|^net/http$`,
 	"ionos/provider":   `settle/internal/(hetzner|sim)`,
 	"sim":              `settle/internal/(converge|tfkit|hetzner|ionos|providers)|hashicorp|hetznercloud|ionos-cloud`,

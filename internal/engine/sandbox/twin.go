@@ -57,6 +57,12 @@ func (b *Sandbox) enterTwin() error {
 			return err
 		}
 	}
+	// This comes first, since the twin of a simulator has the very same token.
+	if len(b.options.Twin.Credentials) > 0 && len(b.CredentialsInUse()) == 0 {
+		if err := b.conceal(); err != nil {
+			return err
+		}
+	}
 	files := map[string]string{}
 	for _, block := range b.providerBlocks() {
 		if token := b.options.Twin.Tokens[block.address()]; token != "" {
@@ -76,10 +82,7 @@ func (b *Sandbox) enterTwin() error {
 			return err
 		}
 	}
-	if len(b.options.Twin.Credentials) == 0 || len(b.CredentialsInUse()) > 0 {
-		return nil
-	}
-	return b.conceal()
+	return nil
 }
 
 // CredentialsInUse names the variables that hold a credential and also feed something other than a provider block,

@@ -84,6 +84,33 @@ func TestOnlyForceEmptiesABucketAndThePlanSaysSo(t *testing.T) {
 	})
 }
 
+func TestARuleThatComesToCoverTheWholeBucketWarns(t *testing.T) {
+	testbed.Run(t, name, kernel.Options{}, func(b *testbed.Bed) {
+		rule := func(body string) string {
+			return bucket("") + declare("s3_bucket_lifecycle_configuration.l", inBucket+`rule { status = "Enabled";`+body+"}")
+		}
+		quiet := func(applied testbed.Outcome) {
+			if len(applied.Warnings) > 0 {
+				t.Errorf("the plan warns: %q", applied.Warnings)
+			}
+		}
+		quiet(b.Converge(rule(`filter { prefix = "logs/" }; expiration { days = 7 }`)))
+		b.Converge(rule(`expiration { days = 7 }`)).Warns("every object in the bucket will expire")
+		quiet(b.Converge(rule(`expiration { days = 8 }`)))
+	})
+}
+
+func TestAnObjectIsFoundInAUsersBucket(t *testing.T) {
+	onBothAPIs(t, func(b *testbed.Bed) {
+		own := declare("user_object_storage_bucket.b", `name = "own"; region = "eu-south-2"`)
+		for _, content := range []string{"first", "second"} {
+			b.Converge(own + declare("s3_object.o",
+				`bucket = @user_object_storage_bucket.b.id; key = "k"; content = "`+content+`"`))
+		}
+		b.Destroy()
+	})
+}
+
 func TestDeletingAnObjectSparesThoseThatBeginWithItsKey(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
 		rest := bucket("object_lock_enabled = true") + object("page2", `content = "other"`)

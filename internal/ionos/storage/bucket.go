@@ -39,10 +39,18 @@ func (r *region) location(ctx context.Context, bucket string) (string, error) {
 	return cmp.Or(lists.First(Regions, func(name string) bool { return Host(name) == host }), r.name), nil
 }
 
-// Locate returns a bucket's region, asking each host at most once in a run. The bucket is gone only if all say so.
+// Locate returns a bucket's region, and keeps it for the run. The bucket is gone only if all say so.
 func (c *Client) Locate(ctx context.Context, bucket string) (string, error) {
 	return c.homes.Get(ctx, bucket, func(ctx context.Context) (string, error) {
-		return c.search(ctx, bucket, c.likelyRegions())
+		home, err := c.search(ctx, bucket, c.likelyRegions())
+		if !converge.Gone(err) {
+			return home, err
+		}
+		// Keys that the older regions refuse have no bucket there.
+		if home, failed := c.search(ctx, bucket, UserRegions); !errors.Is(failed, converge.ErrNoAccess) {
+			return home, failed
+		}
+		return "", err
 	})
 }
 

@@ -2,6 +2,7 @@ package buckets
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
@@ -46,11 +47,13 @@ var lifecycle = setting[[]types.LifecycleRule]{
 	plan:       planLifecycle,
 }
 
+func prefixOf(rule tfkit.Object) string { return rule.String("prefix") + rule.Object("filter").String("prefix") }
+
 func lifecycleRule(o tfkit.Object) types.LifecycleRule {
 	// The API requires a rule's own Prefix, and ignores it. Only the filter's narrows the rule.
 	rule := types.LifecycleRule{ID: textOf(o, "id"), Status: types.ExpirationStatus(o.String("status"))}
 	rule.Prefix = new("") //nolint:staticcheck // AWS has deprecated it, and IONOS has not.
-	if prefix := o.String("prefix") + o.Object("filter").String("prefix"); prefix != "" {
+	if prefix := prefixOf(o); prefix != "" {
 		rule.Filter = &types.LifecycleRuleFilter{Prefix: &prefix}
 	}
 	if expiration := o.Object("expiration"); expiration != nil {
@@ -121,10 +124,15 @@ func lifecycleResource() kit.Resource {
 func adoptPrefixes(imported, config tfkit.Object) tfkit.Object {
 	rules, written := imported.Objects("rule"), config.Objects("rule")
 	for i := range min(len(rules), len(written)) {
-		prefix := rules[i].String("prefix") + rules[i].Object("filter").String("prefix")
-		rules[i] = rules[i].With(prefixAs(written[i], prefix))
+		rules[i] = rules[i].With(prefixAs(written[i], prefixOf(rules[i])))
 	}
 	return tfkit.Object{"rule": rules}
+}
+
+func expiresAll(rule tfkit.Object) bool {
+	expiration := rule.Object("expiration")
+	return rule.Known("status", "prefix", "filter", "expiration") && rule.String("status") == "Enabled" &&
+		prefixOf(rule) == "" && (expiration.Has("days") || expiration.Has("date"))
 }
 
 func planLifecycle(change *tfkit.Change) {
@@ -136,6 +144,10 @@ func planLifecycle(change *tfkit.Change) {
 		}
 		if rule.Has("prefix") && rule.Has("filter") {
 			change.Fail(at, "A rule has two prefixes", "Set prefix or a filter block, not both.")
+		}
+		if changed && expiresAll(rule) && !slices.ContainsFunc(change.Prior.Objects("rule"), expiresAll) {
+			change.Warn(at, "A rule empties a bucket over time",
+				"It has no prefix, so every object in the bucket will expire. To narrow it, give it a filter block.")
 		}
 		if !rule.Has("expiration") && !rule.Has("noncurrent_version_expiration") &&
 			!rule.Has("abort_incomplete_multipart_upload") {

@@ -13,7 +13,9 @@ func bucketWants(r request) (wants []kernel.Want, storage bool) {
 	bucket, looksUp := r.config.text("bucket"), r.step == plugin.Read
 	if strings.HasSuffix(r.name, "_bucket") {
 		if looksUp {
-			wants = append(wants, kernel.Want{Kind: r.name, Name: r.config.text("name"), Traits: r.config.traits("region")})
+			wants = append(wants, kernel.Want{
+				Kind: r.name, Name: r.config.text("name"), Traits: r.config.traits("region"),
+			})
 		}
 		return wants, true
 	}

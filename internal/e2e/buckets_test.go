@@ -73,8 +73,10 @@ func TestBucketsAreRehearsedWithOnlyTheirKeys(t *testing.T) {
 	})
 	want := []string{
 		`data-loss s3 bucket "backups" is deleted, with its data by ionoscloud_s3_bucket.backups`,
-		`exposure s3 bucket "site" allows anyone s3:GetObject on arn:aws:s3:::site/* by ionoscloud_s3_bucket_policy.site`,
-		`exposure s3 bucket "site" loses its protection BlockPublicAcls by ionoscloud_s3_bucket_public_access_block.site`,
+		`exposure s3 bucket "site" allows anyone s3:GetObject on arn:aws:s3:::site/* ` +
+			`by ionoscloud_s3_bucket_policy.site`,
+		`exposure s3 bucket "site" loses its protection BlockPublicAcls ` +
+			`by ionoscloud_s3_bucket_public_access_block.site`,
 	}
 	if diff := cmp.Diff(want, got); diff != "" || len(report.Changes) != 3 {
 		t.Errorf("%s\nthe changes are %v", diff, report.Changes)

@@ -117,14 +117,15 @@ func (r *rehearsal) survey(ctx context.Context, state []byte) (projects []projec
 		r.Progress("Reading the project of " + name)
 		knows := func(secret string) bool { return bytes.Contains(state, []byte(secret)) }
 		source := twin.Source{Get: fetch, Knows: knows}
+		holdsBuckets := a.identity[storageKeys[0]] != "" || !hasOthers
 		for _, instance := range slices.Concat(held.Instances, held.Data) {
-			if slices.Contains(a.Provider.Sources(false), instance.Source) && (a.identity[storageKeys[0]] != "" || !hasOthers) {
+			if holdsBuckets && slices.Contains(a.Provider.Sources(false), instance.Source) {
 				source.Hold(instance.Type, instance.Text)
 			}
 		}
 		if a.otherKeys {
 			r.notModelled = append(r.notModelled,
-				"the blocks of the provider "+name+" have several S3 keys, and the twin has only what the first can read")
+				"the provider "+name+" has several S3 keys, and the twin has only what the first can read")
 		}
 		capture, err := clouds[a.Provider].survey(ctx, source)
 		if errors.Is(err, twin.ErrUnauthorized) {

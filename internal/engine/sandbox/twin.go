@@ -74,7 +74,8 @@ func (b *Sandbox) enterTwin() error {
 			if block.provider == engine.Ionoscloud {
 				keys = fmt.Sprintf("  s3_access_key = %q\n  s3_secret_key = %[1]q\n", token)
 			}
-			files[block.call.Dir] += fmt.Sprintf("provider %q {\n%s  token = %q\n%s}\n", block.label, alias, token, keys)
+			files[block.call.Dir] += fmt.Sprintf("provider %q {\n%s  token = %q\n%s}\n",
+				block.label, alias, token, keys)
 		}
 	}
 	for dir, content := range files {

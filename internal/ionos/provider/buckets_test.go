@@ -87,7 +87,8 @@ func TestOnlyForceEmptiesABucketAndThePlanSaysSo(t *testing.T) {
 func TestARuleThatComesToCoverTheWholeBucketWarns(t *testing.T) {
 	testbed.Run(t, name, kernel.Options{}, func(b *testbed.Bed) {
 		rule := func(body string) string {
-			return bucket("") + declare("s3_bucket_lifecycle_configuration.l", inBucket+`rule { status = "Enabled";`+body+"}")
+			return bucket("") +
+				declare("s3_bucket_lifecycle_configuration.l", inBucket+`rule { status = "Enabled";`+body+"}")
 		}
 		quiet := func(applied testbed.Outcome) {
 			if len(applied.Warnings) > 0 {
@@ -162,7 +163,8 @@ func TestACopyTakesTheKeyOfItsSource(t *testing.T) {
 	testbed.Run(t, name, kernel.Options{}, func(b *testbed.Bed) {
 		const key = `X_customer_algorithm = "AES256"; X_customer_key = "MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY="
 			X_customer_key_md5 = "hRasmdxgYDKV3nvbahU1MA==";`
-		sealed := bucket("") + object("page", `content = "text";`+strings.ReplaceAll(key, "X_", "server_side_encryption_"))
+		sealed := bucket("") +
+			object("page", `content = "text";`+strings.ReplaceAll(key, "X_", "server_side_encryption_"))
 		const copying = inBucket + `key = "copy"; source = "site/page";`
 		b.Converge(sealed)
 		b.Apply(sealed + declare("s3_object_copy.c", copying)).Fails("customer's key")

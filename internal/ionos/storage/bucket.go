@@ -202,7 +202,7 @@ func (r *region) createBucket(ctx context.Context, want Bucket) error {
 		return taken(r.name)
 	case err == nil:
 		converge.Created(ctx, want.Name)
-	case !owned && !(unanswered && ctx.Err() != nil):
+	case !owned && (!unanswered || ctx.Err() == nil):
 		return err
 	}
 	// After an interrupt, a bucket that does not show yet would drop out of the state.

@@ -94,7 +94,9 @@ func (c *Client) credentials(context.Context) (aws.Credentials, error) {
 // Do implements [s3.HTTPClient]. It follows no redirect, and words every refusal itself.
 func (r *region) Do(req *http.Request) (*http.Response, error) {
 	if upload, streamed := req.Context().Value(uploadKey{}).(*io.SectionReader); streamed {
-		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(upload, 0, upload.Size())), nil }
+		req.GetBody = func() (io.ReadCloser, error) {
+			return io.NopCloser(io.NewSectionReader(upload, 0, upload.Size())), nil
+		}
 	}
 	response, err := r.runtime.RoundTrip(req)
 	if err != nil {

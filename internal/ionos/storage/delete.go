@@ -70,7 +70,8 @@ type undeleted struct {
 
 func (e *undeleted) Error() string {
 	text := fmt.Sprintf("the version %s of %s cannot be deleted (%s: %s)", aws.ToString(e.reason.VersionId),
-		Place{Bucket: e.bucket, Key: aws.ToString(e.reason.Key)}, aws.ToString(e.reason.Code), aws.ToString(e.reason.Message))
+		Place{Bucket: e.bucket, Key: aws.ToString(e.reason.Key)},
+		aws.ToString(e.reason.Code), aws.ToString(e.reason.Message))
 	if e.forced {
 		return text + ". A retention in COMPLIANCE mode has to run out first"
 	}
@@ -78,8 +79,12 @@ func (e *undeleted) Error() string {
 }
 
 // versions lists a page of the versions and delete markers of one key, or of all if that is "".
-func (r *region) versions(ctx context.Context, bucket, key string) (found []types.ObjectIdentifier, more bool, err error) {
-	page, err := plain(r.s3.ListObjectVersions(ctx, &s3.ListObjectVersionsInput{Bucket: &bucket, Prefix: optional(key)}))
+func (r *region) versions(
+	ctx context.Context, bucket, key string,
+) (found []types.ObjectIdentifier, more bool, err error) {
+	page, err := plain(r.s3.ListObjectVersions(ctx, &s3.ListObjectVersionsInput{
+		Bucket: &bucket, Prefix: optional(key),
+	}))
 	if err != nil {
 		return nil, false, err
 	}

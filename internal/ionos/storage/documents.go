@@ -79,7 +79,8 @@ var CORS = Setting[[]types.CORSRule]{
 var Lifecycle = Setting[[]types.LifecycleRule]{
 	noun: "lifecycle configuration",
 	get: func(ctx context.Context, api *s3.Client, bucket *string) (*[]types.LifecycleRule, error) {
-		output, err := api.GetBucketLifecycleConfiguration(ctx, &s3.GetBucketLifecycleConfigurationInput{Bucket: bucket})
+		output, err := api.GetBucketLifecycleConfiguration(ctx,
+			&s3.GetBucketLifecycleConfigurationInput{Bucket: bucket})
 		return part(output, err, func(o *s3.GetBucketLifecycleConfigurationOutput) *[]types.LifecycleRule {
 			return &o.Rules
 		})

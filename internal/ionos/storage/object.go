@@ -116,7 +116,9 @@ func (r *region) peek(ctx context.Context, at Place) (*Object, error) {
 		},
 		ETag: unquoted(o.ETag), VersionID: aws.ToString(o.VersionId),
 		Size: aws.ToInt64(o.ContentLength), Modified: aws.ToTime(o.LastModified),
-		CustomerKey: CustomerKey{Algorithm: aws.ToString(o.SSECustomerAlgorithm), MD5: aws.ToString(o.SSECustomerKeyMD5)},
+		CustomerKey: CustomerKey{
+			Algorithm: aws.ToString(o.SSECustomerAlgorithm), MD5: aws.ToString(o.SSECustomerKeyMD5),
+		},
 	}
 	if _, size, ranged := strings.Cut(aws.ToString(o.ContentRange), "/"); ranged {
 		object.Size, _ = strconv.ParseInt(size, 10, 64) // An unknown size is 0.

@@ -73,8 +73,8 @@ func (s Setting[T]) Save(
 
 // warnUnread does not fail, since an error would taint what the API has accepted.
 func warnUnread(ctx context.Context, what string, err error) {
-	converge.Warn(ctx, "A change was accepted, but not seen",
-		fmt.Sprintf("The API accepted %s, but it could not be read back: %v. The next plan shows any difference.", what, err))
+	converge.Warn(ctx, "A change was accepted, but not seen", fmt.Sprintf(
+		"The API accepted %s, but it could not be read back: %v. The next plan shows any difference.", what, err))
 }
 
 func (s Setting[T]) await(ctx context.Context, r *region, bucket string, done func(*T) bool) (live *T, err error) {

@@ -109,7 +109,8 @@ func (r *region) readBack(ctx context.Context, at Place, written *Object) *Objec
 	ctx, cancel := converge.Linger(ctx)
 	defer cancel()
 	var live *Object
-	err := r.runtime.Until(ctx, at.String()+" to show", converge.VisibleLimit, func(ctx context.Context) (_ bool, err error) {
+	goal := at.String() + " to show"
+	err := r.runtime.Until(ctx, goal, converge.VisibleLimit, func(ctx context.Context) (_ bool, err error) {
 		live, err = r.object(ctx, at)
 		return err == nil && live.ETag == cmp.Or(written.ETag, live.ETag), converge.UnlessGone(err)
 	})
@@ -144,7 +145,8 @@ func (r *region) copy(ctx context.Context, want Upload, written *Object) error {
 		MetadataDirective: types.MetadataDirective(from.MetadataDirective),
 		TaggingDirective:  types.TaggingDirective(from.TaggingDirective),
 		CopySourceIfMatch: optional(from.IfMatch), CopySourceIfModifiedSince: optional(from.IfModifiedSince),
-		CopySourceIfNoneMatch: optional(from.IfNoneMatch), CopySourceIfUnmodifiedSince: optional(from.IfUnmodifiedSince),
+		CopySourceIfNoneMatch:          optional(from.IfNoneMatch),
+		CopySourceIfUnmodifiedSince:    optional(from.IfUnmodifiedSince),
 		CopySourceSSECustomerAlgorithm: optional(from.CustomerKey.Algorithm),
 		CopySourceSSECustomerKey:       optional(from.CustomerKey.Key),
 		CopySourceSSECustomerKeyMD5:    optional(from.CustomerKey.MD5),
@@ -171,7 +173,7 @@ func escapeSource(source string) string {
 	return path
 }
 
-// headers adds what an upload and a copy have in common. Expires goes as it is written, as the official provider sends it.
+// headers adds what an upload and a copy have in common. Expires goes as written, as with the official provider.
 func (u Upload) headers(options *s3.Options) {
 	tags, until := url.Values{}, ""
 	for key, value := range u.Tags {

@@ -80,7 +80,9 @@ func (a *Account) storageEndpoint(region string) endpoint {
 		return endpoint{Name: root + "/" + storage.Host(region)}
 	}
 	return cmp.Or(
-		lists.First(a.storageEndpoints, func(e endpoint) bool { return strings.EqualFold(tfkit.Clean(e.Location), region) }),
+		lists.First(a.storageEndpoints, func(e endpoint) bool {
+			return strings.EqualFold(tfkit.Clean(e.Location), region)
+		}),
 		lists.First(a.storageEndpoints, func(e endpoint) bool { return e.Location == "" && serves(e.Name) }),
 		endpoint{Name: storage.Host(region)},
 	)

@@ -86,7 +86,9 @@ func planning(rules func(*tfkit.Change)) func(context.Context, *access.Account, 
 }
 
 // orphanAt offers the one object that a planned create names.
-func orphanAt(id tfkit.ImportID, names ...string) func(context.Context, *access.Account, tfkit.Object) ([]string, error) {
+func orphanAt(
+	id tfkit.ImportID, names ...string,
+) func(context.Context, *access.Account, tfkit.Object) ([]string, error) {
 	return func(_ context.Context, _ *access.Account, planned tfkit.Object) ([]string, error) {
 		if !planned.Known(names...) {
 			return nil, nil

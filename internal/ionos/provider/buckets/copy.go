@@ -79,8 +79,9 @@ func copyOf(o tfkit.Object) *storage.Copy {
 		Source: o.String("source"), IfMatch: o.String("copy_if_match"), IfNoneMatch: o.String("copy_if_none_match"),
 		IfModifiedSince:   parseTime(o.String("copy_if_modified_since")),
 		IfUnmodifiedSince: parseTime(o.String("copy_if_unmodified_since")),
-		MetadataDirective: directiveFor("metadata_directive", append([]string{"content_type"}, metadataArguments...)...),
-		TaggingDirective:  directiveFor("tagging_directive", "tags"),
+		MetadataDirective: directiveFor("metadata_directive",
+			append([]string{"content_type"}, metadataArguments...)...),
+		TaggingDirective: directiveFor("tagging_directive", "tags"),
 		CustomerKey: storage.CustomerKey{
 			Algorithm: o.String("source_customer_algorithm"), Key: o.String("source_customer_key"),
 			MD5: o.String("source_customer_key_md5"),

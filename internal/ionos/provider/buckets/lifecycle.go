@@ -47,7 +47,9 @@ var lifecycle = setting[[]types.LifecycleRule]{
 	plan:       planLifecycle,
 }
 
-func prefixOf(rule tfkit.Object) string { return rule.String("prefix") + rule.Object("filter").String("prefix") }
+func prefixOf(rule tfkit.Object) string {
+	return rule.String("prefix") + rule.Object("filter").String("prefix")
+}
 
 func lifecycleRule(o tfkit.Object) types.LifecycleRule {
 	// The API requires a rule's own Prefix, and ignores it. Only the filter's narrows the rule.

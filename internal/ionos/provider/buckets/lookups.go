@@ -37,7 +37,9 @@ func objectSource() kit.DataSource {
 const textTypes = `(?i)^(text/.+|application/(atom\+xml|json|ld\+json|x-csh|x-httpd-php|x-sh|xhtml\+xml|xml)\s*(;.*)?)$`
 
 func lookUpObject(ctx context.Context, c *storage.Client, config tfkit.Object) (tfkit.Object, error) {
-	at := storage.Place{Bucket: config.String("bucket"), Key: config.String("key"), Version: config.String("version_id")}
+	at := storage.Place{
+		Bucket: config.String("bucket"), Key: config.String("key"), Version: config.String("version_id"),
+	}
 	live, err := c.Object(ctx, at)
 	if err != nil {
 		return nil, err

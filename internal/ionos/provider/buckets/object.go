@@ -30,11 +30,11 @@ func objectResource() kit.Resource {
 
 var objectSchema = storedSchema.With(tfkit.Schema{
 	"content":                        text("The contents, as text.").Exact().Secret(),
-	"source":                         text("A file with the contents, of at most 5 GiB. Only a new path uploads it again."),
+	"source":                         text("A file of at most 5 GiB. Only a new path uploads it again."),
 	"server_side_encryption":         aes256.OptionalComputed(),
 	"server_side_encryption_context": text("The encryption context, as JSON in Base64.").Sensitive().Unreadable(),
 	"request_payer":                  text("`requester`, if you pay for the upload.").Local().Unreadable(),
-	"mfa":                            text("A device's number and its code, for a delete.").Secret().Local().Unreadable(),
+	"mfa":                            text("A device and its code, for a delete.").Secret().Local().Unreadable(),
 })
 
 const largestUpload = 5 << 30
@@ -84,14 +84,16 @@ func readObject(ctx context.Context, c *storage.Client, state *tfkit.State) (tfk
 func hasBody(o tfkit.Object) bool { return !o.Null("content") || o.Has("source") }
 
 func rewrites(change *tfkit.Change) bool {
-	return change.Creating() || change.Changed(headerArguments...) || change.Changed("server_side_encryption_context") ||
+	return change.Creating() || change.Changed(headerArguments...) ||
+		change.Changed("server_side_encryption_context") ||
 		hasBody(change.Object) && change.Changed("content", "source")
 }
 
 func saveObject(ctx context.Context, c *storage.Client, change *tfkit.Change) (attributes tfkit.Object, err error) {
 	upload := uploadOf(change.Object)
 	upload.ContentType = cmp.Or(upload.ContentType, "text/plain") // As with the official provider.
-	upload.EncryptionContext, upload.RequestPayer = change.String("server_side_encryption_context"), change.String("request_payer")
+	upload.EncryptionContext = change.String("server_side_encryption_context")
+	upload.RequestPayer = change.String("request_payer")
 	save := func(upload *storage.Upload) error {
 		_, attributes, err = saveStored(ctx, c, change, upload, lockArguments)
 		return err
@@ -137,5 +139,7 @@ func listObjects(ctx context.Context, c *storage.Client, b storage.Bucket) ([]tf
 	if err != nil {
 		return nil, converge.UnlessGone(err)
 	}
-	return lists.Each(found.Keys, func(key string) tfkit.Object { return tfkit.Object{"bucket": b.Name, "key": key} }), nil
+	return lists.Each(found.Keys, func(key string) tfkit.Object {
+		return tfkit.Object{"bucket": b.Name, "key": key}
+	}), nil
 }

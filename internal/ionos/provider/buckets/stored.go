@@ -179,7 +179,8 @@ func saveStored(
 			return nil, nil, err
 		}
 		if change.Creating() && before != nil && before.ETag != live.ETag {
-			converge.Warn(ctx, "An object was overwritten", fmt.Sprintf("There was %s already, with other contents.", at))
+			converge.Warn(ctx, "An object was overwritten",
+				fmt.Sprintf("There was %s already, with other contents.", at))
 		}
 	}
 	amended, err := c.Amend(ctx, at, live, amendmentOf(change, upload != nil, shared))

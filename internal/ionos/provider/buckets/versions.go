@@ -35,7 +35,7 @@ func exportVersioning(ctx context.Context, account *access.Account, draft *tfkit
 
 var versioning = setting[types.VersioningConfiguration]{
 	name: "s3_bucket_versioning",
-	doc:  "Keeps the older versions of a bucket's objects. Deleting it suspends that, unless the bucket has object lock.",
+	doc:  "Keeps the older versions of objects. Deleting it suspends that, unless the bucket has object lock.",
 	schema: tfkit.Schema{
 		"versioning_configuration": tfkit.SingleBlock("It is required.", tfkit.Schema{
 			"status": tfkit.String("`Enabled` or `Suspended`.").Required().Check(tfkit.OneOf("Enabled", "Suspended")),
@@ -47,7 +47,8 @@ var versioning = setting[types.VersioningConfiguration]{
 	document: func(plan tfkit.Object) types.VersioningConfiguration {
 		o := plan.Object("versioning_configuration")
 		return types.VersioningConfiguration{
-			Status: types.BucketVersioningStatus(o.String("status")), MFADelete: types.MFADelete(o.String("mfa_delete")),
+			Status:    types.BucketVersioningStatus(o.String("status")),
+			MFADelete: types.MFADelete(o.String("mfa_delete")),
 		}
 	},
 	attributes: func(live types.VersioningConfiguration, _ tfkit.Object) tfkit.Object {
@@ -93,7 +94,8 @@ func objectLockDocument(plan tfkit.Object) types.ObjectLockConfiguration {
 	lock := types.ObjectLockConfiguration{ObjectLockEnabled: types.ObjectLockEnabledEnabled}
 	if o := plan.Object("rule").Object("default_retention"); o != nil {
 		lock.Rule = &types.ObjectLockRule{DefaultRetention: &types.DefaultRetention{
-			Mode: types.ObjectLockRetentionMode(o.String("mode")), Days: numberOf(o, "days"), Years: numberOf(o, "years"),
+			Mode: types.ObjectLockRetentionMode(o.String("mode")),
+			Days: numberOf(o, "days"), Years: numberOf(o, "years"),
 		}}
 	}
 	return lock

@@ -93,7 +93,8 @@ func routingRuleAttributes(rule types.RoutingRule) tfkit.Object {
 	o := tfkit.Object{"condition": nil, "redirect": nil}
 	if when := rule.Condition; when != nil {
 		o["condition"] = tfkit.Object{
-			"http_error_code_returned_equals": when.HttpErrorCodeReturnedEquals, "key_prefix_equals": when.KeyPrefixEquals,
+			"http_error_code_returned_equals": when.HttpErrorCodeReturnedEquals,
+			"key_prefix_equals":               when.KeyPrefixEquals,
 		}
 	}
 	if to := rule.Redirect; to != nil {

@@ -33,7 +33,8 @@ func (s *Store) Lacks(env *kernel.Env, want kernel.Want) func() error {
 	case key != "" && b.Objects[key] == nil:
 		return func() error {
 			b.Objects[key] = []*version{{
-				ID: nullVersion, Modified: env.Now, ETag: etagOf(nil), Header: http.Header{"Content-Type": {"text/plain"}},
+				ID: nullVersion, Modified: env.Now, ETag: etagOf(nil),
+				Header: http.Header{"Content-Type": {"text/plain"}},
 			}}
 			return nil
 		}

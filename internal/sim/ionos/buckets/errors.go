@@ -17,7 +17,7 @@ type refusal struct {
 var ( // [spec]
 	errDenied       = &refusal{http.StatusForbidden, "AccessDenied", "Access denied"}
 	errUnknownKey   = &refusal{http.StatusForbidden, "InvalidAccessKeyId", "The access key is not known"}
-	errSignature    = &refusal{http.StatusForbidden, "SignatureDoesNotMatch", "The signature does not match the secret key"}
+	errSignature    = &refusal{http.StatusForbidden, "SignatureDoesNotMatch", "The signature does not match"}
 	errNoBucket     = &refusal{http.StatusNotFound, "NoSuchBucket", "The bucket does not exist"}
 	errNoKey        = &refusal{http.StatusNotFound, "NoSuchKey", "The key does not exist"}
 	errNoVersion    = &refusal{http.StatusNotFound, "NoSuchVersion", "The version does not exist"}

@@ -78,7 +78,9 @@ func (c call) putObject() (none kernel.Response, no *refusal) {
 		response = answerXML(
 			branch("CopyObjectResult", leaf("ETag", strconv.Quote(v.ETag)), leaf("LastModified", v.Modified)).String())
 	}
-	maps.Copy(response.Header, kept(v.Header, func(name string) bool { return strings.HasPrefix(name, encryptionHeader) }))
+	maps.Copy(response.Header, kept(v.Header, func(name string) bool {
+		return strings.HasPrefix(name, encryptionHeader)
+	}))
 	v.identify(response.Header)
 	return response, nil
 }

@@ -60,9 +60,10 @@ func (r *rig) want(pattern, request, body string, headers ...string) []string {
 	}
 	defer response.Body.Close()
 	answer, _ := io.ReadAll(response.Body)
-	found := regexp.MustCompile("(?s)^" + pattern).FindStringSubmatch(fmt.Sprint(response.StatusCode, " ", string(answer)))
+	got := fmt.Sprintf("%d %s", response.StatusCode, answer)
+	found := regexp.MustCompile("(?s)^" + pattern).FindStringSubmatch(got)
 	if found == nil {
-		r.Fatalf("%s: %d %s, want %s", request, response.StatusCode, answer, pattern)
+		r.Fatalf("%s: %s, want %s", request, got, pattern)
 	}
 	return found
 }

@@ -68,7 +68,9 @@ func canonical(req *kernel.Request, signedHeaders string) string {
 			query = append(query, escape(name)+"="+escape(value))
 		}
 	}
-	lines := []string{req.Method, strings.Join(lists.Each(strings.Split(path, "/"), escape), "/"), strings.Join(query, "&")}
+	lines := []string{
+		req.Method, strings.Join(lists.Each(strings.Split(path, "/"), escape), "/"), strings.Join(query, "&"),
+	}
 	// net/http keeps these two apart from the other headers.
 	apart := map[string]string{"host": host, "content-length": strconv.Itoa(len(req.Body))}
 	for name := range strings.SplitSeq(signedHeaders, ";") {

@@ -147,7 +147,8 @@ func (s surveyor) keepVersions(b *bucket, listing *element, only string) {
 func (s surveyor) describe(ctx context.Context, at region, path string, v *version) {
 	var header http.Header
 	if body, status := s.Ask(ctx, "https://"+at.host+"/"+path); status != http.StatusOK {
-		s.Gap("the headers of %s could not be read (%d %s), so the twin lacks them", path, status, http.StatusText(status))
+		s.Gap("the headers of %s could not be read (%d %s), so the twin lacks them",
+			path, status, http.StatusText(status))
 	} else if json.Unmarshal(body, &header) == nil {
 		v.Header = kept(header, func(name string) bool { return isMetadata(name) || isProperty(name) })
 	}

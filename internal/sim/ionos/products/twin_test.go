@@ -175,3 +175,17 @@ func TestASurveyReadsEveryPageAndKeepsNoSecret(t *testing.T) {
 		}
 	})
 }
+
+func TestATwinHasOneClusterForTwoAPIs(t *testing.T) {
+	withRig(t, kernel.Options{}, func(r *rig) {
+		cluster := r.usual(pgV2)
+		copied, _ := r.twinOf(r.source())
+		copied.put(cluster, r.varied(pgV2, `"cores":1`, `"cores":2`))
+		wait()
+		copied.expect(copied.get(pg+"/"+idOf(cluster)), "properties.cores", "2")
+		got := lists.Each(copied.sim.Events(0), func(e kernel.Event) string { return string(e.Kind) + " " + e.Detail })
+		if !slices.Equal(got, []string{"changed cores, credentials", "restarted "}) {
+			t.Errorf("the events are %q", got)
+		}
+	})
+}

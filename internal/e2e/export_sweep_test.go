@@ -89,6 +89,14 @@ func (p *production) imports(dir string, result *export.Result) {
 		ran, err := session.Stream(p.t.Context(), args[0], args[1:]...)
 		must(p.t, err)
 		imported := lists.Where(ran.Changes, func(c engine.Change) bool { return c.Action == "import" })
+		if officialProviders != "" && len(args) > 1 { // They fill in what their import leaves null, with no request.
+			imported = lists.Where(ran.Changes, func(c engine.Change) bool {
+				if c.Action == "update" && args[0] == "plan" {
+					p.t.Log("the import updates", c.Resource.Address)
+				}
+				return c.Action == "import" || c.Action == "update"
+			})
+		}
 		if len(ran.Errors) > 0 || len(imported) < len(ran.Changes) {
 			plan, _ := session.Output(p.t.Context(), "plan", "-no-color", "-concise")
 			p.t.Fatalf("%s does more than import: %v\n%s", args, ran.Errors, changesIn(string(plan)))

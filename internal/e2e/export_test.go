@@ -100,4 +100,8 @@ list "ionoscloud_datacenter" "all" { provider = ionoscloud }
 	must(t, os.Remove(filepath.Join(u.dir, "find.tfquery.hcl")))
 	u.run("", "apply", "-auto-approve", "-no-color").exits(0, `4 imported, 0 added, 0 changed, 0 destroyed`)
 	u.run("", "plan", "-detailed-exitcode").exits(0)
+	u.run("", "apply", "-refresh-only", "-auto-approve").exits(0)
+	if state := u.read("terraform.tfstate"); strings.Contains(state, `"identity":`) {
+		t.Errorf("the official providers could not read these identities:\n%s", state)
+	}
 }

@@ -117,7 +117,8 @@ func CheckExportedText(t testing.TB, result *export.Result, cloud []kernel.Proje
 		}
 	}
 	const leastLength = 6 // A LAN's id is a number like any other.
-	config := ResourcesOf(result)
+	// A label is its user's text, whatever it holds.
+	config := regexp.MustCompile(`(?s)\blabels = \{.*?\}`).ReplaceAllString(ResourcesOf(result), "")
 	for _, object := range kernel.Objects(cloud) {
 		// The API's own name for a kept address holds the id, and is required.
 		rest := strings.ReplaceAll(config, hcltext.Quote(object.Name), "")
@@ -193,6 +194,9 @@ func VariableValues(result *export.Result, original []engine.Instance) map[strin
 		resource := lists.First(result.Resources, func(r export.Resource) bool { return r.Address == variable.Address })
 		if variable.Required || variable.Shared != "" {
 			values[variable.Name] = "Made0Up0Passw0rd"
+		}
+		if variable.Type == "number" {
+			values[variable.Name] = 1234567
 		}
 		if variable.WriteOnly { // No state has it.
 			values[variable.Name] = "Made0Up0Passw0rd!"

@@ -108,13 +108,15 @@ func (a Attr) isDefault(value any) bool {
 		return true
 	case a.required:
 		return false
+	case a.usual != nil:
+		return slices.ContainsFunc(a.usual, func(usual any) bool { return a.means(usual, value) })
 	case a.fallback != nil:
 		return a.means(a.fallback, value)
 	case a.revert != nil && a.revert != Unknown:
 		return a.means(a.revert, value) || a.kind == stringKind && isEmpty(value)
-	case a.usual != nil:
-		return slices.ContainsFunc(a.usual, func(usual any) bool { return a.means(usual, value) })
 	case a.kind == boolKind && a.computed: // The cloud may choose true.
+		return false
+	case a.replaces && !isEmpty(value): // The official provider may not know that it means the same as none.
 		return false
 	default:
 		return a.means(nil, value) || isEmpty(value) && !a.exact

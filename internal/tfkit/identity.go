@@ -3,6 +3,7 @@ package tfkit
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
@@ -72,13 +73,26 @@ func (r Resource[C]) importIdentity(ctx context.Context, client C, identity Obje
 type unstoredIdentities struct {
 	fullServer
 	stored map[string]bool
+	// importing holds the types that this process has imported by identity.
+	importing *sync.Map
+}
+
+func (s unstoredIdentities) ImportResourceState(
+	ctx context.Context, req *tfprotov6.ImportResourceStateRequest,
+) (*tfprotov6.ImportResourceStateResponse, error) {
+	if req.Identity != nil {
+		s.importing.Store(req.TypeName, true)
+	}
+	return s.fullServer.ImportResourceState(ctx, req)
 }
 
 func (s unstoredIdentities) ReadResource(
 	ctx context.Context, req *tfprotov6.ReadResourceRequest,
 ) (*tfprotov6.ReadResourceResponse, error) {
 	resp, err := s.fullServer.ReadResource(ctx, req)
-	if resp != nil && !s.stored[req.TypeName] {
+	// Terraform crashes unless the read after an import by identity has one. The next refresh drops it.
+	_, importing := s.importing.Load(req.TypeName)
+	if resp != nil && !s.stored[req.TypeName] && (!importing || req.CurrentIdentity == nil) {
 		resp.NewIdentity = nil
 	}
 	return resp, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -23,7 +24,7 @@ func (p Provider[C]) Server(environment Environment) tfprotov6.ProviderServer {
 	for _, r := range p.Resources {
 		stored[p.Name+"_"+r.Name] = r.Identity != nil
 	}
-	return lenientPlans{unstoredIdentities{server, stored}}
+	return lenientPlans{unstoredIdentities{server, stored, new(sync.Map)}}
 }
 
 type fullServer interface {

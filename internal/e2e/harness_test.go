@@ -39,7 +39,7 @@ const (
 	// patience only bounds a test that has already gone wrong.
 	patience = 5 * time.Minute
 	// binaryVariable tells this program's children where settle is.
-	binaryVariable = "SETTLE_TEST_BINARY"
+	binaryVariable = "E2E_SETTLE_BINARY"
 )
 
 var (

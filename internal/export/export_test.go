@@ -211,3 +211,13 @@ func TestAReferenceNeverClosesACircle(t *testing.T) {
 			`source_ips = ["`+own+`"]`, `source_ips = ["${hcloud_server.web.ipv4_address}/32"]`)
 	})
 }
+
+func TestALabelThatHoldsAnIDRefersToIt(t *testing.T) {
+	onProject(t, "hcloud", hetznerProject+`resource "hcloud_firewall" "wall" {
+	  name   = "wall"
+	  labels = { server = hcloud_server.web.id }
+	}`, func(b *testbed.Bed) {
+		wantText(t, testbed.ResourcesOf(b.Export(export.Options{})), "labels = { server = hcloud_server.web.id }")
+		b.CheckExport()
+	})
+}

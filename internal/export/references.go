@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
@@ -20,6 +21,26 @@ func (p *project) refer(written []*object) {
 	for _, resolve := range []resolver{p.resolveID, p.resolveAddress} {
 		for _, o := range written {
 			o.referIn(o.Arguments, func(name string) string { return text(o.Object[name]) }, resolve)
+		}
+	}
+	referInLabels(written)
+}
+
+// referInLabels turns a label that holds one object's id into a reference. A short number may be one by chance.
+func referInLabels(written []*object) {
+	const leastLength = 6
+	byID := map[string][]*object{}
+	for _, o := range written {
+		if id := text(o.Object["id"]); len(id) >= leastLength && id != o.Object["name"] && len(o.parents()) == 0 {
+			byID[id] = append(byID[id], o)
+		}
+	}
+	for _, o := range written {
+		labels, _ := lists.First(o.Arguments, func(a tfkit.Argument) bool { return a.Name == "labels" }).Value.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(labels)) {
+			if found := byID[text(labels[name])]; len(found) == 1 && o.need(found[0]) {
+				labels[name] = expression(found[0].address() + ".id")
+			}
 		}
 	}
 }

@@ -117,8 +117,7 @@ func CheckExportedText(t testing.TB, result *export.Result, cloud []kernel.Proje
 		}
 	}
 	const leastLength = 6 // A LAN's id is a number like any other.
-	// A label is its user's text, whatever it holds.
-	config := regexp.MustCompile(`(?s)\blabels = \{.*?\}`).ReplaceAllString(ResourcesOf(result), "")
+	config := ResourcesOf(result)
 	for _, object := range kernel.Objects(cloud) {
 		// The API's own name for a kept address holds the id, and is required.
 		rest := strings.ReplaceAll(config, hcltext.Quote(object.Name), "")

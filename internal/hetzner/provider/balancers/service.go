@@ -84,7 +84,7 @@ var healthCheckSchema = tfkit.Schema{
 
 var probeSchema = tfkit.Schema{
 	"domain": tfkit.String("The Host header.").Optional().Check(tfkit.Length(0, 128)),
-	"path": tfkit.String("The path.").Reverts("/").Usually(""). // The official provider has no default.
+	"path": tfkit.String("The path.").Reverts("/").Usually(). // The official provider has no default.
 									Same(func(a, b string) bool { return cmp.Or(a, "/") == cmp.Or(b, "/") }).Check(tfkit.Length(0, 256)),
 	"response": tfkit.String("Text that the answer must contain.").Optional().Check(tfkit.Length(0, 256)),
 	"tls":      tfkit.Bool("Whether to use HTTPS.").Default(false),

@@ -3,14 +3,13 @@
 package e2e
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/settle/settle/internal/check"
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/export"
 	"github.com/settle/settle/internal/lists"
@@ -69,7 +68,7 @@ func (p *production) exports(original []engine.Instance) {
 		p.t.Errorf("the export and its import wrote: %v", writes)
 	}
 	if officialProviders == "" {
-		p.rebuilds(result, testbed.VariableValues(result, original), instancesIn(p.t, dir))
+		p.rebuilds(result, testbed.VariableValues(result, original), instancesIn(p.t, dir), original != nil)
 	}
 }
 
@@ -115,33 +114,27 @@ func changesIn(plan string) string {
 	}), "\n")
 }
 
-// quiet follows a check and says nothing.
-type quiet struct{}
-
-func (quiet) Working(*check.Run, string, int, int) {}
-func (quiet) PhaseEnded(*check.Run, check.Phase)   {}
-func (quiet) RunEnded(*check.Run)                  {}
-
-// rebuilds runs the check in this process, since its report does not print the cloud.
-func (p *production) rebuilds(result *export.Result, values map[string]any, imported []engine.Instance) {
+// rebuilds checks an export. A check prints no cloud, so for the comparison it is also applied to an empty one,
+// if it stands alone: with no state, it may need objects that only a check assumes.
+func (p *production) rebuilds(result *export.Result, values map[string]any, imported []engine.Instance, alone bool) {
 	p.t.Helper()
-	dir, files := p.t.TempDir(), maps.Clone(result.Files)
-	delete(files, "variables.tf")
-	for name, content := range files {
-		must(p.t, os.WriteFile(filepath.Join(dir, name), []byte(testbed.WithValues(string(content), values, imported)), 0o600))
+	builder := *p.user
+	builder.dir, builder.env = p.t.TempDir(), slices.Clone(p.env)
+	for name, content := range result.Files {
+		if name != "variables.tf" {
+			builder.write(name, testbed.WithValues(string(content), values, imported))
+		}
 	}
-	subject, err := check.LoadSubject(dir, "")
-	must(p.t, err)
-	report, err := check.Check(p.t.Context(), []check.Subject{subject}, check.Options{
-		Engine: p.engine, Binaries: ownProviders(), Sim: kernel.Options{Seed: 8, Speed: kernel.Instant},
-		Seeds: 1, Shard: 1, Shards: 1, Parallel: 1, Observer: quiet{},
-		Repeat: func(string, uint64, kernel.Faults) string { return "" },
-	})
-	must(p.t, err)
-	if run := report.Runs[0]; run.Status != check.Passed {
-		p.t.Fatalf("the check of the export: %s %s %+v", run.Status, run.Error, run.Phases)
+	builder.settle("check", "--engine", p.engine.Path, "--speed", "instant", ".").exits(0, `ok +nothing left`)
+	if !alone {
+		return
 	}
-	testbed.CheckRebuilt(p.t, report.Runs[0].Cloud.Projects, p.server.Sim.Projects())
+	builder.write("imports.tf", "")
+	other := builder.produces()
+	if !other.build() {
+		p.t.Fatal("the export cannot be applied to an empty cloud")
+	}
+	testbed.CheckRebuilt(p.t, other.server.Sim.Projects(), p.server.Sim.Projects())
 }
 
 func TestExportOfTheCases(t *testing.T) {

@@ -28,7 +28,6 @@ import (
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/sandbox"
-	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/simtest"
 )
 
@@ -38,8 +37,6 @@ const (
 	fast = "200"
 	// patience only bounds a test that has already gone wrong.
 	patience = 5 * time.Minute
-	// binaryVariable tells this program's children where settle is.
-	binaryVariable = "E2E_SETTLE_BINARY"
 )
 
 var (
@@ -48,9 +45,6 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	if standin.IsProgram(os.Args[0]) { // A check in this process takes this program for settle.
-		panic(syscall.Exec(os.Getenv(binaryVariable), os.Args, os.Environ()))
-	}
 	// Much of a run is waiting, so more fit than there are cores. A -parallel flag still wins.
 	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.NumCPU()+1))
 	dir, err := os.MkdirTemp("", "e2e-")
@@ -71,9 +65,6 @@ func prepare(dir string) error {
 	binary = filepath.Join(dir, "settle")
 	if output, err := exec.Command("go", "build", "-o", binary, repository+"/cmd/settle").CombinedOutput(); err != nil {
 		return fmt.Errorf("building settle: %w\n%s", err, output)
-	}
-	if err := os.Setenv(binaryVariable, binary); err != nil {
-		return err
 	}
 	for path := range strings.SplitSeq(os.Getenv("SETTLE_TEST_ENGINES"), string(os.PathListSeparator)) {
 		found, err := engine.Find(context.Background(), path, os.Stderr)

@@ -67,8 +67,8 @@ func (p *production) exports(original []engine.Instance) {
 	if writes := lists.Where(sim.Trace(requests), kernel.Entry.IsWrite); len(writes) > 0 {
 		p.t.Errorf("the export and its import wrote: %v", writes)
 	}
-	if officialProviders == "" {
-		p.rebuilds(result, testbed.VariableValues(result, original), instancesIn(p.t, dir), original != nil)
+	if officialProviders == "" && original != nil {
+		p.rebuilds(result, testbed.VariableValues(result, original), instancesIn(p.t, dir))
 	}
 }
 
@@ -114,9 +114,8 @@ func changesIn(plan string) string {
 	}), "\n")
 }
 
-// rebuilds checks an export. A check prints no cloud, so for the comparison it is also applied to an empty one,
-// if it stands alone: with no state, it may need objects that only a check assumes.
-func (p *production) rebuilds(result *export.Result, values map[string]any, imported []engine.Instance, alone bool) {
+// rebuilds checks an export. A check prints no cloud, so for the comparison it is also applied to an empty one.
+func (p *production) rebuilds(result *export.Result, values map[string]any, imported []engine.Instance) {
 	p.t.Helper()
 	builder := *p.user
 	builder.dir, builder.env = p.t.TempDir(), slices.Clone(p.env)
@@ -126,9 +125,6 @@ func (p *production) rebuilds(result *export.Result, values map[string]any, impo
 		}
 	}
 	builder.settle("check", "--engine", p.engine.Path, "--speed", "instant", ".").exits(0, `ok +nothing left`)
-	if !alone {
-		return
-	}
 	builder.write("imports.tf", "")
 	other := builder.produces()
 	if !other.build() {
@@ -178,7 +174,7 @@ func TestExportOfTheExamples(t *testing.T) {
 	}
 	t.Run("stand-ins", func(t *testing.T) {
 		p := newUser(t).producesWithStandIns("examples/stand-ins", "-var=hcloud_token=x", "-var=cloudflare_token=x")
-		p.exports(nil)
+		p.exports(nil) // Its snapshot is of no server, so nothing could build it again.
 	})
 }
 

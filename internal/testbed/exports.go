@@ -149,6 +149,7 @@ var unexportable = []string{
 	`^s3_object .* is missing from the cloud`, `^s3_bucket \S+ versioning is "", but "Status=Suspended`,
 	// The cloud chose these the first time, and the simulator shows only what a client chose.
 	` (cpuFamily|maintenanceWindow|ipv6CidrBlock|backupLocation) is ".+", but "" in`,
+	` (k8sVersion|garbageCollectionSchedule) is ".+", but "" in`,
 	`^snapshot "\S+" description is "Created from`,
 	// No state has a write-only password. And where a cluster of the second API is written with the first, the simulator
 	// does not show the defaults, and shows the first database, which is then a resource.

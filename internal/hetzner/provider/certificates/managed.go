@@ -26,6 +26,7 @@ func ManagedResource() kit.Resource {
 		ImportID: tfkit.IDForm("$id"),
 		List:     listManaged,
 		Orphans:  certificates.Orphans,
+		Export:   followZones,
 		Version:  1,
 		Upgrade:  upgradeCertificateTimes,
 	}
@@ -36,6 +37,16 @@ var managedSchema = certificateSchema.With(tfkit.Schema{
 })
 
 var domainName = tfkit.String("").Same(strings.EqualFold).Check(tfkit.NotBlank)
+
+// followZones puts a certificate after each zone that one of its names may lie in.
+func followZones(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
+	for _, name := range draft.Strings("domain_names") {
+		for ; name != ""; _, name, _ = strings.Cut(name, ".") {
+			draft.Follow(name, "hcloud_zone")
+		}
+	}
+	return nil
+}
 
 func saveManaged(ctx context.Context, c *cloud.Client, change *tfkit.Change) (tfkit.Object, error) {
 	domains := lists.Each(change.Strings("domain_names"), strings.ToLower)

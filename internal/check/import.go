@@ -5,17 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
 	"github.com/settle/settle/internal/engine/sandbox"
 	"github.com/settle/settle/internal/hcltext"
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/providers"
+	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/tfkit"
 )
 
 const importsFile = "settle-imports.tf"
@@ -102,19 +108,34 @@ func (l *lifecycle) importAndApply(ctx context.Context, ids map[string]string, f
 	if len(found.findings) > 0 {
 		return nil
 	}
-	if result, err = l.sandbox.Session.Stream(ctx, "apply",
-		l.planFile()); err != nil ||
-		found.failedWith(result.Errors) {
+	result, err = l.sandbox.Session.Stream(ctx, "apply", l.planFile())
+	if err != nil || found.failedWith(result.Errors) {
 		return err
 	}
-	for _, request := range l.server.Sim.Trace(firstRequest) {
-		if request.IsWrite() {
-			found.find(ownerOf(request.Path, ids), "the apply after the import sent %s %s", request.Method,
-				request.Path)
+	resent := map[string]bool{}
+	for _, request := range lists.Where(l.server.Sim.Trace(firstRequest), kernel.Entry.IsWrite) {
+		owner := ownerOf(request.Path, ids)
+		isUpdate := request.Method == http.MethodPut || request.Method == http.MethodPatch
+		if isUpdate && resendsSecrets(plan, owner) {
+			resent[owner] = true
+		} else {
+			found.find(owner, "the apply after the import sent %s %s", request.Method, request.Path)
 		}
 	}
-	found.note = fmt.Sprintf("%d imported, with no write", len(ids))
+	if found.note = fmt.Sprintf("%d imported, with no write", len(ids)); len(resent) > 0 {
+		found.note += fmt.Sprintf(" but the secrets of %d", len(resent))
+	}
 	return nil
+}
+
+// resendsSecrets reports whether a resource has secrets that no read shows, and that an update can send.
+func resendsSecrets(plan *tfjson.Plan, address string) bool {
+	return slices.ContainsFunc(plan.ResourceChanges, func(resource *tfjson.ResourceChange) bool {
+		declared, _ := providers.Resource(resource.Type)
+		return resource.Address == address && slices.ContainsFunc(declared.Resent, func(path tfkit.Path) bool {
+			return len(engine.Texts(resource.Change.After, path...)) > len(engine.Texts(resource.Change.Before, path...))
+		})
+	})
 }
 
 // declareImports writes import blocks or, for an engine that has none, runs `import` for each.
@@ -132,8 +153,7 @@ func (l *lifecycle) declareImports(ctx context.Context, ids map[string]string, f
 		found.findings = nil
 		var failed []string
 		for _, address := range addresses {
-			_, err := l.sandbox.Session.Output(
-				ctx,
+			_, err := l.sandbox.Session.Output(ctx,
 				slices.Concat([]string{"import", "-no-color"}, l.variables, []string{address, ids[address]})...)
 			if failure, isFailure := errors.AsType[*engine.Failure](err); isFailure {
 				failed = append(failed, address)
@@ -153,7 +173,7 @@ func (l *lifecycle) declareImports(ctx context.Context, ids map[string]string, f
 func ownerOf(path string, ids map[string]string) string {
 	for _, segment := range slices.Backward(strings.Split(path, "/")) {
 		for _, address := range slices.Sorted(maps.Keys(ids)) {
-			if ids[address] == segment || strings.HasSuffix(ids[address], "/"+segment) {
+			if id := ids[address]; id[strings.LastIndexAny(id, "/:")+1:] == segment {
 				return address
 			}
 		}

@@ -36,9 +36,8 @@ func (l *lifecycle) unlessProtected(ctx context.Context, args []string) (*engine
 		var guards []guard
 		for _, change := range plan.Changes {
 			instance, _ := state.Find(change.Resource.Address)
-			if setting := protection(
-				instance); setting != "" &&
-				(change.Action == "delete" || change.Action == "replace") {
+			setting := protection(instance)
+			if setting != "" && (change.Action == "delete" || change.Action == "replace") {
 				guards = append(guards, guard{instance.Address, setting})
 			}
 		}
@@ -61,10 +60,15 @@ func protection(instance engine.Instance) string {
 	return ""
 }
 
-// prevented returns the resources that prevent_destroy keeps, if that is all that went wrong.
+// prevented returns the resources that prevent_destroy or a lack of allow_replace keeps, if that is all that
+// went wrong.
 func prevented(errs engine.Diagnostics, state *engine.State) []guard {
 	var guards []guard
 	for _, d := range errs {
+		if strings.Contains(d.Detail, "set allow_replace = true") {
+			guards = append(guards, guard{d.Address, "no allow_replace"})
+			continue
+		}
 		if !strings.Contains(d.Summary, "cannot be destroyed") {
 			return nil
 		}

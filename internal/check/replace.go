@@ -32,12 +32,7 @@ func (l *lifecycle) exercise(ctx context.Context) error {
 	}
 	for _, instance := range state.Served() {
 		err := l.phase("replace "+instance.Address, func(found *verdict) error {
-			if err := l.replace(ctx, withContents(instance, state),
-				found); err != nil || found.skipped != "" ||
-				len(found.findings) > 0 {
-				return err
-			}
-			return l.emptyPlan(ctx, found)
+			return l.replaceOne(ctx, instance.Address, found)
 		})
 		if err != nil {
 			return err
@@ -46,16 +41,37 @@ func (l *lifecycle) exercise(ctx context.Context) error {
 	return l.importAll(ctx)
 }
 
-// withContents adds what lives in an object whose id is its name, such as a bucket. A new one has the same
-// name, so the engine sees no reason to replace what refers to it, and a user has to ask for that too.
-func withContents(container engine.Instance, state *engine.State) []engine.Instance {
-	name := container.Text("name")
-	return append([]engine.Instance{container}, lists.Where(state.Served(), func(other engine.Instance) bool {
+func (l *lifecycle) replaceOne(ctx context.Context, address string, found *verdict) error {
+	state, err := l.state()
+	if err != nil {
+		return err
+	}
+	instance, _ := state.Find(address)
+	guards, err := l.replace(ctx, withDependants(instance, state), found)
+	if len(guards) > 0 {
+		found.skipped = reasons(guards)
+	}
+	if err != nil || found.skipped != "" || len(found.findings) > 0 {
+		return err
+	}
+	return l.emptyPlan(ctx, found)
+}
+
+// withDependants adds what a user would have to replace along with an object, though the engine sees no reason to:
+// what keeps it from being deleted, and what lives in it if a new one has the same id, as a bucket has.
+func withDependants(replaced engine.Instance, state *engine.State) []engine.Instance {
+	keepsID := replaced.Text("name") == replaced.Text("id")
+	names := []string{replaced.Text("id")}
+	own, _ := providers.Resource(replaced.Type)
+	for _, addresses := range own.Assigned {
+		names = append(names, replaced.TextsAt(addresses)...)
+	}
+	namesIt := func(value string) bool { return slices.Contains(names, value) }
+	return append([]engine.Instance{replaced}, lists.Where(state.Served(), func(other engine.Instance) bool {
 		declared, _ := providers.Resource(other.Type)
-		return name != "" && name == container.Text("id") && slices.ContainsFunc(declared.References,
-			func(r tfkit.Reference) bool {
-				return slices.Contains(r.Types, container.Type) && other.Text(r.Path.String()) == name
-			})
+		return (keepsID || declared.Occupies) && slices.ContainsFunc(declared.References, func(r tfkit.Reference) bool {
+			return slices.Contains(r.Types, replaced.Type) && slices.ContainsFunc(other.TextsAt(r.Path...), namesIt)
+		})
 	})...)
 }
 
@@ -70,7 +86,7 @@ func (l *lifecycle) replaceServers(ctx context.Context) error {
 			found.skipped = "there is no server"
 			return nil
 		}
-		return l.replace(ctx, servers, found)
+		return l.replaceEach(ctx, servers, found)
 	})
 	if err != nil || l.lastPhaseSkipped() {
 		return err
@@ -78,21 +94,14 @@ func (l *lifecycle) replaceServers(ctx context.Context) error {
 	return l.phase("empty plan after replace", func(found *verdict) error { return l.emptyPlan(ctx, found) })
 }
 
-// replace replaces those of the instances that nothing protects.
-func (l *lifecycle) replace(ctx context.Context, instances []engine.Instance, found *verdict) error {
+// replaceEach replaces those of the instances that nothing protects.
+func (l *lifecycle) replaceEach(ctx context.Context, instances []engine.Instance, found *verdict) error {
 	var spared []string
 	for len(instances) > 0 {
-		args := lists.Each(instances, func(i engine.Instance) string { return "-replace=" + i.Address })
-		result, guards, err := l.unlessProtected(ctx, args)
-		if err != nil {
+		guards, err := l.replace(ctx, instances, found)
+		if err != nil || len(guards) == 0 {
+			found.note = strings.Join(lists.Without(append([]string{found.note}, spared...), ""), "; ")
 			return err
-		}
-		if len(guards) == 0 {
-			if found.failedWith(result.Errors) {
-				return nil
-			}
-			found.note = strings.Join(append([]string{engine.Summarise(result.Changes)}, spared...), "; ")
-			return l.expectOutputs(ctx, result, found)
 		}
 		spared = append(spared, reasons(guards))
 		rest := lists.Where(instances, func(i engine.Instance) bool {
@@ -105,4 +114,15 @@ func (l *lifecycle) replace(ctx context.Context, instances []engine.Instance, fo
 	}
 	found.skipped = strings.Join(spared, "; ")
 	return nil
+}
+
+// replace replaces all the instances, or returns what protects them.
+func (l *lifecycle) replace(ctx context.Context, instances []engine.Instance, found *verdict) ([]guard, error) {
+	args := lists.Each(instances, func(i engine.Instance) string { return "-replace=" + i.Address })
+	result, guards, err := l.unlessProtected(ctx, args)
+	if err != nil || len(guards) > 0 || found.failedWith(result.Errors) {
+		return guards, err
+	}
+	found.note = engine.Summarise(result.Changes)
+	return nil, l.expectOutputs(ctx, result, found)
 }

@@ -53,6 +53,28 @@ func (i Instance) Text(attribute string) string {
 	return fmt.Sprint(i.Values[attribute])
 }
 
+// TextsAt returns the texts and numbers at a path, which leads into every member of the collections on its way.
+func (i Instance) TextsAt(path ...string) []string { return Texts(i.Values, path...) }
+
+// Texts is [Instance.TextsAt] for any value from a state.
+func Texts(value any, path ...string) (texts []string) {
+	switch value := value.(type) {
+	case map[string]any:
+		if len(path) > 0 {
+			return Texts(value[path[0]], path[1:]...)
+		}
+		return Texts(slices.Collect(maps.Values(value)))
+	case []any:
+		for _, item := range value {
+			texts = append(texts, Texts(item, path...)...)
+		}
+		return texts
+	case nil, bool:
+		return nil
+	}
+	return []string{fmt.Sprint(value)}
+}
+
 // ReadState takes a file that is missing or empty for an empty state.
 func ReadState(path string) (*State, error) {
 	content, err := os.ReadFile(path)

@@ -125,28 +125,10 @@ func (in *inventory) scaler(ref kernel.Ref) string {
 }
 
 // mentions reports whether any of an instance's values is an id or one of some addresses.
-func mentions(instance engine.Instance, id string, addresses []string) (found bool) {
-	eachLeaf(instance.Values, func(leaf string) {
-		found = found || leaf == id || slices.Contains(addresses, leaf)
+func mentions(instance engine.Instance, id string, addresses []string) bool {
+	return slices.ContainsFunc(instance.TextsAt(), func(leaf string) bool {
+		return leaf == id || slices.Contains(addresses, leaf)
 	})
-	return found
-}
-
-// eachLeaf visits the texts and numbers in a value from a state.
-func eachLeaf(value any, visit func(string)) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, field := range value {
-			eachLeaf(field, visit)
-		}
-	case []any:
-		for _, item := range value {
-			eachLeaf(item, visit)
-		}
-	case nil, bool:
-	default:
-		visit(fmt.Sprint(value))
-	}
 }
 
 // blame finds the resource whose work sent a write.
@@ -161,12 +143,12 @@ func newBlame(before, after *inventory, work *Work) *blame {
 	b := &blame{before, after, work, map[string]map[string]bool{}}
 	for address := range work.operations {
 		for _, in := range []*inventory{before, after} {
-			eachLeaf(in.byAddress[address].Values, func(leaf string) {
+			for _, leaf := range in.byAddress[address].TextsAt() {
 				if b.naming[leaf] == nil {
 					b.naming[leaf] = map[string]bool{}
 				}
 				b.naming[leaf][address] = true
-			})
+			}
 		}
 	}
 	return b

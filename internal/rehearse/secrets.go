@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/engine"
-	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/providers"
 )
 
@@ -33,26 +32,17 @@ func (s *secrets) add(value string) {
 
 // learn takes what the engine has marked as sensitive, and what the resources declare to be secret.
 func (s *secrets) learn(state *engine.State) {
-	eachLeaf(state.SensitiveOutputs, s.add)
+	found := engine.Texts(state.SensitiveOutputs)
 	for _, instance := range slices.Concat(state.Instances, state.Data) {
-		eachLeaf(instance.Sensitive, s.add)
+		found = append(found, engine.Texts(instance.Sensitive)...)
 		declaration, _ := providers.Resource(instance.Type) // Any other type declares none.
 		for _, path := range declaration.Secrets {
-			eachLeaf(valuesAt(instance.Values, path), s.add)
+			found = append(found, instance.TextsAt(path...)...)
 		}
 	}
-}
-
-// valuesAt follows a path into every member of the collections on its way.
-func valuesAt(value any, path []string) any {
-	if len(path) == 0 {
-		return value
+	for _, value := range found {
+		s.add(value)
 	}
-	if items, isList := value.([]any); isList {
-		return lists.Each(items, func(item any) any { return valuesAt(item, path) })
-	}
-	fields, _ := value.(map[string]any)
-	return valuesAt(fields[path[0]], path[1:])
 }
 
 func (s *secrets) hider() func(string) string {

@@ -17,6 +17,8 @@ type Declaration struct {
 	// Listable reports whether an [Inventory] finds its objects.
 	Listable   bool
 	References []Reference
+	// Occupies says that what they name cannot be deleted before the object.
+	Occupies bool
 	// Secrets are the attributes whose values must not be shown.
 	Secrets []Path
 	// Resent are the attributes that the first apply after an import sends, since no read shows them.
@@ -86,7 +88,7 @@ func (p Provider[C]) DataSourceTypes() []string {
 
 func (r Resource[C]) declaration(typeName string) Declaration {
 	d := Declaration{
-		Type: typeName, ImportID: r.ImportID, Identity: r.identity(),
+		Type: typeName, ImportID: r.ImportID, Identity: r.identity(), Occupies: r.Occupies,
 		Listable: r.List != nil, Server: r.Server, IsLink: r.Link != nil,
 		Protection: r.Protection, ExportedAs: r.ExportedAs, Twin: r.Twin, Content: r.Content,
 	}

@@ -74,6 +74,8 @@ type Resource[C any] struct {
 
 	// Server marks a virtual machine.
 	Server bool
+	// Occupies says that what the object refers to cannot be deleted before it.
+	Occupies bool
 	// Protection names the flag that makes the API refuse a delete.
 	Protection string
 	// Timeout overrides the provider's default for each operation.

@@ -209,6 +209,15 @@ func TestARenamedZoneIsReplaced_946(t *testing.T) {
 	})
 }
 
+func TestAPlanWarnsThatAClusterHoldsItsLAN(t *testing.T) {
+	withSample(t, "nfs_cluster", func(b *testbed.Bed, config string) {
+		b.Converge(config)
+		moved := strings.Replace(config, "ionoscloud_lan.services.id", "ionoscloud_lan.next.id", 1)
+		b.Converge(moved + declare("lan.next", "datacenter_id = @datacenter.services.id")).
+			Warns("may block the deletion of its LAN.*create_before_destroy")
+	})
+}
+
 func TestAWaitThatRunsOutNamesTheState(t *testing.T) {
 	withSample(t, "kafka_cluster", func(b *testbed.Bed, config string) {
 		hasty := strings.Replace(config, `"XS"`, "\"XS\"\ntimeouts { create = \"2m\" }", 1)

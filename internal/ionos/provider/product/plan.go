@@ -30,7 +30,24 @@ func (k *Kind) plan(ctx context.Context, account *access.Account, change *tfkit.
 	if k.Rules != nil {
 		k.Rules(change)
 	}
+	if k.inLAN() && !change.Creating() && !change.Replacing() {
+		k.warnOfNewLAN(change)
+	}
 	return nil
+}
+
+func (k *Kind) inLAN() bool {
+	_, connected := k.Fields["connections"]
+	return connected
+}
+
+// warnOfNewLAN cannot tell a LAN that is replaced from one that is added, so it does not fail the plan.
+func (k *Kind) warnOfNewLAN(change *tfkit.Change) {
+	if !change.Object.Known("connections") {
+		change.Warn("connections", "The "+k.API.Noun+" may block the deletion of its LAN",
+			"If this plan replaces the LAN that it is in, the engine deletes that first, which the API refuses. Give "+
+				"the LAN lifecycle { create_before_destroy = true }, or replace the %s too.", k.API.Noun)
+	}
 }
 
 // recompute also takes outputs within a block, such as "resources.storage".

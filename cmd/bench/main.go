@@ -30,6 +30,7 @@ type bench struct {
 	sim              kernel.Options
 	workload         string
 	variables        []string
+	parallelism      uint
 	inARow, together bool
 }
 
@@ -59,12 +60,17 @@ func run(args []string) (err error) {
 	date := flags.String("api-date", "2026-08-17", "the `day` whose APIs both sides meet")
 	flags.StringVar(&b.workload, "workload", "testdata/workloads/fleet", "`directory` of the configuration")
 	flags.Uint64Var(&b.sim.Seed, "seed", 1, "the simulator's seed")
+	faults := flags.String("faults", "none", "the simulator's faults, as for settle sim")
+	flags.UintVar(&b.parallelism, "parallelism", 0, "the engine's, for both sides (default what each comes with)")
 	flags.BoolVar(&b.inARow, "in-a-row", false, "do not let the rate buckets refill between the phases")
 	flags.BoolVar(&b.together, "together", false, "run both sides at once, which needs cores to spare")
 	if err := flags.Parse(args); err != nil || flags.NArg() > 0 {
 		return errors.New("it takes flags only: see --help")
 	}
 	if b.sim.Speed, err = kernel.ParseSpeed(*speed); err != nil {
+		return err
+	}
+	if b.sim.Faults, err = kernel.ParseFaults(*faults); err != nil {
 		return err
 	}
 	if b.sim.APIDate, err = kernel.ParseAPIDate(*date); err != nil {
@@ -106,13 +112,13 @@ func (b *bench) compare(ctx context.Context, others string) error {
 	if err != nil {
 		return err
 	}
-	sides := []*side{{name: "settle", binaries: own}}
+	sides := []*side{{name: "settle", binaries: own, parallelism: cmp.Or(b.parallelism, engine.RaisedParallelism)}}
 	if others != "" {
 		binaries, err := engine.BinariesIn(others)
 		if err != nil {
 			return err
 		}
-		sides = append(sides, &side{name: "other", binaries: binaries})
+		sides = append(sides, &side{name: "other", binaries: binaries, parallelism: b.parallelism})
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	if !b.together {

@@ -28,7 +28,9 @@ var phases = []struct{ command, option string }{
 type side struct {
 	name     string
 	binaries engine.Binaries
-	results  []measurement
+	// parallelism is the engine's, or 0 for its default.
+	parallelism uint
+	results     []measurement
 }
 
 type measurement struct {
@@ -67,6 +69,7 @@ func (b *bench) measure(ctx context.Context, s *side) error {
 	if err != nil {
 		return err
 	}
+	opened.Session.Parallelism = s.parallelism
 	// The proxy catches what the official IONOS provider sends to real hosts, whatever its endpoint.
 	opened.Session.Env = slices.Concat(opened.Session.Env, server.ProxyEnvironment(), server.Environment())
 	for _, phase := range phases {

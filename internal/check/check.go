@@ -21,7 +21,9 @@ type Options struct {
 	Sim      kernel.Options
 	// Variables are the engine's -var and -var-file options, with absolute paths.
 	Variables []string
-	Thorough  bool
+	// Parallelism is the engine's, or 0 to have it chosen.
+	Parallelism uint
+	Thorough    bool
 	// AllowSideEffects runs for real what would get a stand-in, and NoStandIns refuses it.
 	AllowSideEffects, NoStandIns bool
 	// Existing are configurations to apply first, each in a state of its own.

@@ -33,7 +33,7 @@ func (l *lifecycle) sandboxOptions(v version) sandbox.Options {
 		Engine: l.Engine, Wiring: l.wiring, Dir: v.dir, Scratch: filepath.Join(l.home, "v"+v.label), Home: l.home,
 		// A killed provider leaves its socket behind.
 		Simulator: append(l.server.Environment(), "TMPDIR="+l.scratch), Proxy: l.server.ProxyEnvironment(),
-		Variables: l.Variables,
+		Variables: l.Variables, Parallelism: l.Parallelism,
 		StandIns: sandbox.StandIns{
 			AllowSideEffects: l.AllowSideEffects, NoStandIns: l.NoStandIns, Given: v.given, Installer: l.installer,
 			Speed: float64(l.options.Speed), Desk: l.desk.URL, EmptyCloud: !l.subject.isCase && len(l.Existing) == 0,

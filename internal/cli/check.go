@@ -48,6 +48,7 @@ func newCheckCommand() *cobra.Command {
 	f.files.register(cmd)
 	registerEngine(cmd, &f.engine)
 	registerProviders(cmd, &f.providers)
+	registerParallelism(cmd, &f.options.Parallelism)
 	f.standIns.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.options.Thorough, "thorough", false,

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/settle/settle/internal/engine"
@@ -13,6 +15,12 @@ func registerEngine(cmd *cobra.Command, path *string) {
 func registerProviders(cmd *cobra.Command, dir *string) {
 	cmd.Flags().StringVar(dir, "providers", "", "use the provider binaries in this `directory` instead of Settle's")
 	_ = cmd.MarkFlagDirname("providers") // The flag exists.
+}
+
+func registerParallelism(cmd *cobra.Command, value *uint) {
+	cmd.Flags().UintVar(value, "parallelism", 0, fmt.Sprintf(
+		"work on `N` resources at once (default %d, or the engine's with provisioners or other providers)",
+		engine.RaisedParallelism))
 }
 
 func providerBinaries(dir string, ownAddress bool) (engine.Binaries, error) {

@@ -50,6 +50,7 @@ func newRehearseCommand() *cobra.Command {
 	f.standIns.register(cmd)
 	registerEngine(cmd, &f.engine)
 	registerProviders(cmd, &f.providers)
+	registerParallelism(cmd, &f.options.Parallelism)
 	flags, o := cmd.Flags(), &f.options
 	flags.StringVar(&o.Base, "base", "", "build the twin from this git `ref` or directory, with no account")
 	flags.StringVar(&o.From, "from", "", "build the twin from this `file` that --save wrote")

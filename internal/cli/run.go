@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
+
+	"github.com/settle/settle/internal/engine"
 )
 
 func newRunCommand() *cobra.Command {
@@ -26,6 +28,10 @@ func newRunCommand() *cobra.Command {
 			}
 			if ctx.Err() != nil {
 				return errors.Join(ctx.Err(), place.close())
+			}
+			if place.Parallelism > 0 && engine.TakesParallelism(engine.ParseArgs(place.args), place.Env) {
+				cmd.PrintErrf("Settle has raised -parallelism to %d. Give it yourself to choose another.\n",
+					place.Parallelism)
 			}
 			code, err := place.Attached(place.args)
 			if err := errors.Join(err, place.close()); err != nil {

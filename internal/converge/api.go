@@ -52,6 +52,8 @@ type API struct {
 	wrote   atomic.Bool
 	// broken holds the names of the shortcuts that have failed.
 	broken sync.Map
+	// queues holds a lobby for each of the cloud's queues.
+	queues sync.Map
 
 	mu        sync.Mutex
 	pacers    map[string]*pacer

@@ -11,8 +11,32 @@ import (
 // The zero value is ready.
 type Locks struct {
 	mu    sync.Mutex
-	locks map[string]chan struct{}
+	locks map[string]*lock
 }
+
+type lock struct {
+	lobby
+	turn chan struct{}
+}
+
+// take reports false if ctx ends first.
+func (l *lock) take(ctx context.Context) bool {
+	if !l.enter(ctx) {
+		return false
+	}
+	taken := takeTurn(ctx, l.turn)
+	if !taken {
+		l.leave()
+	}
+	return taken
+}
+
+func (l *lock) release() {
+	<-l.turn
+	l.leave()
+}
+
+func newLock() *lock { return &lock{newLobby(), make(chan struct{}, 1)} }
 
 type heldLocks struct{ owner *Locks }
 
@@ -27,23 +51,23 @@ func (l *Locks) Hold(ctx context.Context, work func(context.Context) error, name
 			continue
 		}
 		lock := l.lock(name)
-		if !takeTurn(ctx, lock) {
+		if !lock.take(ctx) {
 			return Stopped(ctx, began, "its turn behind other changes to "+name)
 		}
-		defer func() { <-lock }()
+		defer lock.release()
 		held = append(slices.Clip(held), name)
 	}
 	return work(context.WithValue(ctx, heldLocks{l}, held))
 }
 
-func (l *Locks) lock(name string) chan struct{} {
+func (l *Locks) lock(name string) *lock {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.locks == nil {
-		l.locks = map[string]chan struct{}{}
+		l.locks = map[string]*lock{}
 	}
 	if l.locks[name] == nil {
-		l.locks[name] = make(chan struct{}, 1)
+		l.locks[name] = newLock()
 	}
 	return l.locks[name]
 }

@@ -18,7 +18,7 @@ const mostReserve = 5
 
 // pacer mirrors one of the API's token buckets, so that a 429 does not come.
 type pacer struct {
-	turn    chan struct{}
+	turn    *lock
 	changed chan struct{}
 
 	mu       sync.Mutex
@@ -37,7 +37,7 @@ func (a *API) pacer(bucket string) *pacer {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.pacers[bucket] == nil {
-		a.pacers[bucket] = &pacer{turn: make(chan struct{}, 1), changed: make(chan struct{}, 1)}
+		a.pacers[bucket] = &pacer{turn: newLock(), changed: make(chan struct{}, 1)}
 	}
 	return a.pacers[bucket]
 }
@@ -47,10 +47,10 @@ func (p *pacer) take(ctx context.Context) (ticket, error) {
 	if err := ctx.Err(); err != nil {
 		return ticket{}, err
 	}
-	if !takeTurn(ctx, p.turn) {
+	if !p.turn.take(ctx) {
 		return ticket{}, ctx.Err()
 	}
-	defer func() { <-p.turn }()
+	defer p.turn.release()
 	for {
 		taken, wait := p.try()
 		if wait == 0 {

@@ -15,6 +15,8 @@ type Work[K comparable, S any] struct {
 	Fetch func(context.Context, []K) (map[K]S, error)
 	// Ended reports whether a status is final.
 	Ended func(S) bool
+	// PerRequest is how many statuses one request holds. 0 is all.
+	PerRequest int
 	// LeastGap is the user's floor on the time between two polls.
 	LeastGap time.Duration
 }
@@ -116,10 +118,15 @@ func (p *Poller[K, S]) nextPoll(last time.Time) time.Time {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	watches := make([]watch, 0, len(p.waiters))
+	open := 0
 	for w := range p.waiters {
-		watches = append(watches, w.watch)
+		watches, open = append(watches, w.watch), open+len(w.open)
 	}
-	return p.durations.nextPoll(watches, last, p.api.Tick(), p.work.LeastGap)
+	leastGap := p.work.LeastGap
+	if p.work.PerRequest > 0 { // A poll of several requests comes less often.
+		leastGap = max(leastGap, p.api.Tick()*time.Duration(ticksPerRequest*(open/p.work.PerRequest)))
+	}
+	return p.durations.nextPoll(watches, last, p.api.Tick(), leastGap)
 }
 
 func (p *Poller[K, S]) poll(ctx context.Context) {

@@ -14,7 +14,9 @@ const (
 	unknownShare = 0.25
 	// mostCrowdTicks bounds the pace of polls for many waits at once.
 	mostCrowdTicks = 3
-	keptSamples    = 16
+	// ticksPerRequest is the pause for each full request that a poll takes.
+	ticksPerRequest = 2
+	keptSamples     = 16
 )
 
 // watch is one wait, as far as timing goes.

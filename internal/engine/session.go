@@ -22,21 +22,23 @@ type Session struct {
 	Wiring *Wiring
 	Dir    string
 	Env    []string
+	// Parallelism is for the commands that name none. 0 leaves it to the engine.
+	Parallelism uint
 	// Watch, if set, sees each line of a command's -json output as it comes.
 	Watch func(Event)
 }
 
-func (s *Session) command(ctx context.Context, args []string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, s.Engine.Path, args...)
+func (s *Session) command(ctx context.Context, args, env []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, s.Engine.Path, s.withParallelism(args, env)...)
 	cmd.Dir = s.Dir
-	cmd.Env = s.Wiring.Env(s.Env, ParseArgs(args).Command)
+	cmd.Env = s.Wiring.Env(env, ParseArgs(args).Command)
 	return cmd
 }
 
 // unattended prepares a command that is killed, with its providers, when ctx ends.
 func (s *Session) unattended(ctx context.Context, args []string) *exec.Cmd {
-	cmd := s.command(ctx, args)
-	cmd.Env = append(Without(cmd.Env, "TF_CLI_ARGS"), "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
+	cmd := s.command(ctx, args, Without(s.Env, "TF_CLI_ARGS"))
+	cmd.Env = append(cmd.Env, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
 	cmd.WaitDelay = pipeGrace
 	killAsGroup(cmd)
 	return cmd
@@ -98,7 +100,7 @@ func (s *Session) Stream(ctx context.Context, command string, args ...string) (*
 // Attached runs a command on Settle's own terminal and returns its exit code. From
 // then on, signals no longer end Settle, which is left to clean up.
 func (s *Session) Attached(args []string) (int, error) {
-	cmd := s.command(context.Background(), args)
+	cmd := s.command(context.Background(), args, s.Env)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	started, done := make(chan *os.Process, 1), make(chan struct{})
 	relayed := relaySignals(started, done)

@@ -27,8 +27,10 @@ type Options struct {
 	Dir      string
 	// Variables are the engine's -var and -var-file options, with absolute paths.
 	Variables []string
-	StandIns  sandbox.StandIns
-	Existing  []string
+	// Parallelism is the engine's, or 0 to have it chosen.
+	Parallelism uint
+	StandIns    sandbox.StandIns
+	Existing    []string
 
 	// From is a saved twin, and Base an earlier version of the configuration. With
 	// neither, the twin is the live project's.
@@ -97,7 +99,7 @@ func (r *rehearsal) run(ctx context.Context) (*Report, error) {
 	r.sandboxes = sandbox.Options{
 		Engine: r.Engine, Wiring: wiring, Dir: r.Dir, Home: filepath.Join(r.scratch, "home"), Variables: r.Variables,
 		Simulator: append(r.server.Environment(), "TMPDIR="+r.scratch), Proxy: r.server.ProxyEnvironment(),
-		StandIns: r.StandIns,
+		StandIns: r.StandIns, Parallelism: r.Parallelism,
 	}
 	r.sandboxes.Installer = &standin.Installer{Dir: filepath.Join(r.scratch, "providers")}
 	if r.Base != "" {

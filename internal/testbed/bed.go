@@ -43,6 +43,8 @@ type Bed struct {
 	Settings string
 	// EngineArgs is the command line that the provider sees its engine run with.
 	EngineArgs []string
+	// Parallelism is how many resources are worked on at once. The default is that of settle run.
+	Parallelism uint
 	// Before, if set, is called ahead of each request that the provider sends.
 	Before func(*http.Request)
 	// Rewrite, if set, edits the body of each answer, for what the simulator would never say.

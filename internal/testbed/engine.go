@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/tfkit"
 )
 
@@ -158,7 +160,7 @@ func (c *command) store(address string, stored instance) {
 
 // walk visits addresses at the same time, each after those that it waits for have succeeded.
 func (c *command) walk(addresses []string, waitsFor func(address, other string) bool, visit func(string) bool) {
-	const parallelism = 10
+	parallelism := cmp.Or(c.Parallelism, engine.RaisedParallelism)
 	slices.Sort(addresses)
 	slots, done, succeeded := make(chan struct{}, parallelism), make([]chan struct{}, len(addresses)),
 		make([]bool, len(addresses))

@@ -181,6 +181,9 @@ func (s *Samples) TestTogether(t *testing.T) {
 			t.Parallel()
 			Run(t, s.provider, kernel.Options{Seed: seed, Strict: seed%2 == 1, Faults: must(kernel.ParseFaults("all"))},
 				func(b *Bed) {
+					if seed%4 >= 2 {
+						b.Parallelism = 10 // As with settle install.
+					}
 					b.Converge(s.Whole(false))
 					b.Converge(s.Whole(true))
 					b.Destroy()

@@ -41,7 +41,7 @@ func (r *resourceAdapter[C]) operate(
 func operate(
 	ctx context.Context, report Report, limit time.Duration, run func(context.Context) error,
 ) (leftovers, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := converge.WithTimeout(ctx, limit)
 	defer cancel()
 	ctx, receipt := converge.WithReceipt(ctx)
 	err := guard(func() error { return run(ctx) })

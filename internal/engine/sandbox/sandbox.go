@@ -50,6 +50,9 @@ type Options struct {
 	// InitArgs are further options for `init`.
 	InitArgs []string
 
+	// Parallelism is the engine's. With 0 it is raised, if the configuration bears that.
+	Parallelism uint
+
 	OwnAddress bool
 	// Twin is set where the state in Home is a copy of a real one.
 	Twin *Twin
@@ -159,7 +162,8 @@ func newSandbox(options Options) (*Sandbox, error) {
 	}
 	b.Session = &engine.Session{
 		Engine: options.Engine, Wiring: options.Wiring, Dir: dir,
-		Env: slices.Concat(env, options.Simulator, []string{"TF_DATA_DIR=" + b.dataDir}),
+		Parallelism: cmp.Or(options.Parallelism, engine.RaisedParallelism),
+		Env:         slices.Concat(env, options.Simulator, []string{"TF_DATA_DIR=" + b.dataDir}),
 	}
 	if !options.AllowSideEffects {
 		// Each start of a provider makes two key pairs for its local socket. No real secret crosses it here.
@@ -177,6 +181,9 @@ func (b *Sandbox) secure(modules ...*config.Module) error {
 	}
 	for _, module := range modules {
 		b.sources = slices.AppendSeq(b.sources, maps.Keys(sources(module)))
+		if !bearsCrowds(module, b.options.Wiring.Binaries) {
+			b.Session.Parallelism = b.options.Parallelism
+		}
 		if err := b.disarm(module); err != nil {
 			return err
 		}

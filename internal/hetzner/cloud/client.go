@@ -95,7 +95,9 @@ func New(s Settings) *Client {
 	}
 	c.cloud, c.storage = sdk(s.Endpoint, hcloud.Endpoint), sdk(s.StorageEndpoint, hcloud.HetznerEndpoint)
 	c.poller = converge.NewPoller(c.api,
-		converge.Work[int64, schema.Action]{Fetch: c.fetchActions, Ended: ended, LeastGap: s.LeastPollGap})
+		converge.Work[int64, schema.Action]{
+			Fetch: c.fetchActions, Ended: ended, PerRequest: actionsPerPoll, LeastGap: s.LeastPollGap,
+		})
 
 	c.SSHKeys = newCollection[schema.SSHKey](c, "SSH key", "ssh_key", "/ssh_keys")
 	c.Servers = newCollection[schema.Server](c, "server", "server", "/servers")

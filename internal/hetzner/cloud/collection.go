@@ -10,6 +10,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hetznercloud/hcloud-go/v2/hcloud/schema"
 
@@ -35,7 +36,10 @@ type Collection[T any] struct {
 	// goneAtOnce is a 404 as soon as its delete is accepted.
 	unpaged, actionless, goneAtOnce bool
 
-	reader    *converge.Reader[int64, *T]
+	reader *converge.Reader[int64, *T]
+	// crowd is nil for a kind that lives in another object. Pages is how many its list last had.
+	crowd     *converge.Crowd[int64, *T]
+	pages     atomic.Int64
 	seen      converge.Memo[int64, *T]
 	catalogue converge.Memo[string, []*T]
 }
@@ -53,12 +57,14 @@ func newCollection[T any](c *Client, noun, key, path string) *Collection[T] {
 		},
 		Key: func(object *T) int64 { return HeaderOf(object).ID },
 	})
+	k.crowd = converge.NewCrowd(c.api, k.listAmong)
 	return k
 }
 
 // within returns a collection that lives in another object.
 func within[T any](c *Client, noun, key, path string, options ...func(*Collection[T])) *Collection[T] {
 	k := newCollection[T](c, noun, key, path)
+	k.crowd = nil
 	for _, option := range options {
 		option(k)
 	}
@@ -134,8 +140,16 @@ func (k *Collection[T]) from(got answer) (*T, error) {
 	return object, nil
 }
 
-// page reads one list page, and tells how many follow.
+// page reads one list page and keeps its objects, and tells how many pages follow.
 func (k *Collection[T]) page(ctx context.Context, filter url.Values, page int) ([]*T, int, error) {
+	objects, more, err := k.readPage(ctx, filter, page)
+	for _, object := range objects {
+		k.seen.Put(HeaderOf(object).ID, object)
+	}
+	return objects, more, err
+}
+
+func (k *Collection[T]) readPage(ctx context.Context, filter url.Values, page int) ([]*T, int, error) {
 	query := url.Values{"page": {strconv.Itoa(page)}, "per_page": {text(perPage)}}
 	if k.unpaged {
 		clear(query)
@@ -148,9 +162,6 @@ func (k *Collection[T]) page(ctx context.Context, filter url.Values, page int) (
 	objects, err := part[[]*T](got, path.Base(k.path))
 	if err != nil {
 		return nil, 0, err
-	}
-	for _, object := range objects {
-		k.seen.Put(HeaderOf(object).ID, object)
 	}
 	meta, err := part[schema.Meta](got, "meta")
 	if pages := meta.Pagination; pages != nil && pages.NextPage > page {

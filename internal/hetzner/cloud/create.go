@@ -31,6 +31,8 @@ type creation[T any] struct {
 	// shows and equal are the other properties that prove an object ours.
 	shows fields
 	equal func(*T) bool
+	// finished tells an object that shows all that its actions did. Only such a one is taken from a list.
+	finished func(*T) bool
 	// twin tells an object with the same content, for a kind in which that must be unique too.
 	twin func(*T) bool
 	// path replaces the collection's, for an object that another's action makes.
@@ -226,7 +228,7 @@ func (a *attempt[T]) finish(ctx context.Context) (*T, error) {
 		return a.made, nil
 	}
 	if outcome == nil && !a.adopted {
-		return a.visible(ctx, id)
+		return a.untilExpected(ctx, id, "show", nil, a.how.finished)
 	}
 	live, err := a.Live(ctx, id)
 	if !converge.Gone(err) {

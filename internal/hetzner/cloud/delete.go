@@ -47,7 +47,7 @@ func (k *Collection[T]) remove(ctx context.Context, id int64) error {
 		if err := c.await(ctx, actions); err != nil || len(actions) == 0 || k.goneAtOnce {
 			return err
 		}
-		_, err = k.until(ctx, id, "be gone", func(*T) bool { return false })
+		_, err = k.untilExpected(ctx, id, "be gone", func(*T) bool { return false }, nil)
 		return converge.UnlessGone(err)
 	})
 }

@@ -55,9 +55,7 @@ func (k *Collection[T]) take(ctx context.Context, id int64, r request[T]) (*T, e
 	if err != nil || live != nil {
 		return live, err
 	}
-	live, err = k.until(ctx, id, "show the change ("+s.name+")", func(live *T) bool {
-		return s.done == nil || s.done(live)
-	})
+	live, err = k.until(ctx, id, "show the change ("+s.name+")", s.done)
 	if s.mayDiffer && live != nil && ctx.Err() == nil && errors.As(err, new(*converge.Timeout)) {
 		converge.Warn(ctx, "A change does not show", fmt.Sprintf(
 			"The API accepted %s on %s, but the object does not read as sent. The next plan shows any difference.",
@@ -67,19 +65,27 @@ func (k *Collection[T]) take(ctx context.Context, id int64, r request[T]) (*T, e
 	return live, err
 }
 
-// until reads an object until it is as wanted. One that is new may not show at first.
+// until reads an object until it is as wanted, or with no such test until it shows. One that is new may not at first.
 func (k *Collection[T]) until(ctx context.Context, id int64, what string, wanted func(*T) bool) (live *T, err error) {
+	return k.untilExpected(ctx, id, what, wanted, wanted)
+}
+
+// untilExpected also takes what a list has to show in order to spare the first read.
+func (k *Collection[T]) untilExpected(
+	ctx context.Context, id int64, what string, wanted, expected func(*T) bool,
+) (live *T, err error) {
 	err = k.client.api.Until(ctx, k.label(id)+" to "+what, converge.VisibleLimit,
 		func(ctx context.Context) (bool, error) {
-			if live, err = k.Live(ctx, id); converge.Gone(err) && k.client.claims.Taken(k.at(id)) {
+			live, err = k.confirm(ctx, id, expected)
+			if expected = nil; converge.Gone(err) && k.client.claims.Taken(k.at(id)) {
 				return false, nil
 			}
-			return err == nil && wanted(live), err
+			return err == nil && (wanted == nil || wanted(live)), err
 		})
 	return live, err
 }
 
 // visible reads an object, and waits for one that this process has just made.
 func (k *Collection[T]) visible(ctx context.Context, id int64) (*T, error) {
-	return k.until(ctx, id, "show", func(*T) bool { return true })
+	return k.until(ctx, id, "show", nil)
 }

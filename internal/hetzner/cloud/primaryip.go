@@ -166,7 +166,8 @@ func (c *Client) outlive(ctx context.Context, server int64, named []int64, remov
 		return remove(ctx)
 	}
 	id := named[0]
-	live, err := c.PrimaryIPs.Live(ctx, id)
+	staysAnyway := func(live *schema.PrimaryIP) bool { return heldBy(server)(live) && !live.AutoDelete }
+	live, err := c.PrimaryIPs.confirm(ctx, id, staysAnyway)
 	if converge.Gone(err) || err == nil && !heldBy(server)(live) {
 		return c.outlive(ctx, server, named[1:], remove)
 	} else if err != nil {

@@ -57,6 +57,12 @@ func (c *Client) CreateServer(ctx context.Context, want Server) (live *schema.Se
 				(want.Location == "" || Is(&live.Location, want.Location)) &&
 				lists.ContainsAll([]int64{live.PublicNet.IPv4.ID, live.PublicNet.IPv6.ID}, public.named())
 		},
+		finished: func(live *schema.Server) bool {
+			applied := lists.Where(live.PublicNet.Firewalls, func(f schema.ServerFirewall) bool {
+				return f.Status == "applied"
+			})
+			return startsAtOnce && live.Status == Running && !live.Locked && len(applied) >= len(firewalls)
+		},
 		settle: func(ctx context.Context, id int64) error {
 			return c.settle(ctx, c.Servers.reference(id), c.Servers.path, c.Firewalls.path)
 		},

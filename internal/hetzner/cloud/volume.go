@@ -40,6 +40,9 @@ func (c *Client) SaveVolume(ctx context.Context, want Volume) (live *schema.Volu
 			body:   body,
 			shows:  fields{"size": want.Size, "format": want.Format},
 			settle: c.Volumes.settle,
+			finished: func(live *schema.Volume) bool {
+				return live.Status == "available" && Value(live.Server) == server
+			},
 			equal: func(live *schema.Volume) bool {
 				return (want.Location == "" || Is(&live.Location, want.Location)) &&
 					(live.Server == nil || *live.Server == server)

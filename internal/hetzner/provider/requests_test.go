@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/testbed"
 )
@@ -52,18 +53,23 @@ func atMost(t testing.TB, what string, got, most int) {
 	}
 }
 
-// The bounds are within 0.40 and 0.50 of what the official provider sends to this simulator.
+// The official provider sends 4,087 and 2,968 requests to this simulator.
 func TestRequestsOfAFleet(t *testing.T) {
 	t.Parallel()
 	const n = 100
-	run(t, func(b *testbed.Bed) {
-		applied := b.Apply(fleet(n)).Succeeds()
-		applied.Sends(5*n+5, testbed.Writes)
-		atMost(t, "apply", len(applied.Requests), 1600)
-		atMost(t, "plan", len(b.Settled(fleet(n)).Requests), 25)
-
-		atMost(t, "destroy", len(b.Destroy().Requests), 1450)
-	})
+	for _, c := range []struct {
+		parallelism    uint
+		apply, destroy int
+	}{{10, 1600, 1450}, {engine.RaisedParallelism, 1020, 980}} {
+		run(t, func(b *testbed.Bed) {
+			b.Parallelism = c.parallelism
+			applied := b.Apply(fleet(n)).Succeeds()
+			applied.Sends(5*n+5, testbed.Writes)
+			atMost(t, "apply", len(applied.Requests), c.apply)
+			atMost(t, "plan", len(b.Settled(fleet(n)).Requests), 25)
+			atMost(t, "destroy", len(b.Destroy().Requests), c.destroy)
+		})
+	}
 }
 
 func TestASmallConfigurationDoesNotListAHugeProject(t *testing.T) {

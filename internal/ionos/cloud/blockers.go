@@ -11,9 +11,18 @@ import (
 
 // guard is what can stand in the way of deleting the members of one collection.
 type guard struct {
-	advice   string
-	depth    int
+	advice string
+	depth  int
+	// crowded kinds go in numbers, and are read from a shared list.
+	crowded  bool
 	blockers func(ctx context.Context, c *Client, path string, live Entity) []string
+}
+
+func (g guard) read(ctx context.Context, c *Client, path string) (Entity, error) {
+	if g.crowded {
+		return c.liveInCrowd(ctx, Ref{path, g.depth})
+	}
+	return c.Live(ctx, Ref{path, g.depth})
 }
 
 const inOneApply = " If this apply also takes them off it, " +
@@ -26,11 +35,13 @@ var guards = map[string]guard{
 		depth:    2,
 		blockers: datacenterBlockers,
 	},
-	"lans":         {advice: "Move them to another LAN first." + inOneApply, depth: 2, blockers: lanBlockers},
+	"lans": {advice: "Move them to another LAN first." + inOneApply, depth: 2, crowded: true, blockers: lanBlockers},
+
 	"targetgroups": {advice: "Take it out of every forwarding rule first." + inOneApply},
 	"snapshots":    {advice: "A snapshot cannot go while a volume is being made from it."},
 	"ipblocks": {
-		advice: "Its addresses have to be unused." + inOneApply,
+		advice:  "Its addresses have to be unused." + inOneApply,
+		crowded: true,
 		blockers: func(ctx context.Context, c *Client, _ string, block Entity) []string {
 			return c.consumers(ctx, block.Properties.Objects("ipConsumers"))
 		},

@@ -41,7 +41,10 @@ type Client struct {
 	worked converge.Memo[string, time.Time]
 	// readers holds a reader for each collection, and misses what those of one kind have missed between them.
 	readers, misses sync.Map
-	catalogues      converge.Memo[string, []Entity]
+	// trees holds a reader for each data center, and crowds one for each collection.
+	trees, crowds sync.Map
+	treeMisses    atomic.Int64
+	catalogues    converge.Memo[string, []Entity]
 	// surveys holds the lists of [Client.Survey], and surveyed what was in them, by path.
 	surveys  converge.Memo[Ref, []Entity]
 	surveyed converge.Memo[string, surveyed]

@@ -46,6 +46,9 @@ func (c *Client) Find(ctx context.Context, ref Ref) (Entity, error) {
 	if c.resumed.Load() {
 		return c.Live(ctx, ref)
 	}
+	if e, found := c.inTree(ctx, ref); found {
+		return e, nil
+	}
 	collection := Ref{parent(ref.Path), ref.Depth + 1}
 	stored, _ := c.readers.LoadOrStore(collection, converge.NewReader(c.runtime, c.source(collection)))
 	reader, _ := stored.(*converge.Reader[string, Entity])

@@ -129,11 +129,12 @@ func (c *Client) Delete(ctx context.Context, path string) error {
 	guard := guards[lastSegment(parent(path))]
 	return converge.UnlessGone(c.runtime.Unblock(ctx, guard.advice, func(ctx context.Context) ([]string, error) {
 		converge.Watch(ctx, queueOf(path))
-		live, err := c.Live(ctx, Ref{path, guard.depth})
-		if err != nil {
-			return nil, err
-		}
+		var live Entity
+		var err error
 		if guard.blockers != nil {
+			if live, err = guard.read(ctx, c, path); err != nil {
+				return nil, err
+			}
 			if blockers := guard.blockers(ctx, c, path, live); len(blockers) > 0 {
 				return blockers, nil
 			}
@@ -146,6 +147,7 @@ func (c *Client) Delete(ctx context.Context, path string) error {
 	}))
 }
 
+// remove takes the object as it was, if that has been read.
 func (c *Client) remove(ctx context.Context, path string, was Entity) error {
 	if isStateful(path) {
 		return c.deleteStateful(ctx, path)
@@ -169,7 +171,7 @@ func (c *Client) remove(ctx context.Context, path string, was Entity) error {
 		live, err := c.Live(ctx, Ref{Path: path})
 		// The number of a LAN is used again.
 		rebirth, _ := c.born.Load(path)
-		another := rebirth != birth || !live.Metadata.CreatedDate.Equal(was.Metadata.CreatedDate)
+		another := rebirth != birth || was.ID != "" && !live.Metadata.CreatedDate.Equal(was.Metadata.CreatedDate)
 		return err != nil || another, converge.UnlessGone(err)
 	})
 	if ranOut(err) {

@@ -35,7 +35,7 @@ type write struct {
 // returns the path of the object.
 func (c *Client) run(ctx context.Context, w write) (path string, err error) {
 	failed := false
-	err = c.runtime.Persist(ctx, func(ctx context.Context) error {
+	attempt := func(ctx context.Context) error {
 		j, err := c.submit(ctx, w)
 		if failed = false; err != nil {
 			return err
@@ -49,7 +49,13 @@ func (c *Client) run(ctx context.Context, w write) (path string, err error) {
 			w.accepted("")
 		}
 		return err
-	})
+	}
+	persist := func(ctx context.Context) error { return c.runtime.Persist(ctx, attempt) }
+	if datacenter := DatacenterOf(w.subject); datacenter != "" {
+		err = c.runtime.Queued(ctx, datacenter, persist)
+	} else {
+		err = persist(ctx)
+	}
 	if failed {
 		return "", requestFailed{err}
 	}

@@ -10,8 +10,22 @@ import (
 
 // surveyed is an object as a survey has read it.
 type surveyed struct {
+	Ref
 	Entity
-	depth int
+}
+
+// flatten lists an object and all that was read with it.
+func flatten(ref Ref, e Entity) []surveyed {
+	if ref.Depth < 0 {
+		return nil
+	}
+	all := []surveyed{{ref, e}}
+	for name, children := range e.Entities {
+		for _, child := range children.Items {
+			all = append(all, flatten(Ref{Join(ref.Path+"/"+name, child.ID), ref.Depth - 2}, child)...)
+		}
+	}
+	return all
 }
 
 // Survey is [Client.List] for a caller that reads a whole contract. If that changes nothing, each list is read once,
@@ -33,13 +47,10 @@ func (c *Client) Survey(ctx context.Context, collection Ref) ([]Entity, error) {
 
 func (c *Client) keep(collection Ref, members []Entity) {
 	for _, e := range members {
-		ref := Ref{Join(collection.Path, e.ID), collection.Depth}
-		if _, deeper := c.kept(ref); deeper || ref.Depth < 0 {
-			continue
-		}
-		c.surveyed.Put(ref.Path, surveyed{e, ref.Depth})
-		for name, children := range e.Entities {
-			c.keep(Ref{ref.Path + "/" + name, ref.Depth - 2}, children.Items)
+		for _, found := range flatten(Ref{Join(collection.Path, e.ID), collection.Depth}, e) {
+			if _, deeper := c.kept(found.Ref); !deeper {
+				c.surveyed.Put(found.Path, found)
+			}
 		}
 	}
 }
@@ -47,7 +58,7 @@ func (c *Client) keep(collection Ref, members []Entity) {
 // kept returns an object that a survey has read deep enough.
 func (c *Client) kept(ref Ref) (Entity, bool) {
 	found, has := c.surveyed.Peek(ref.Path)
-	return found.Entity, has && found.depth >= ref.Depth
+	return found.Entity, has && found.Depth >= ref.Depth
 }
 
 // IsReserved reports whether one of the contract's IP blocks holds an address.

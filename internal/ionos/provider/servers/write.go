@@ -176,6 +176,9 @@ func (f flavour) delete(ctx context.Context, account *access.Account, state *tfk
 	if err != nil {
 		return err
 	}
+	if kit.TextAt(state.Object, "template_uuid") != "" { // A template's disk goes with its server.
+		return here.Delete(ctx, here.Path)
+	}
 	live, err := here.Live(ctx, here.Ref)
 	if err != nil {
 		return err
@@ -183,7 +186,7 @@ func (f flavour) delete(ctx context.Context, account *access.Account, state *tfk
 	for _, id := range f.ownedBy(state, live).volumes {
 		volume, attached := live.Child("volumes", id)
 		switch {
-		case !attached || cloud.HasTemplate(live.Properties.String("type")): // A template's disk goes with its server.
+		case !attached || cloud.HasTemplate(live.Properties.String("type")):
 		case madeBySettle(state) || volume.BornWith(live):
 			if err := here.Delete(ctx, kit.DatacenterPath.Ref(state.Object).Below("volumes", id).Path); err != nil {
 				return err

@@ -13,7 +13,7 @@ const (
 	// unknownShare is the same for a kind of work that has not been timed yet.
 	unknownShare = 0.25
 	// mostCrowdTicks bounds the pace of polls for many waits at once.
-	mostCrowdTicks = 3
+	mostCrowdTicks = 5
 	// ticksPerRequest is the pause for each full request that a poll takes.
 	ticksPerRequest = 2
 	keptSamples     = 16

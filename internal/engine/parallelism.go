@@ -8,7 +8,7 @@ import (
 
 // RaisedParallelism is how many resources Settle's providers are best given at once. The engines' default is 10.
 // See docs/performance.md for the measurements.
-const RaisedParallelism = 100
+const RaisedParallelism = 200
 
 // TakesParallelism reports whether a command works on resources, and neither it nor the environment says on how many.
 func TakesParallelism(args Args, env []string) bool {

@@ -24,7 +24,7 @@ func (p Provider[C]) Server(environment Environment) tfprotov6.ProviderServer {
 	for _, r := range p.Resources {
 		stored[p.Name+"_"+r.Name] = r.Identity != nil
 	}
-	return lenientPlans{unstoredIdentities{server, stored, new(sync.Map)}}
+	return lenientPlans{unstoredIdentities{lentContexts{server}, stored, new(sync.Map)}}
 }
 
 type fullServer interface {
@@ -54,6 +54,7 @@ func Serve(address string, server tfprotov6.ProviderServer) error {
 	// process knows. The engine gets it too, and asks for a stop.
 	signal.Ignore(syscall.SIGTERM, syscall.SIGHUP)
 	go exitAfterEngine()
+	economise()
 	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return server })
 }
 

@@ -45,6 +45,8 @@ type Client struct {
 	trees, crowds sync.Map
 	treeMisses    atomic.Int64
 	catalogues    converge.Memo[string, []Entity]
+	// locations holds where each data center is, which never changes.
+	locations converge.Memo[string, string]
 	// surveys holds the lists of [Client.Survey], and surveyed what was in them, by path.
 	surveys  converge.Memo[Ref, []Entity]
 	surveyed converge.Memo[string, surveyed]

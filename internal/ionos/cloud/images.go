@@ -42,11 +42,13 @@ func (c *Client) ResolveImage(ctx context.Context, datacenter Ref, name string) 
 	if IsAlias(name) && len(c.TryCatalogue(ctx, "/images")) == 0 { // The API resolves an alias itself.
 		return Image{"imageAlias", name, true}, nil
 	}
-	dc, err := c.Live(ctx, datacenter)
+	location, err := c.locations.Get(ctx, datacenter.Path, func(ctx context.Context) (string, error) {
+		dc, err := c.Live(ctx, datacenter)
+		return dc.Properties.String("location"), err
+	})
 	if err != nil {
 		return Image{}, err
 	}
-	location := dc.Properties.String("location")
 	places := c.ImageLocations(ctx, location)
 	nearby := func(e Entity) bool { return slices.Contains(places, e.Properties.String("location")) }
 	images, err := c.Catalogue(ctx, "/images")

@@ -43,7 +43,7 @@ func TestManyUsersOfOneClusterGoInOneDestroy_695(t *testing.T) {
 		}
 		b.Converge(config + users)
 		b.Converge(config)
-		wantObjects(b, "pg_user", 0)
+		wantObjects(b, "pg_user", 1) // The cluster's first.
 		b.Destroy()
 	})
 }
@@ -51,13 +51,13 @@ func TestManyUsersOfOneClusterGoInOneDestroy_695(t *testing.T) {
 func TestANewPasswordArrivesOrStaysPlanned_985(t *testing.T) {
 	withSample(t, "pg_user", func(b *testbed.Bed, config string) {
 		b.Converge(config)
-		before := wantObjects(b, "pg_user", 1)[0].Settings["password"]
+		before := wantObjects(b, "pg_user", 2)[1].Settings["password"]
 		b.Apply(strings.Replace(config, "Sample-secret-2", "short", 1)).Fails("password")
 		b.Expect("ionoscloud_pg_user.it.password", "Sample-secret-2")
 
 		b = faulted(b, "/users/reader", kernel.LoseConn, 2)
 		b.Converge(strings.Replace(config, "Sample-secret-2", "Sample-secret-3", 1))
-		if b.Objects("pg_user")[0].Settings["password"] == before {
+		if b.Objects("pg_user")[1].Settings["password"] == before {
 			b.T.Error("the cloud has the old password")
 		}
 	})
@@ -210,7 +210,7 @@ func TestARenamedZoneIsReplaced_946(t *testing.T) {
 }
 
 func TestAPlanWarnsThatAClusterHoldsItsLAN(t *testing.T) {
-	withSample(t, "nfs_cluster", func(b *testbed.Bed, config string) {
+	withSample(t, "pg_cluster", func(b *testbed.Bed, config string) {
 		b.Converge(config)
 		moved := strings.Replace(config, "ionoscloud_lan.services.id", "ionoscloud_lan.next.id", 1)
 		b.Converge(moved + declare("lan.next", "datacenter_id = @datacenter.services.id")).

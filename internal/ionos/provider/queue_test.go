@@ -38,8 +38,8 @@ func TestThirtyStudentsMeetNoRateLimit_707(t *testing.T) {
 		}
 		applied := b.Apply(config).Succeeds()
 		planned := b.Settled(config)
-		// A seat needs six lists: its LANs, its servers, and the NICs of each of four servers.
-		if len(planned.Requests) > 6*30+15 {
+		// A seat needs one read, of its whole data center.
+		if len(planned.Requests) > 30+15 {
 			b.T.Errorf("the plan took %d requests", len(planned.Requests))
 		}
 		for _, outcome := range []testbed.Outcome{applied, planned, b.Destroy()} {
@@ -50,9 +50,9 @@ func TestThirtyStudentsMeetNoRateLimit_707(t *testing.T) {
 			}
 		}
 		// The order of the calls and the jitter of pauses move the count by a few percent.
-		most := 1900
+		most := 1290
 		if b.Sim.Options().Strict {
-			most = 2500
+			most = 1900
 		}
 		if applied.Sends(450, testbed.Writes); len(applied.Requests) > most {
 			b.T.Errorf("450 resources took %d requests, want at most %d", len(applied.Requests), most)

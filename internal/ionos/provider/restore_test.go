@@ -23,9 +23,9 @@ func backUp(b *testbed.Bed, config string) string {
 	return b.Value(fmt.Sprintf("data.%s_%s.all.%s[0].id", name, source, list))
 }
 
-// adding puts a line into the last block of a configuration.
+// adding puts a line into the sample of a configuration.
 func adding(config, line string) string {
-	return strings.TrimSuffix(strings.TrimSpace(config), "}") + line + "\n}\n"
+	return strings.Replace(config, `"it" {`, `"it" {`+"\n"+line, 1)
 }
 
 // moment is after the first backup, in fake time.

@@ -111,8 +111,8 @@ func duration(doc string) kit.Field {
 // warnOfServersLeft is all that is done about them: the plan does not cover their deletion.
 func warnOfServersLeft(report tfkit.Report, prior tfkit.Object) {
 	if prior.Int("max_replica_count") > 0 {
-		report.Warn("", "An autoscaling group's servers outlive it",
-			"Any servers of %q go on running and keep their LANs from being deleted. "+
+		report.Warn("", "An autoscaling group's servers may outlive it",
+			"By IONOS's SDK, the servers of %q go on running, and keep their LANs from being deleted. "+
 				"To remove them, first apply min_replica_count = 0 and max_replica_count = 0.", prior.String("name"))
 	}
 }

@@ -56,7 +56,7 @@ func (p provider) recordAll() {
 	p.run("apply", "-auto-approve", "-refresh-only")
 	p.recordState(refreshed)
 	if *record {
-		p.write(filepath.Join(p.recorded, kernel.DataFile), must(os.ReadFile(filepath.Join(p.data, kernel.DataFile))))
+		p.write(filepath.Join(p.recorded, kernel.DataFile), must(p.sim.Export()))
 		p.write(filepath.Join(p.recorded, configFile), must(os.ReadFile(filepath.Join(p.dir, configFile))))
 	}
 }

@@ -43,6 +43,8 @@ func TestListsFindEverySample(t *testing.T) { samples(t).TestLists(t) }
 
 func TestATwinPlansAsItsSource(t *testing.T) { samples(t).TestTwins(t) }
 
+func TestTheStoreMissesNoChange(t *testing.T) { samples(t).TestStore(t) }
+
 func TestOneSeedGivesOneRun(t *testing.T) { samples(t).TestRepeatable(t) }
 
 func TestExports(t *testing.T) { samples(t).TestExports(t) }

@@ -78,6 +78,8 @@ func TestLists(t *testing.T) { samples(t).Managed(t).TestLists(t) }
 
 func TestATwinPlansAsItsSource(t *testing.T) { samples(t).TestTwins(t) }
 
+func TestTheStoreMissesNoChange(t *testing.T) { samples(t).TestStore(t) }
+
 func TestOneSeedGivesOneRun(t *testing.T) { samples(t).TestRepeatable(t) }
 
 func TestExports(t *testing.T) { samples(t).TestExports(t) }

@@ -57,6 +57,9 @@ type action struct {
 	// Doomed work ends in an error and has no effect.
 	Doomed bool          `json:"doomed,omitempty"`
 	Lag    time.Duration `json:"lag_ns,omitempty"`
+	// Names are those of the Resources, for a view to show after they are gone. Queue is whose queue it is in.
+	Names []string `json:"names,omitempty"`
+	Queue ref      `json:"queue,omitzero"`
 }
 
 const (
@@ -75,8 +78,8 @@ func (c *call) accept(t task) (reply, error) {
 func (c *call) start(t task) *action {
 	now := c.env.Now
 	a := &action{ID: firstActionID, Command: t.command, Resources: t.on, Accepted: now, Begins: now, Open: true}
-	if len(c.Actions) > 0 {
-		a.ID = c.Actions[len(c.Actions)-1].ID + 1
+	if count := c.Actions.Len(); count > 0 {
+		a.ID = c.Actions.At(count-1).ID + 1
 	}
 	if t.queue != nil && t.queue.After(now) {
 		a.Begins = *t.queue
@@ -94,15 +97,28 @@ func (c *call) start(t task) *action {
 	if t.queue != nil {
 		*t.queue = a.Ends.Add(a.Lag)
 	}
-	for len(c.Actions) >= keptActions && !c.Actions[0].Open {
-		c.Actions = c.Actions[1:]
+	for c.Actions.Len() >= keptActions && !c.Actions.At(0).Open {
+		c.Actions.Shift()
 	}
-	c.Actions = append(c.Actions, a)
+	c.describeAction(a, t)
+	c.Actions.Append(a)
 	c.track(a)
 	c.touch(t.on...)
 	c.thaw(t.on)
 	c.Queue.At(c.env, a.Ends, event{a.ID, t.effect})
 	return a
+}
+
+func (w *world) describeAction(a *action, t task) {
+	a.Names = make([]string, len(t.on))
+	for i, object := range t.on {
+		if rows := w.tableOf(object.Type); rows != nil {
+			a.Names[i] = rows.lastName(object.ID)
+		}
+		if b := w.baseOf(object); b != nil && t.queue == &b.QueueEnd {
+			a.Queue = object
+		}
+	}
 }
 
 // thaw ends the status that a twin's objects were read in, once work on them begins.
@@ -148,10 +164,13 @@ func (c *call) happen(e event) {
 }
 
 func (w *world) action(id int64) *action {
-	if len(w.Actions) == 0 || id < w.Actions[0].ID || id > w.Actions[len(w.Actions)-1].ID {
+	if w.Actions.Len() == 0 {
 		return nil
 	}
-	return w.Actions[id-w.Actions[0].ID]
+	if i := id - w.Actions.At(0).ID; i >= 0 && i < int64(w.Actions.Len()) {
+		return w.Actions.At(int(i))
+	}
+	return nil
 }
 
 func (w *world) track(a *action) {

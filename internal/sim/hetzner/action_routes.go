@@ -62,7 +62,7 @@ var actionOrders = map[string]func(a, b *action) int{
 }
 
 func (c *call) listActions(inScope func(*action) bool) (reply, error) {
-	rows := c.Actions
+	rows := c.Actions.All()
 	if wanted := c.req.Query["id"]; len(wanted) > 0 {
 		ids := lists.Each(wanted, func(text string) int64 { return idOrName(text).id() })
 		if slices.Contains(ids, 0) {

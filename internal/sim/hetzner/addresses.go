@@ -5,14 +5,15 @@ import (
 	"net/netip"
 
 	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/records"
 )
 
 // addressPool hands out public addresses from the benchmarking range
 // 198.18.0.0/15 and the documentation range 2001:db8::/32.
 type addressPool struct {
-	LastV4   uint32       `json:"last_v4"`
-	LastV6   uint32       `json:"last_v6"`
-	Returned []netip.Addr `json:"returned"`
+	LastV4   uint32                   `json:"last_v4"`
+	LastV6   uint32                   `json:"last_v6"`
+	Returned records.List[netip.Addr] `json:"returned"`
 	// Excluded are the addresses that a twin's objects came with.
 	Excluded map[netip.Prefix]bool `json:"excluded,omitempty"`
 }
@@ -23,7 +24,7 @@ const (
 )
 
 func (p *addressPool) check(family string) error {
-	if family == ipv4 && p.LastV4 >= poolSizeV4 && len(p.Returned) == 0 {
+	if family == ipv4 && p.LastV4 >= poolSizeV4 && p.Returned.Len() == 0 {
 		return refuse.OverLimit(
 			"ipv4_limit", fmt.Sprintf("the simulator has %d IPv4 addresses for each project", poolSizeV4),
 		)
@@ -63,9 +64,7 @@ func (c *call) nextAddress(family string) netip.Prefix {
 		)
 	}
 	if p.LastV4 >= poolSizeV4 {
-		address := p.Returned[0]
-		p.Returned = p.Returned[1:]
-		return netip.PrefixFrom(address, 32)
+		return netip.PrefixFrom(p.Returned.Shift(), 32)
 	}
 	n := next(&p.LastV4, poolSizeV4)
 	return netip.PrefixFrom(netip.AddrFrom4([4]byte{198, 18 + byte(n>>16), byte(n >> 8), byte(n)}), 32)
@@ -73,6 +72,6 @@ func (c *call) nextAddress(family string) netip.Prefix {
 
 func (p *addressPool) give(block netip.Prefix) {
 	if block.Addr().Is4() {
-		p.Returned = append(p.Returned, block.Addr())
+		p.Returned.Append(block.Addr())
 	}
 }

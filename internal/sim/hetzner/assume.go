@@ -95,7 +95,7 @@ func findWanted[T row](c *call, k kind[T], want kernel.Want, fits func(T) bool) 
 	if want.Selector != "" && err != nil {
 		return found, false
 	}
-	return lists.First(t.rows, func(item T) bool {
+	return lists.First(t.all(), func(item T) bool {
 		return (want.Name == "" || item.meta().Name == want.Name) &&
 			s.Matches(item.meta().Labels) && (fits == nil || fits(item))
 	}), true
@@ -119,7 +119,7 @@ func lacking[T row](c *call, k kind[T], want kernel.Want, body obj, adjust func(
 		if err := c.post(k.plural, body); err != nil {
 			return err
 		}
-		t.rename(t.byName[interim], cmp.Or(want.Name, interim))
+		t.rename(t.named(interim), cmp.Or(want.Name, interim))
 		return nil
 	}
 }

@@ -109,7 +109,7 @@ func (b *balancer) render(c *call) obj {
 	}
 	private := []obj{}
 	if n := c.Networks.get(b.Network); n != nil {
-		private = append(private, obj{"network": n.ID, "ip": n.Members[b.ID].IP})
+		private = append(private, obj{"network": n.ID, "ip": n.Members.Get(b.ID).IP})
 	}
 	return b.with(obj{
 		"public_net": public, "private_net": private, "location": c.show(c.place(b.Location)),

@@ -55,8 +55,8 @@ func (b *balancer) has(t target) bool {
 
 // addressOf is where the load balancer reaches a server, if it can.
 func (b *balancer) addressOf(c *call, s *server, private bool) netip.Addr {
-	if n := c.Networks.get(b.Network); private && n != nil && n.Members[s.ID] != nil {
-		return n.Members[s.ID].IP
+	if n := c.Networks.get(b.Network); private && n != nil && n.Members.Get(s.ID) != nil {
+		return n.Members.Get(s.ID).IP
 	}
 	if p := c.PrimaryIPs.get(s.IPv4); !private && p != nil {
 		return p.host()

@@ -62,7 +62,7 @@ func certificateRoutes(r router) {
 }
 
 func (cert *certificate) users(c *call) []ref {
-	users := lists.Where(c.Balancers.rows, func(b *balancer) bool { return slices.Contains(b.certificates(), cert.ID) })
+	users := lists.Where(c.Balancers.all(), func(b *balancer) bool { return slices.Contains(b.certificates(), cert.ID) })
 	return lists.Each(users, func(b *balancer) ref { return b.ref() })
 }
 
@@ -171,7 +171,7 @@ type issueCertificate struct {
 // issuanceObstacle is why a domain cannot be validated. It needs a primary zone [spec],
 // in the same project [assumed].
 func (c *call) issuanceObstacle(domain string) *refuse.Error {
-	z := lists.First(c.Zones.rows, func(z *zone) bool {
+	z := lists.First(c.Zones.all(), func(z *zone) bool {
 		return strings.HasSuffix("."+strings.ToLower(domain), "."+z.Name)
 	})
 	switch {

@@ -49,14 +49,14 @@ func (s *server) addFacts(c *call, facts *kernel.Facts) {
 	facts.Addresses = lists.Each(public, (*block).address)
 	for _, n := range lists.Each(s.Networks, c.Networks.get) {
 		facts.Interfaces = append(facts.Interfaces, "network "+n.Range.String())
-		facts.Addresses = append(facts.Addresses, n.Members[s.ID].privateAddresses()...)
+		facts.Addresses = append(facts.Addresses, n.Members.Get(s.ID).privateAddresses()...)
 	}
 	covering := c.firewallsOf(s.ID)
 	if made {
 		facts.OpenPorts = openPorts(public, covering)
 	}
 	for _, f := range covering {
-		if f.Servers[s.ID] {
+		if f.Servers.Get(s.ID) {
 			facts.Settings["firewalls"] += decimal(f.ID) + " "
 		} else {
 			facts.SelectedBy = append(facts.SelectedBy, firewalls.ref(f.ID).common())
@@ -122,7 +122,7 @@ func (b *balancer) addFacts(c *call, facts *kernel.Facts) {
 		})
 	}
 	if n := c.Networks.get(b.Network); n != nil {
-		facts.Addresses = append(facts.Addresses, n.Members[b.ID].privateAddresses()...)
+		facts.Addresses = append(facts.Addresses, n.Members.Get(b.ID).privateAddresses()...)
 	}
 	isAddress := func(t target) bool { return t.Type == "ip" }
 	if len(valueOr(c.pools[b.ID], pool{}).running) > 0 || slices.ContainsFunc(b.Targets, isAddress) {

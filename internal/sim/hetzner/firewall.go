@@ -7,6 +7,7 @@ import (
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/hetzner/label"
 	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/records"
 )
 
 type firewall struct {
@@ -14,7 +15,7 @@ type firewall struct {
 	Rules     []rule        `json:"rules,omitempty"`
 	Selectors []*label.Text `json:"selectors,omitempty"`
 	// Servers are those that it covers: true if applied directly, false if through a selector.
-	Servers map[int64]bool `json:"servers"`
+	Servers records.Map[int64, bool] `json:"servers"`
 }
 
 var firewalls = kind[*firewall]{
@@ -36,12 +37,12 @@ func firewallRoutes(r router) {
 func serverEntry(id int64) obj { return obj{"type": "server", "server": obj{"id": id}} }
 
 func (f *firewall) render(c *call) obj {
-	covered := sortedKeys(f.Servers)
-	entries := lists.Each(lists.Where(covered, func(id int64) bool { return f.Servers[id] }), serverEntry)
+	covered := f.Servers.Keys()
+	entries := lists.Each(lists.Where(covered, func(id int64) bool { return f.Servers.Get(id) }), serverEntry)
 	for _, text := range f.Selectors {
 		matched := lists.Where(covered, func(id int64) bool {
 			s := c.Servers.get(id)
-			return !f.Servers[id] && (s == nil || text.Matches(s.Labels))
+			return !f.Servers.Get(id) && (s == nil || text.Matches(s.Labels))
 		})
 		entries = append(entries, obj{
 			"type": "label_selector", "label_selector": text, "applied_to_resources": lists.Each(matched, serverEntry),
@@ -51,12 +52,11 @@ func (f *firewall) render(c *call) obj {
 }
 
 func (f *firewall) covers(serverID int64) bool {
-	_, covered := f.Servers[serverID]
-	return covered
+	return f.Servers.Has(serverID)
 }
 
 func (c *call) firewallsOf(serverID int64) []*firewall {
-	return lists.Where(c.Firewalls.rows, func(f *firewall) bool { return f.covers(serverID) })
+	return lists.Where(c.Firewalls.all(), func(f *firewall) bool { return f.covers(serverID) })
 }
 
 // renderFirewallsOf does not tell a selector's match from a direct one [live].
@@ -77,7 +77,7 @@ func createFirewall(c *call, body struct {
 	Targets []firewallTarget `json:"apply_to"`
 }) (reply, error) {
 	rules, err := normalRules(body.Rules)
-	f := &firewall{Rules: rules, Servers: map[int64]bool{}}
+	f := &firewall{Rules: rules}
 	if err := cmp.Or(err, f.checkTargets(c, body.Targets), firewalls.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
@@ -96,7 +96,7 @@ func createFirewall(c *call, body struct {
 // deleteFirewall is refused while it covers a server [live], be it through a
 // selector [report] or while a removal runs [assumed].
 func deleteFirewall(c *call, f *firewall) (reply, error) {
-	if len(f.Servers) > 0 {
+	if f.Servers.Len() > 0 {
 		return failed(refuse.Unprocessable("resource_in_use", "firewall with ID "+decimal(f.ID)+" is still in use"))
 	}
 	c.Firewalls.remove(f.ID)
@@ -115,7 +115,7 @@ func startSetRules(c *call, f *firewall, body struct {
 		command: "set_firewall_rules", on: []ref{firewalls.ref(f.ID)}, effect: &setRules{ID: f.ID, Rules: rules},
 	})
 	actions := []*action{rulesSet}
-	for _, id := range sortedKeys(f.Servers) {
+	for _, id := range f.Servers.Keys() {
 		if !rulesSet.Doomed {
 			actions = append(actions, c.unasked().start(f.task("apply_firewall", id, applyTime, nil)))
 		}
@@ -136,7 +136,7 @@ func (e *setRules) apply(c *call) error {
 	}
 	return c.Firewalls.change(e.ID, func(f *firewall) {
 		f.Rules = slices.Clone(e.Rules)
-		for id := range f.Servers {
+		for id := range f.Servers.All {
 			c.touch(servers.ref(id))
 		}
 	})
@@ -144,7 +144,7 @@ func (e *setRules) apply(c *call) error {
 
 func (e *setRules) undo(c *call) {
 	if f := c.Firewalls.get(e.ID); f != nil && e.New {
-		for id := range f.Servers {
+		for id := range f.Servers.All {
 			c.touch(servers.ref(id))
 		}
 		c.Firewalls.remove(e.ID)

@@ -83,7 +83,7 @@ func (f *firewall) checkTargets(c *call, targets []firewallTarget) error {
 			}
 		case s == nil:
 			return errNoSuchTarget // [live]
-		case f.Servers[s.ID]:
+		case f.Servers.Get(s.ID):
 			return errAlreadyApplied // [live]
 		case !s.isPublic():
 			return refuse.Unprocessable("private_net_only_server", "server has no public network interface") // [spec]
@@ -117,7 +117,7 @@ func (c *call) applyToTargets(f *firewall, targets []firewallTarget) []*action {
 
 // applyToServer lists the server at once. A direct entry replaces a selector's match [live].
 func (c *call) applyToServer(f *firewall, serverID int64, direct bool, queue *time.Time) *action {
-	f.Servers[serverID] = direct
+	f.Servers.Set(serverID, direct)
 	t := f.task("apply_firewall", serverID, applyTime, &applyFirewall{Firewall: f.ID, Server: serverID})
 	t.queue = queue
 	return c.start(t)
@@ -154,7 +154,7 @@ func startRemoveFirewall(c *call, f *firewall, body struct {
 			}
 		case !f.covers(id) || !c.Servers.has(id):
 			return failed(errNoSuchTarget) // [live]
-		case !f.Servers[id]:
+		case !f.Servers.Get(id):
 			return failed(refuse.Unprocessable( // [live]
 				"firewall_managed_by_label_selector", "firewall is applied through a label selector",
 			))
@@ -181,7 +181,7 @@ func (e *removeFirewall) apply(c *call) error {
 			c.matchAll(f)
 			return
 		}
-		delete(f.Servers, e.Server)
+		f.Servers.Delete(e.Server)
 		if s := c.Servers.get(e.Server); s != nil {
 			c.match(f, s) // A selector may want it still.
 		}
@@ -195,7 +195,7 @@ type matchSelectors struct {
 
 func (e *matchSelectors) apply(c *call) error {
 	return c.Servers.change(e.Server, func(s *server) {
-		for _, f := range c.Firewalls.rows {
+		for _, f := range c.Firewalls.all() {
 			c.match(f, s)
 		}
 	})
@@ -216,7 +216,7 @@ func (c *call) match(f *firewall, s *server) {
 	case wanted && !f.covers(s.ID) && len(c.firewallsOf(s.ID)) < firewallsPerServer:
 		// A full server is skipped silently [live].
 		c.applyToServer(f, s.ID, false, nil)
-	case !wanted && f.covers(s.ID) && !f.Servers[s.ID] && !c.busyWith(s.ref(), f.ID, "remove_firewall"):
+	case !wanted && f.covers(s.ID) && !f.Servers.Get(s.ID) && !c.busyWith(s.ref(), f.ID, "remove_firewall"):
 		c.start(f.task("remove_firewall", s.ID, removeTime, &removeFirewall{Firewall: f.ID, Server: s.ID}))
 	}
 }

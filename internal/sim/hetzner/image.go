@@ -213,7 +213,7 @@ func (e *finishImage) apply(c *call) error {
 func (e *finishImage) undo(c *call) { c.Images.remove(e.ID) }
 
 func (c *call) dropBackups(serverID int64) {
-	for _, backup := range lists.Where(c.Images.rows, func(i *image) bool { return i.boundTo() == serverID }) {
+	for _, backup := range lists.Where(c.Images.all(), func(i *image) bool { return i.boundTo() == serverID }) {
 		c.Images.remove(backup.ID)
 	}
 }

@@ -41,8 +41,8 @@ func (k kind[T]) byID(c *call, id int64) (T, error) {
 
 func (k kind[T]) find(c *call) (T, error) {
 	c.aimed = k.ref(idOrName(c.args[0]).id())
-	if item, found := k.table(c.world).byName[c.args[0]]; found && k.namedInPath {
-		c.aimed.ID = item.meta().ID
+	if t := k.table(c.world); t.taken(c.args[0]) && k.namedInPath {
+		c.aimed.ID = t.named(c.args[0]).meta().ID
 	}
 	return k.byID(c, c.aimed.ID)
 }

@@ -20,7 +20,7 @@ func (l *loader) network(b base, a struct {
 	Routes       []routeBody
 	ExposeRoutes bool `json:"expose_routes_to_vswitch"`
 }) (*network, error) {
-	n := &network{base: b, Range: parseRange(a.Range), ExposeRoutes: a.ExposeRoutes, Members: map[int64]*member{}}
+	n := &network{base: b, Range: parseRange(a.Range), ExposeRoutes: a.ExposeRoutes}
 	if !n.Range.IsValid() {
 		return nil, fmt.Errorf("%q is no IPv4 range", a.Range)
 	}
@@ -53,7 +53,7 @@ type memberAnswer struct {
 func (l *loader) join(holder ref, b base, a memberAnswer) bool {
 	n := l.Networks.get(a.Network)
 	addresses, err := parseAddresses("ip", append([]string{a.IP}, a.Aliases...)...)
-	if n == nil || err != nil || n.subnetOf(addresses[0]) == nil || n.Members[holder.ID] != nil {
+	if n == nil || err != nil || n.subnetOf(addresses[0]) == nil || n.Members.Get(holder.ID) != nil {
 		l.dangling(holder.Type, b, networks.noun, a.Network)
 		return false
 	}
@@ -95,17 +95,17 @@ func (l *loader) firewall(b base, a struct {
 	Rules   []rule
 	Targets []targetAnswer `json:"applied_to"`
 }) (*firewall, error) {
-	f := &firewall{base: b, Rules: a.Rules, Servers: map[int64]bool{}}
+	f := &firewall{base: b, Rules: a.Rules}
 	for _, applied := range a.Targets {
 		t, modelled := l.target(title(firewalls.noun, b.ID, b.Name), applied)
 		if modelled && t.Type == "server" {
-			f.Servers[t.Server.ID] = true
+			f.Servers.Set(t.Server.ID, true)
 		} else if modelled && t.Selector != nil {
 			f.Selectors = append(f.Selectors, t.Selector)
 		}
 		for _, matched := range applied.Matched {
 			if id := matched.Server.ID; id != 0 && !f.covers(id) {
-				f.Servers[id] = false
+				f.Servers.Set(id, false)
 			}
 		}
 	}

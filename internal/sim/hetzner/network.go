@@ -9,16 +9,17 @@ import (
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/hetzner/label"
 	"github.com/settle/settle/internal/sim/hetzner/refuse"
+	"github.com/settle/settle/internal/sim/records"
 )
 
 type network struct {
 	base
 	Range netip.Prefix `json:"range"`
 	// Subnets are in the order of their creation.
-	Subnets      []*subnet         `json:"subnets,omitempty"`
-	Routes       []route           `json:"routes,omitempty"`
-	ExposeRoutes bool              `json:"expose_routes,omitempty"`
-	Members      map[int64]*member `json:"members"`
+	Subnets      []*subnet                   `json:"subnets,omitempty"`
+	Routes       []route                     `json:"routes,omitempty"`
+	ExposeRoutes bool                        `json:"expose_routes,omitempty"`
+	Members      records.Map[int64, *member] `json:"members"`
 
 	// holders indexes the members' addresses. It is built when first needed.
 	holders map[netip.Addr]*member
@@ -48,7 +49,7 @@ func networkRoutes(r router) {
 func (n *network) gateway() netip.Addr { return n.Range.Addr().Next() }
 
 func (n *network) memberIDs(noun string) []int64 {
-	return lists.Where(sortedKeys(n.Members), func(id int64) bool { return n.Members[id].Type == noun })
+	return lists.Where(n.Members.Keys(), func(id int64) bool { return n.Members.Get(id).Type == noun })
 }
 
 func (n *network) render(c *call) obj {
@@ -113,7 +114,7 @@ func createNetwork(c *call, body struct {
 	Routes       []routeBody  `json:"routes"`
 	ExposeRoutes bool         `json:"expose_routes_to_vswitch"`
 }) (reply, error) {
-	n := &network{Range: parseRange(body.Range), ExposeRoutes: body.ExposeRoutes, Members: map[int64]*member{}}
+	n := &network{Range: parseRange(body.Range), ExposeRoutes: body.ExposeRoutes}
 	if err := cmp.Or(checkNetworkRange(n.Range), networks.admit(c, body.Name)); err != nil {
 		return failed(err)
 	}
@@ -148,7 +149,7 @@ func updateNetwork(c *call, n *network, body struct {
 
 // deleteNetwork succeeds with members attached, which lose it at once [live].
 func deleteNetwork(c *call, n *network) (reply, error) {
-	for id := range n.Members {
+	for id := range n.Members.All {
 		c.dropMember(n.ID, id)
 	}
 	c.Networks.remove(n.ID)
@@ -161,7 +162,7 @@ func (c *call) changeNetwork(n *network, command string, takes span, e effect) (
 		return failed(err)
 	}
 	t := task{command: command, on: []ref{networks.ref(n.ID)}, effect: e}
-	if len(n.Members) > 0 && takes != (span{}) {
+	if n.Members.Len() > 0 && takes != (span{}) {
 		t.takes, t.queue = takes, &n.QueueEnd
 	}
 	return c.accept(t)
@@ -185,7 +186,7 @@ func (e *widenNetwork) check(c *call) error {
 		if e.Range.Addr() != n.Range.Addr() || e.Range.Bits() >= n.Range.Bits() || !isPrivate(e.Range) {
 			return errBadRange // It must grow from the same base [live].
 		}
-		if len(n.Members) > 0 {
+		if n.Members.Len() > 0 {
 			return errHasMembers // [live]
 		}
 		return nil

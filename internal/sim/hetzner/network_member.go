@@ -33,7 +33,7 @@ var (
 func (n *network) addresses() map[netip.Addr]*member {
 	if n.holders == nil {
 		n.holders = map[netip.Addr]*member{}
-		for _, m := range n.Members {
+		for _, m := range n.Members.All {
 			n.hold(m)
 		}
 	}
@@ -166,14 +166,15 @@ func (n *network) pickAddress(c *call, body attachBody, aliases []netip.Addr) (n
 }
 
 func (n *network) admit(holder ref, m *member) {
-	m.Type, n.Members[holder.ID] = holder.Type, m
+	m.Type = holder.Type
+	n.Members.Set(holder.ID, m)
 	n.hold(m)
 }
 
 func (c *call) dropMember(networkID, id int64) {
-	if n := c.Networks.get(networkID); n != nil && n.Members[id] != nil {
-		n.release(n.Members[id])
-		delete(n.Members, id)
+	if n := c.Networks.get(networkID); n != nil && n.Members.Get(id) != nil {
+		n.release(n.Members.Get(id))
+		n.Members.Delete(id)
 	}
 	if s := c.Servers.get(id); s != nil {
 		s.Networks = lists.Without(s.Networks, networkID)
@@ -191,7 +192,7 @@ type membership struct {
 
 func (e membership) exists(c *call) error {
 	return c.Networks.try(e.Network, func(n *network) error {
-		if n.Members[e.Member] == nil {
+		if n.Members.Get(e.Member) == nil {
 			return errNoMember
 		}
 		return nil
@@ -217,7 +218,7 @@ type memberEntry struct {
 }
 
 func (e memberEntry) render(c *call) obj {
-	m, status := e.n.Members[e.id], "ok"
+	m, status := e.n.Members.Get(e.id), "ok"
 	switch { // [live]
 	case c.busyWith(ref{e.id, m.Type}, e.n.ID, "detach_from_network") ||
 		c.busy(ref{e.id, m.Type}, "delete_server", "delete_load_balancer"):
@@ -237,7 +238,7 @@ func listMembers(c *call, n *network, _ none) (reply, error) {
 	if !c.env.Since(eraNetworkMembers) {
 		return failed(errNoRoute)
 	}
-	entries := lists.Each(sortedKeys(n.Members), func(id int64) memberEntry { return memberEntry{n, id} })
+	entries := lists.Each(n.Members.Keys(), func(id int64) memberEntry { return memberEntry{n, id} })
 	for _, parameter := range []string{"type", "status", "subnet"} {
 		if wanted := c.req.Query[parameter]; len(wanted) > 0 { // [sdk]
 			entries = lists.Where(entries, func(e memberEntry) bool {

@@ -88,6 +88,9 @@ func (p *project) sendAs(token, request string) answer {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
 	resp, err := p.sim.RoundTrip(req)
+	if err == nil && method != http.MethodGet && p.sim.Options().DataDir != "" {
+		err = p.sim.CheckStored()
+	}
 	if err != nil {
 		p.t.Fatal(err)
 	}

@@ -131,7 +131,7 @@ func (s *server) render(c *call) obj {
 			"floating_ips": unordered(c, s.FloatingIPs), "firewalls": unordered(c, c.renderFirewallsOf(s.ID)),
 		},
 		"private_net": unordered(c, lists.Each(s.Networks, func(id int64) obj {
-			m := c.Networks.get(id).Members[s.ID]
+			m := c.Networks.get(id).Members.Get(s.ID)
 			return obj{"network": id, "ip": m.IP, "alias_ips": unordered(c, m.Aliases), "mac_address": m.MAC}
 		})),
 		"volumes":        unordered(c, s.Volumes),
@@ -189,10 +189,10 @@ func (e *releaseServer) apply(c *call) error {
 	for _, id := range s.Networks {
 		c.dropMember(id, s.ID)
 	}
-	for _, f := range c.Firewalls.rows {
-		delete(f.Servers, s.ID)
+	for _, f := range c.Firewalls.all() {
+		f.Servers.Delete(s.ID)
 	}
-	for _, b := range c.Balancers.rows {
+	for _, b := range c.Balancers.all() {
 		kept := lists.Where(b.Targets, func(t target) bool { return t.Server.ID != s.ID }) // [assumed]
 		if len(kept) < len(b.Targets) {
 			b.Targets = kept

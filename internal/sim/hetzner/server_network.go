@@ -111,12 +111,12 @@ func (e *setAliases) check(c *call) error {
 		return err
 	}
 	n := c.Networks.get(e.Network)
-	return n.checkAliases(n.Members[e.Member], e.Aliases)
+	return n.checkAliases(n.Members.Get(e.Member), e.Aliases)
 }
 
 func (e *setAliases) apply(c *call) error {
 	return c.Networks.change(e.Network, func(n *network) {
-		m := n.Members[e.Member]
+		m := n.Members.Get(e.Member)
 		n.release(m)
 		m.Aliases = e.Aliases
 		n.hold(m)

@@ -9,6 +9,7 @@ import (
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/hetzner/label"
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/records"
 	"github.com/settle/settle/internal/sim/twin"
 )
 
@@ -45,12 +46,16 @@ type row interface {
 
 // table holds the objects of one kind, in the order of their ids. The zero value is empty.
 type table[T row] struct {
+	records.Shelf
+	// rows and the maps are for looking. What may get changed comes from a method, which lends it.
 	rows   []T
 	byID   map[int64]T
 	byName map[string]T
 	// touched collects the ids that are looked up while the table is watched.
 	watched bool
 	touched []int64
+	// removed is the latest object to go, whose deletion may yet be announced.
+	removed base
 }
 
 // anyTable is a table of any kind.
@@ -59,6 +64,8 @@ type anyTable interface {
 	// item and baseOf are nil for an unknown id.
 	item(id int64) describable
 	baseOf(id int64) *base
+	// lastName also knows the object that has just been removed.
+	lastName(id int64) string
 	watch()
 	touch(id int64)
 	// takeTouched ends the watch.
@@ -104,6 +111,7 @@ func (t *table[T]) add(item T) {
 	at, _ := t.position(item.meta().ID)
 	t.rows = slices.Insert(t.rows, at, item)
 	t.byID[item.meta().ID] = item
+	t.Add(item.meta().ID, item)
 	t.touch(item.meta().ID)
 	t.rename(item, item.meta().Name)
 }
@@ -111,7 +119,24 @@ func (t *table[T]) add(item T) {
 // get returns nil for an unknown id.
 func (t *table[T]) get(id int64) T {
 	t.touch(id)
-	return t.byID[id]
+	return t.lend(t.byID[id])
+}
+
+// lend tells the store of an object that may get changed. It passes nil on.
+func (t *table[T]) lend(item T) T {
+	var none T
+	if item != none && t.Noting() {
+		t.Lend(item.meta().ID, item)
+	}
+	return item
+}
+
+// all returns the rows, for any of them to be changed.
+func (t *table[T]) all() []T {
+	if t.Noting() {
+		t.EachRecord(t.Lend)
+	}
+	return t.rows
 }
 
 func (t *table[T]) has(id int64) bool {
@@ -127,10 +152,13 @@ func (t *table[T]) taken(name string) bool {
 // lookup finds an object by id, or else by name.
 func (t *table[T]) lookup(key idOrName) T {
 	if item, found := t.byID[key.id()]; found {
-		return item
+		return t.lend(item)
 	}
-	return t.byName[string(key)]
+	return t.named(string(key))
 }
+
+// named returns nil for an unknown name.
+func (t *table[T]) named(name string) T { return t.lend(t.byName[name]) }
 
 // nameOf is empty for an unknown id.
 func (t *table[T]) nameOf(id int64) string {
@@ -138,6 +166,13 @@ func (t *table[T]) nameOf(id int64) string {
 		return item.meta().Name
 	}
 	return ""
+}
+
+func (t *table[T]) lastName(id int64) string {
+	if t.removed.ID == id {
+		return t.removed.Name
+	}
+	return t.nameOf(id)
 }
 
 func (t *table[T]) rename(item T, name string) {
@@ -155,6 +190,8 @@ func (t *table[T]) remove(id int64) {
 	if i, found := t.position(id); found {
 		delete(t.byName, t.rows[i].meta().Name)
 		delete(t.byID, id)
+		t.Remove(id, t.rows[i])
+		t.removed = *t.rows[i].meta()
 		t.touch(id)
 		t.rows = slices.Delete(t.rows, i, i+1)
 	}
@@ -162,12 +199,10 @@ func (t *table[T]) remove(id int64) {
 
 // try runs an effect's check or change on an object, which may have gone meanwhile.
 func (t *table[T]) try(id int64, do func(T) error) error {
-	item, found := t.byID[id]
-	if !found {
+	if !t.has(id) {
 		return errGone
 	}
-	t.touch(id)
-	return do(item)
+	return do(t.get(id))
 }
 
 // change is try for an edit that cannot fail.
@@ -175,8 +210,15 @@ func (t *table[T]) change(id int64, edit func(T)) error {
 	return t.try(id, func(item T) error { edit(item); return nil })
 }
 
+// EachRecord implements [records.Collection].
+func (t *table[T]) EachRecord(visit func(name, item any)) {
+	for _, item := range t.rows {
+		visit(item.meta().ID, item)
+	}
+}
+
 // MarshalJSON stores the rows alone.
-func (t *table[T]) MarshalJSON() ([]byte, error) { return json.Marshal(append([]T{}, t.rows...)) }
+func (t *table[T]) MarshalJSON() ([]byte, error) { return records.MarshalArray(&t.Shelf, t.rows) }
 
 // UnmarshalJSON indexes the stored rows.
 func (t *table[T]) UnmarshalJSON(data []byte) error {

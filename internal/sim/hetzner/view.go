@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/hetzner/label"
@@ -99,19 +100,17 @@ func (e *entry) link(noun string, ids ...int64) {
 
 func (c *call) jobs() []kernel.Job {
 	jobs := []kernel.Job{}
-	for i, a := range c.Actions {
-		if !a.Open && i < len(c.Actions)-kernel.RecentJobs {
+	for i, a := range c.Actions.All() {
+		if !a.Open && i < c.Actions.Len()-kernel.RecentJobs {
 			continue
 		}
 		job := kernel.Job{
 			ID: decimal(a.ID), Command: a.Command, Status: "running", Accepted: a.Accepted, Started: a.Begins,
-			Target: kernel.Ref{Kind: a.Resources[0].Type, ID: decimal(a.Resources[0].ID)},
 		}
+		a.nameObjects(&job)
 		switch {
 		case a.Begins.After(c.env.Now):
-			job = kernel.Job{
-				ID: job.ID, Command: job.Command, Target: job.Target, Status: "queued", Accepted: a.Accepted,
-			}
+			job.Status, job.Started = "queued", time.Time{}
 		case a.Open: // Work whose effect is late still counts as running.
 		case a.Error != nil:
 			job.Status, job.Finished = "failed", a.Ends
@@ -121,4 +120,21 @@ func (c *call) jobs() []kernel.Job {
 		jobs = append(jobs, job)
 	}
 	return jobs
+}
+
+func (a *action) nameObjects(job *kernel.Job) {
+	for i, object := range a.Resources {
+		named := kernel.Named{Ref: object.common()}
+		if i < len(a.Names) { // Data of version 1 has none.
+			named.Name = a.Names[i]
+		}
+		if i == 0 {
+			job.Target = named
+		} else {
+			job.With = append(job.With, named)
+		}
+		if object == a.Queue {
+			job.Queue = named
+		}
+	}
 }

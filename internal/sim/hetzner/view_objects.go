@@ -41,7 +41,7 @@ func (s *server) describe(c *call, e *entry) {
 
 // describeMember names the subnet but not the address, which may depend on who came first.
 func (n *network) describeMember(id int64, e *entry) {
-	m := n.Members[id]
+	m := n.Members.Get(id)
 	aliases := lists.Each(m.Aliases, netip.Addr.String)
 	key := "network." + e.mention(n.ID, n.Name)
 	e.set(key, n.subnetOf(m.IP).Range)
@@ -127,9 +127,9 @@ func (f *firewall) describe(c *call, e *entry) {
 	if e.forEvents { // Each server tells its firewalls, so that one more costs no list of all.
 		return
 	}
-	covered := sortedKeys(f.Servers)
+	covered := f.Servers.Keys()
 	e.setAll(
-		"servers", lists.Each(lists.Where(covered, func(id int64) bool { return f.Servers[id] }), c.Servers.nameOf),
+		"servers", lists.Each(lists.Where(covered, func(id int64) bool { return f.Servers.Get(id) }), c.Servers.nameOf),
 	)
 	e.link(servers.noun, covered...)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/settle/settle/internal/sim/hetzner/label"
 	"github.com/settle/settle/internal/sim/hetzner/refuse"
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/records"
 )
 
 // world is one project. Its JSON is the stored form; unexported fields are indexes.
@@ -15,12 +16,12 @@ type world struct {
 	// Catalog is set in a twin. Other projects share the built-in one.
 	Catalog *catalogue `json:"catalog,omitempty"`
 	// LastID serves all kinds, so a mixed-up id finds nothing. Only a twin can have one id in two kinds.
-	LastID        int64               `json:"last_id"`
-	Addresses     addressPool         `json:"addresses"`
-	RequestBucket kernel.Bucket       `json:"request_bucket"`
-	ActionBucket  kernel.Bucket       `json:"action_bucket"`
-	Queue         kernel.Queue[event] `json:"queue"`
-	Actions       []*action           `json:"actions"`
+	LastID        int64                 `json:"last_id"`
+	Addresses     addressPool           `json:"addresses"`
+	RequestBucket kernel.Bucket         `json:"request_bucket"`
+	ActionBucket  kernel.Bucket         `json:"action_bucket"`
+	Queue         kernel.Queue[event]   `json:"queue"`
+	Actions       records.List[*action] `json:"actions"`
 
 	SSHKeys         table[*sshKey]         `json:"ssh_keys"`
 	Servers         table[*server]         `json:"servers"`
@@ -49,7 +50,7 @@ func (w *world) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, (*stored)(w)); err != nil {
 		return err
 	}
-	for _, a := range w.Actions {
+	for _, a := range w.Actions.All() {
 		if a.Open {
 			w.track(a)
 		}

@@ -17,6 +17,7 @@ import (
 func TestTheTourHoldsInEveryMode(t *testing.T) {
 	for name, options := range map[string]kernel.Options{
 		"strict":      {Strict: true},
+		"stored":      {DataDir: t.TempDir()},
 		"instant":     {Speed: kernel.Instant},
 		"spring 2026": {APIDate: day(2026, time.April, 1)},
 	} {
@@ -44,7 +45,11 @@ func (w *restartingWorld) Serve(env *kernel.Env, req *kernel.Request) kernel.Res
 	if !req.IsWrite() {
 		return response
 	}
-	for _, pending := range w.Queue.Events {
+	var queue struct{ Events []struct{ Effect event } }
+	if err := json.Unmarshal(must(json.Marshal(&w.Queue)), &queue); err != nil {
+		w.cloud.t.Fatal(err)
+	}
+	for _, pending := range queue.Events {
 		w.cloud.stored[reflect.TypeOf(pending.Effect.effect)] = true
 	}
 	before := must(json.Marshal(w.world))

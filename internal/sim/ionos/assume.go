@@ -51,7 +51,7 @@ func (w *world) Lacks(env *kernel.Env, want kernel.Want) func() error {
 	}
 	place, known := assumables[want.Kind]
 	if place.within != "" {
-		parent = w.Entities[place.within+"/"+want.Within]
+		parent = w.Entities.Get(place.within + "/" + want.Within)
 	}
 	if !known || parent == nil || parent != root && !env.IsAssumed(parent.ref()) || s.find("/images/"+want.ID) != nil {
 		return nil
@@ -77,7 +77,7 @@ func (w *world) Lacks(env *kernel.Env, want kernel.Want) func() error {
 
 func (s scope) wantedProps(want kernel.Want) props {
 	wanted := props{}
-	if dc := s.Entities["/datacenters/"+want.Within]; dc != nil && want.Kind == "snapshot" {
+	if dc := s.Entities.Get("/datacenters/" + want.Within); dc != nil && want.Kind == "snapshot" {
 		wanted["location"] = dc.Props["location"]
 	}
 	for name, value := range map[string]string{

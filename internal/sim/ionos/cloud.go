@@ -48,10 +48,7 @@ func (Cloud) Names() kernel.Names {
 
 // NewWorld implements [kernel.Cloud].
 func (Cloud) NewWorld() kernel.World {
-	return &world{
-		Entities: map[string]*entity{}, Members: map[string][]string{}, Ghosts: map[string]*entity{},
-		Requests: map[string]*request{}, Queues: map[string][]string{},
-	}
+	return &world{Ghosts: map[string]*entity{}}
 }
 
 // Refusal implements [kernel.Cloud].

@@ -27,7 +27,7 @@ func (s scope) factsOf(e *entity) kernel.Facts {
 		Protected: e.Props.is("secAuthProtection"), Boots: e.boots, Wipes: e.wipes,
 		HoldsData: e.Kind == "volume" || e.Kind == "snapshot" || e.Kind == "backup_unit",
 	}
-	if parent := s.Entities[e.Parent]; parent != nil {
+	if parent := s.Entities.Get(e.Parent); parent != nil {
 		facts.Parent = new(parent.ref())
 	}
 	for _, f := range e.kind().fields {
@@ -118,7 +118,7 @@ func (s scope) serving(balancer *entity) (services []string) {
 	for _, rule := range s.born(balancer, "forwardingrules") {
 		targets := rule.Props.children("targets")
 		for _, httpRule := range rule.Props.children("httpRules") {
-			if group := s.Entities["/targetgroups/"+httpRule.str("targetGroup")]; group != nil {
+			if group := s.Entities.Get("/targetgroups/" + httpRule.str("targetGroup")); group != nil {
 				targets = append(targets, group.Props.children("targets")...)
 			}
 		}

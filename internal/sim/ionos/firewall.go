@@ -41,7 +41,7 @@ func firewallKinds() []kind {
 			}},
 		},
 		check: func(c change) *refusal {
-			if len(c.Members[c.Parent+"/securitygroups"]) > groupsPerDatacenter {
+			if len(c.Members.Of(c.Parent+"/securitygroups")) > groupsPerDatacenter {
 				return refused("A data center has at most %d security groups", groupsPerDatacenter)
 			}
 			return nil
@@ -65,7 +65,7 @@ func checkRule(c change) *refusal {
 		return refused("A port range needs a start, and an end that is not below it")
 	case (p.has("icmpType") || p.has("icmpCode")) && protocol != "ICMP" && protocol != "ICMPv6": // [sdk]
 		return refused("The firewall rule is not valid for the protocol %s", protocol)
-	case len(c.Members[c.Parent+"/rules"]) > rulesPerGroup:
+	case len(c.Members.Of(c.Parent+"/rules")) > rulesPerGroup:
 		return refused("A security group has at most %d rules", rulesPerGroup)
 	}
 	return nil

@@ -58,6 +58,9 @@ func (r *rig) do(method, path, body string) reply {
 	req.Header.Set("Authorization", "Bearer test")
 	req.Header.Set("User-Agent", "rig")
 	response, err := r.sim.RoundTrip(req)
+	if err == nil && method != http.MethodGet && r.sim.Options().DataDir != "" {
+		err = r.sim.CheckStored()
+	}
 	if err != nil {
 		r.Fatal(err)
 	}

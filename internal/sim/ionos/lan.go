@@ -31,7 +31,7 @@ func lanKind() kind {
 		removed: func(s scope, lan *entity) {
 			for _, nic := range s.nicsIn(lan) {
 				nic.Props["lan"] = 0.0
-				s.touch(s.Entities[nic.Path])
+				s.touch(s.Entities.Get(nic.Path))
 			}
 		},
 	}
@@ -49,9 +49,9 @@ func (s scope) freeLANNumber(dc *entity) float64 {
 // lan finds a LAN by its number, in the data center that e is in or uses.
 func (s scope) lan(e *entity, number any) *entity {
 	if e.Kind == "k8s_node_pool" {
-		return s.Entities["/datacenters/"+e.Props.str("datacenterId")+"/lans/"+asText(number)]
+		return s.Entities.Get("/datacenters/" + e.Props.str("datacenterId") + "/lans/" + asText(number))
 	}
-	return s.Entities[e.datacenterPath()+"/lans/"+asText(number)]
+	return s.Entities.Get(e.datacenterPath() + "/lans/" + asText(number))
 }
 
 // lanNumbers are the LANs that the properties name.
@@ -98,7 +98,7 @@ func (s scope) nicsIn(lan *entity) []*entity {
 			continue
 		}
 		for _, node := range s.below(pool, "nodes") {
-			if s.Entities[lan.Parent+"/servers/"+node.ID] != nil { // A twin can have the node's server too.
+			if s.Entities.Get(lan.Parent+"/servers/"+node.ID) != nil { // A twin can have the node's server too.
 				continue
 			}
 			number, _ := strconv.ParseFloat(lan.ID, 64)

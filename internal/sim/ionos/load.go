@@ -79,7 +79,7 @@ func (l *loader) loadBelow(owner *entity, path string) {
 
 func (l *loader) loadEntity(owner *entity, r relation, id string, answer props) *entity {
 	collection := owner.Path + "/" + r.segment
-	if id == "" || l.Entities[collection+"/"+id] != nil {
+	if id == "" || l.Entities.Get(collection+"/"+id) != nil {
 		l.notes.Add("an item of %s has no id of its own, so the twin lacks it", collection)
 		return nil
 	}

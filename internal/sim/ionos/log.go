@@ -65,7 +65,7 @@ func (c call) readRequests(parts []string) (any, *refusal) {
 	if len(parts) == 0 {
 		return c.listRequests()
 	}
-	switch r := c.Requests[parts[0]]; {
+	switch r := c.Requests.Get(parts[0]); {
 	case r == nil || r.Call == nil:
 		return nil, errNotFound
 	case len(parts) == 1:
@@ -84,8 +84,8 @@ func (c call) listRequests() (any, *refusal) {
 		return nil, no
 	}
 	var found []*request
-	for _, id := range slices.Backward(c.Log) { // Newest first. [assumed]
-		r := c.Requests[id]
+	for _, id := range slices.Backward(c.Log.All()) { // Newest first. [assumed]
+		r := c.Requests.Get(id)
 		if r.Accepted.Before(after) {
 			break
 		}

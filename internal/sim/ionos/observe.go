@@ -1,7 +1,6 @@
 package ionos
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/settle/settle/internal/lists"
@@ -27,8 +26,8 @@ func (w *world) touch(e *entity) {
 // ObserveAll implements [kernel.Observable].
 func (w *world) ObserveAll(env *kernel.Env) []kernel.Observation {
 	w.observed = &observed{hosts: map[string]int{}, held: map[string][]string{}}
-	for _, path := range slices.Sorted(maps.Keys(w.Entities)) {
-		w.touch(w.Entities[path])
+	for _, path := range w.Entities.Keys() {
+		w.touch(w.Entities.Get(path))
 	}
 	w.Products.TouchAll()
 	w.Storage.TouchAll()
@@ -57,7 +56,7 @@ func (w *world) ObserveTouched(env *kernel.Env) (seen []kernel.Observation) {
 			continue
 		}
 		observation := kernel.Observation{Of: e.ref()}
-		if now := w.Entities[e.Path]; now != nil && !now.Unborn {
+		if now := w.Entities.Get(e.Path); now != nil && !now.Unborn {
 			observation.Facts = []kernel.Facts{s.factsOf(now)}
 		}
 		seen = append(seen, observation)
@@ -67,7 +66,7 @@ func (w *world) ObserveTouched(env *kernel.Env) (seen []kernel.Observation) {
 
 // dependants are the entities whose facts follow from this one.
 func (s scope) dependants(e *entity) []*entity {
-	parent := s.Entities[e.Parent]
+	parent := s.Entities.Get(e.Parent)
 	switch e.Kind {
 	case "label", "firewall_rule", "network_load_balancer_rule", "application_load_balancer_rule":
 		return []*entity{parent}
@@ -76,7 +75,7 @@ func (s scope) dependants(e *entity) []*entity {
 	case "security_group":
 		return append(s.holders(e, "server"), s.holders(e, "nic")...)
 	case "lan":
-		return lists.Where(s.nicsIn(e), func(nic *entity) bool { return s.Entities[nic.Path] == nic })
+		return lists.Where(s.nicsIn(e), func(nic *entity) bool { return s.Entities.Get(nic.Path) == nic })
 	case "target_group":
 		return s.members("application_load_balancer")
 	case "server":
@@ -94,7 +93,7 @@ var balancerSegments = []string{"loadbalancers", "networkloadbalancers", "applic
 // recountHosts brings the count up to date with a server, and reports whether that changed it.
 func (s scope) recountHosts(server *entity) bool {
 	var now []string
-	if s.Entities[server.Path] == server && server.isRunning() {
+	if s.Entities.Get(server.Path) == server && server.isRunning() {
 		for _, nic := range s.born(server, "nics") {
 			for _, ip := range slices.Concat(nic.Props.strs("ips"), nic.Props.strs("ipv6Ips")) {
 				now = append(now, server.Parent+ip)

@@ -23,7 +23,7 @@ func (a cloudAPI) Reserve(value string) { a.Origins.Taken[value] = true }
 
 // propsOf is nil for an entity that is not there yet.
 func (a cloudAPI) propsOf(path string) wire.Props {
-	if e := a.Entities[path]; e != nil && !e.Unborn {
+	if e := a.Entities.Get(path); e != nil && !e.Unborn {
 		return wire.Props(e.Props)
 	}
 	return nil
@@ -57,7 +57,7 @@ func (a cloudAPI) UsesCertificate(id string) bool {
 }
 
 func (a cloudAPI) AddServer(datacenterID string, body wire.Props) (string, error) {
-	dc := a.Entities["/datacenters/"+datacenterID]
+	dc := a.Entities.Get("/datacenters/" + datacenterID)
 	if dc == nil {
 		return "", errors.New(errNotFound.message)
 	}
@@ -76,9 +76,9 @@ func (a cloudAPI) AddServer(datacenterID string, body wire.Props) (string, error
 }
 
 func (a cloudAPI) HasServer(datacenterID, id string) bool {
-	return a.Entities["/datacenters/"+datacenterID+"/servers/"+id] != nil
+	return a.Entities.Get("/datacenters/"+datacenterID+"/servers/"+id) != nil
 }
 
 func (a cloudAPI) RemoveServer(datacenterID, id string, withVolumes bool) {
-	a.destroy(a.Entities["/datacenters/"+datacenterID+"/servers/"+id], withVolumes, 0)
+	a.destroy(a.Entities.Get("/datacenters/"+datacenterID+"/servers/"+id), withVolumes, 0)
 }

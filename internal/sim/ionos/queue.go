@@ -36,6 +36,8 @@ type request struct {
 	Queue string `json:"line"`
 	// Targets stay as they were accepted, whatever becomes of the entities.
 	Targets []target `json:"targets"`
+	// Concerns names the entities for a view, which may come after they are gone.
+	Concerns concerns `json:"concerns,omitzero"`
 	// Call is what the log shows. It is nil for writes that are not logged.
 	Call *loggedCall `json:"call,omitempty"`
 
@@ -70,19 +72,18 @@ type effect struct {
 func (w *world) Advance(env *kernel.Env) {
 	s := scope{w, env}
 	w.Effects.Run(env, s.step)
-	for _, queue := range slices.Sorted(maps.Keys(w.Queues)) {
+	for _, queue := range w.Queues.Keys() {
 		s.schedule(queue)
 	}
 	w.Effects.Run(env, s.step)
 	s.products().Advance()
 	maps.DeleteFunc(w.Ghosts, func(_ string, e *entity) bool { return !env.Now.Before(e.LagsUntil) })
-	for len(w.Log) > 0 {
-		oldest := w.Requests[w.Log[0]]
-		if oldest.Finished.IsZero() || len(w.Log) <= maxLog && env.Now.Sub(oldest.Finished) < retention {
+	for w.Log.Len() > 0 {
+		oldest := w.Requests.Get(w.Log.At(0))
+		if oldest.Finished.IsZero() || w.Log.Len() <= maxLog && env.Now.Sub(oldest.Finished) < retention {
 			break
 		}
-		delete(w.Requests, oldest.ID)
-		w.Log = w.Log[1:]
+		w.Requests.Delete(w.Log.Shift())
 	}
 }
 
@@ -112,7 +113,7 @@ func (s scope) enqueue(job work, subject *entity, call *loggedCall) *request {
 	for _, e := range lists.Each(paths, s.find) {
 		r.Targets = append(r.Targets, target{e.Kind, e.ID, e.Path})
 	}
-	r.cause = s.Cause()
+	r.cause, r.Concerns = s.Cause(), s.concernsOf(r)
 	for _, e := range []*entity{subject, s.datacenterOf(subject)} {
 		if e != nil { // The state that a twin's entity was read in ends here.
 			e.Overlay = e.Overlay.Without("metadata", "state")
@@ -122,8 +123,9 @@ func (s scope) enqueue(job work, subject *entity, call *loggedCall) *request {
 	if subject.kind().style == stateful && (job.Verb != verbUpdate || !s.Strict(staleActive)) {
 		subject.State = statesOf[job.Verb].during
 	}
-	s.Requests[r.ID], s.Log = r, append(s.Log, r.ID)
-	s.Queues[r.Queue] = append(s.Queues[r.Queue], r.ID)
+	s.Requests.Set(r.ID, r)
+	s.Log.Append(r.ID)
+	s.Queues.Join(r.Queue, r.ID)
 	s.schedule(r.Queue)
 	return r
 }
@@ -146,10 +148,10 @@ func (s scope) queueOf(subject *entity, job work) string {
 }
 
 func (s scope) schedule(queue string) {
-	if len(s.Queues[queue]) == 0 {
+	if len(s.Queues.Of(queue)) == 0 {
 		return
 	}
-	if head := s.Requests[s.Queues[queue][0]]; !head.Scheduled && !s.stalled(queue) {
+	if head := s.Requests.Get(s.Queues.Of(queue)[0]); !head.Scheduled && !s.stalled(queue) {
 		head.Scheduled = true
 		s.Effects.At(s.Env, s.Now.Add(head.Delay), effect{head.ID})
 	}
@@ -157,7 +159,7 @@ func (s scope) schedule(queue string) {
 
 // stalled holds a queue for as long as a test likes: hours have been seen. [report]
 func (s scope) stalled(queue string) bool {
-	dc := s.Entities[queue]
+	dc := s.Entities.Get(queue)
 	if dc == nil || dc.Kind != "datacenter" || dc.Unborn {
 		return false
 	}
@@ -165,9 +167,9 @@ func (s scope) stalled(queue string) bool {
 }
 
 func (s scope) step(due effect) {
-	r := s.Requests[due.Request]
+	r := s.Requests.Get(due.Request)
 	s.Attribute(r.cause)
-	subject := s.Entities[r.Targets[0].Path]
+	subject := s.Entities.Get(r.Targets[0].Path)
 	switch {
 	case r.Status == statusRunning:
 		s.finish(r, subject)
@@ -199,11 +201,11 @@ func (s scope) finish(r *request, subject *entity) {
 	if subject != nil {
 		subject.Pending = max(subject.Pending-1, 0)
 	}
-	if dc := s.Entities[r.Queue]; dc != nil && dc.Kind == "datacenter" && r.Status == statusDone {
+	if dc := s.Entities.Get(r.Queue); dc != nil && dc.Kind == "datacenter" && r.Status == statusDone {
 		dc.Props["version"] = dc.Props.num("version") + 1 // [spec]
 	}
 	r.Finished, r.Work = s.Now, work{Verb: r.Work.Verb, Action: r.Work.Action}
-	dropFrom(s.Queues, r.Queue, r.ID)
+	s.Queues.Leave(r.Queue, r.ID)
 	s.schedule(r.Queue) // A failure does not hold up later requests. [assumed]
 }
 

@@ -100,7 +100,7 @@ func (s scope) stateOf(e *entity) string {
 		return e.State
 	case e.Unborn || e.Pending > 0 || s.Ghosts[e.Path] == e: // [spec]
 		return "BUSY"
-	case len(s.Queues[e.Path]) > 0: // A data center is busy while anything in it is. [assumed]
+	case len(s.Queues.Of(e.Path)) > 0: // A data center is busy while anything in it is. [assumed]
 		return "BUSY"
 	case e.Kind == "backup_unit" && s.Strict(backupUnitBusy): // It may never look ready. [report]
 		return "BUSY"

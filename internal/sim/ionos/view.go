@@ -21,8 +21,8 @@ func (w *world) View(env *kernel.Env) kernel.View {
 	var walk func(owner *entity)
 	walk = func(owner *entity) {
 		for _, r := range owner.kind().relations {
-			for _, path := range w.Members[owner.Path+"/"+r.segment] {
-				if e := w.Entities[path]; r.home == nil && e.isObject() {
+			for _, path := range w.Members.Of(owner.Path + "/" + r.segment) {
+				if e := w.Entities.Get(path); r.home == nil && e.isObject() {
 					view.Objects = append(view.Objects, s.describe(e, names))
 					walk(e)
 				}
@@ -32,13 +32,9 @@ func (w *world) View(env *kernel.Env) kernel.View {
 	walk(root)
 	view.Objects = append(view.Objects, s.products().Objects(names)...)
 	view.Objects = append(view.Objects, w.Storage.Objects()...)
-	for i, id := range w.Log {
-		if r := w.Requests[id]; r.Finished.IsZero() || i >= len(w.Log)-kernel.RecentJobs {
-			command := cmp.Or(r.Work.Action, string(r.Work.Verb)) + "_" + r.Targets[0].Kind
-			view.Jobs = append(view.Jobs, kernel.Job{
-				ID: r.ID, Command: command, Target: r.Targets[0].ref(), Status: strings.ToLower(r.Status),
-				Accepted: r.Accepted, Started: r.Started, Finished: r.Finished,
-			})
+	for i, id := range w.Log.All() {
+		if r := w.Requests.Get(id); r.Finished.IsZero() || i >= w.Log.Len()-kernel.RecentJobs {
+			view.Jobs = append(view.Jobs, r.job())
 		}
 	}
 	return view
@@ -84,7 +80,7 @@ func (s scope) describe(e *entity, names map[string]string) kernel.Object {
 		Status: strings.ToLower(s.stateOf(e)), Settings: map[string]string{},
 	}
 	o.Labels, o.Free = s.labelsOf(e), slices.Contains(freeKinds, e.Kind)
-	if parent := s.Entities[e.Parent]; parent != nil {
+	if parent := s.Entities.Get(e.Parent); parent != nil {
 		o.Parent = new(parent.ref())
 	}
 	for _, f := range e.kind().fields {
@@ -117,7 +113,7 @@ func (s scope) describe(e *entity, names map[string]string) kernel.Object {
 // addresses repeat, so each is also listed after its data center's path.
 func (s scope) namesOfPicks() map[string]string {
 	names := map[string]string{}
-	for _, e := range s.Entities {
+	for _, e := range s.Entities.All {
 		if e.Kind != "lan" && e.Kind != "share" && e.isObject() {
 			names[e.ID] = e.Kind + ":" + e.title()
 		}

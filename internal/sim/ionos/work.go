@@ -44,11 +44,11 @@ type link struct {
 // changesOf lists the creates or the update that the work consists of.
 func (s scope) changesOf(job work) []change {
 	if job.Verb == verbUpdate {
-		e := s.Entities[job.Path]
+		e := s.Entities.Get(job.Path)
 		return []change{{scope: s, entity: e, next: e.Props.with(job.Props), sent: job.Props, old: e.Props}}
 	}
 	return lists.Each(job.Created, func(path string) change {
-		e := s.Entities[path]
+		e := s.Entities.Get(path)
 		return change{scope: s, entity: e, next: e.Props.with(nil), sent: e.Props}
 	})
 }
@@ -68,7 +68,7 @@ func (s scope) check(job work) *refusal {
 // admit finds what the state of the cloud rules out. It is asked again when the
 // work's turn comes, and then its refusal is a FAILED request. [report]
 func (s scope) admit(job work) *refusal {
-	e := s.Entities[job.Path]
+	e := s.Entities.Get(job.Path)
 	switch {
 	case job.Verb == verbDelete && e.kind().release != nil:
 		return e.kind().release(s, e)
@@ -98,7 +98,7 @@ func (s scope) admit(job work) *refusal {
 }
 
 func (s scope) resolveLink(l link) (owner *entity, r relation, member *entity) {
-	owner = s.Entities[l.Owner]
+	owner = s.Entities.Get(l.Owner)
 	r, _ = owner.kind().relation(l.Segment)
 	return owner, r, s.find(l.Member)
 }
@@ -128,7 +128,7 @@ func (s scope) perform(job work, lag time.Duration) *refusal {
 		}
 		s.commit(c)
 	}
-	switch e := s.Entities[job.Path]; job.Verb {
+	switch e := s.Entities.Get(job.Path); job.Verb {
 	case verbDelete:
 		s.destroy(e, job.WithVolumes, lag)
 	case verbAction:
@@ -176,7 +176,7 @@ func (s scope) destroy(e *entity, withVolumes bool, lag time.Duration) {
 
 func (s scope) discard(paths []string) {
 	for _, path := range paths {
-		if e := s.Entities[path]; e != nil && e.Unborn {
+		if e := s.Entities.Get(path); e != nil && e.Unborn {
 			s.remove(e)
 		}
 	}

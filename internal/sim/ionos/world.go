@@ -12,23 +12,24 @@ import (
 	"github.com/settle/settle/internal/sim/ionos/buckets"
 	"github.com/settle/settle/internal/sim/ionos/products"
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/records"
 	"github.com/settle/settle/internal/sim/twin"
 )
 
 // world is one contract.
 type world struct {
 	// Entities are keyed by their URL path.
-	Entities map[string]*entity `json:"entities"`
+	Entities records.Map[string, *entity] `json:"entities"`
 	// Members lists the paths in each collection, oldest first. The name of a kind
 	// is a collection too, of all its entities.
-	Members map[string][]string `json:"members"`
+	Members records.Index `json:"members"`
 	// Ghosts are deleted entities that can still be read.
 	Ghosts map[string]*entity `json:"ghosts"`
 
-	Requests map[string]*request `json:"requests"`
+	Requests records.Map[string, *request] `json:"requests"`
 	// Log orders the requests, and Queues holds the unfinished ones of each queue.
-	Log     []string             `json:"log"`
-	Queues  map[string][]string  `json:"lines"`
+	Log     records.List[string] `json:"log"`
+	Queues  records.Index        `json:"lines"`
 	Effects kernel.Queue[effect] `json:"effects"`
 
 	Reads  kernel.Bucket `json:"reads"`
@@ -95,19 +96,19 @@ type scope struct {
 }
 
 func (s scope) find(path string) *entity {
-	if e := s.Entities[path]; e != nil {
+	if e := s.Entities.Get(path); e != nil {
 		return e
 	}
-	if e := catalogue().Entities[path]; e != nil && s.Members[e.Kind] == nil { // A twin has its own catalogue.
+	if e := catalogue().Entities.Get(path); e != nil && s.Members.Of(e.Kind) == nil { // A twin has its own catalogue.
 		return e
 	}
 	return nil
 }
 
 func (s scope) members(collection string) []*entity {
-	paths := s.Members[collection]
+	paths := s.Members.Of(collection)
 	if paths == nil {
-		paths = catalogue().Members[collection]
+		paths = catalogue().Members.Of(collection)
 	}
 	return lists.Each(paths, s.find)
 }
@@ -119,7 +120,7 @@ func (s scope) datacenterOf(e *entity) *entity { return s.find(e.datacenterPath(
 func (s scope) locationOf(e *entity) string { return s.datacenterOf(e).Props.str("location") }
 
 func (s scope) ownerOf(collection string) *entity {
-	return s.Entities[collection[:max(strings.LastIndex(collection, "/"), 0)]]
+	return s.Entities.Get(collection[:max(strings.LastIndex(collection, "/"), 0)])
 }
 
 // holders are the entities of a kind that refer to e from one of their collections.
@@ -148,7 +149,7 @@ func (s scope) insert(kind string, parent *entity, collection, id string, p prop
 	e := &entity{
 		Kind: kind, ID: id, Path: collection + "/" + id, Parent: parent.Path, Props: p, Created: s.Now, Modified: s.Now,
 	}
-	s.Entities[e.Path] = e
+	s.Entities.Set(e.Path, e)
 	delete(s.Ghosts, e.Path)
 	s.join(collection, e)
 	s.join(kind, e)
@@ -175,33 +176,26 @@ func (s scope) commit(c change) {
 }
 
 func (s scope) join(collection string, e *entity) {
-	own := s.Entities[e.Path] != nil
-	if own && slices.Contains(e.In, collection) || !own && slices.Contains(s.Members[collection], e.Path) {
+	own := s.Entities.Get(e.Path) != nil
+	if own && slices.Contains(e.In, collection) || !own && slices.Contains(s.Members.Of(collection), e.Path) {
 		return
 	}
-	s.Members[collection] = append(s.Members[collection], e.Path)
+	s.Members.Join(collection, e.Path)
 	if own { // The catalogue is shared and never written.
 		e.In = append(e.In, collection)
 	}
 }
 
 func (s scope) leave(collection string, e *entity) {
-	dropFrom(s.Members, collection, e.Path)
-	if s.Entities[e.Path] != nil {
+	s.Members.Leave(collection, e.Path)
+	if s.Entities.Get(e.Path) != nil {
 		e.In = lists.Without(e.In, collection)
-	}
-}
-
-func dropFrom(index map[string][]string, key, value string) {
-	index[key] = slices.DeleteFunc(index[key], func(other string) bool { return other == value })
-	if len(index[key]) == 0 {
-		delete(index, key)
 	}
 }
 
 // remove deletes an entity with all that it contains, and every reference to it. [report]
 func (s scope) remove(e *entity) {
-	if s.Entities[e.Path] != e {
+	if s.Entities.Get(e.Path) != e {
 		return
 	}
 	s.touch(e)
@@ -223,7 +217,7 @@ func (s scope) remove(e *entity) {
 		}
 		s.leave(collection, e)
 	}
-	delete(s.Entities, e.Path)
+	s.Entities.Delete(e.Path)
 	s.dropShares(e)
 }
 

@@ -127,7 +127,7 @@ func (c call) build(job *work, where place, body props) (*entity, *refusal) {
 	if no != nil {
 		return nil, no
 	}
-	if most, capped := c.Conditions.Quotas[k.name]; capped && len(c.Members[k.name]) >= most { // [assumed]
+	if most, capped := c.Conditions.Quotas[k.name]; capped && len(c.Members.Of(k.name)) >= most { // [assumed]
 		return nil, refused("Resource limit exceeded: the contract allows at most %d of type %s", most, k.name)
 	}
 	parent, collection, id := where.owner, where.collection(), where.id
@@ -139,7 +139,7 @@ func (c call) build(job *work, where place, body props) (*entity, *refusal) {
 	} else if id == "" {
 		id = c.newID()
 	}
-	if c.Entities[collection+"/"+id] != nil {
+	if c.Entities.Get(collection+"/"+id) != nil {
 		return nil, refused("The %s '%s' already exists", k.name, id)
 	}
 	e := c.insert(k.name, parent, collection, id, sent)
@@ -202,9 +202,9 @@ func (c call) planUpdate(job *work, e *entity, body props) *refusal {
 
 func (c call) subjectOf(job work) *entity {
 	if job.Verb == verbCreate {
-		return c.Entities[job.Created[0]]
+		return c.Entities.Get(job.Created[0])
 	}
-	return c.Entities[job.Path]
+	return c.Entities.Get(job.Path)
 }
 
 func (c call) vet(job work) *refusal {

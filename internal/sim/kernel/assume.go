@@ -58,11 +58,11 @@ func (s *Sim) assume(projectID, cloudName string, want Want) (made bool, err err
 	defer s.mu.Unlock()
 	p := s.project(projectID)
 	for _, cloud := range s.clouds {
-		if cloud.Name() == cloudName && p.worlds[cloudName] == nil {
-			p.worlds[cloudName] = cloud.NewWorld()
+		if cloud.Name() == cloudName && p.Worlds.Get(cloudName) == nil {
+			p.Worlds.Set(cloudName, cloud.NewWorld())
 		}
 	}
-	world, env, calm := p.worlds[cloudName], s.env(p), s.options
+	world, env, calm := p.Worlds.Get(cloudName), s.env(p), s.options
 	supplier, supplies := world.(Supplier)
 	if !supplies {
 		return false, nil

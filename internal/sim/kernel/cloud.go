@@ -22,11 +22,11 @@ type Cloud interface {
 
 // World is all that one project holds in one cloud. It survives a round trip
 // through encoding/json, its pending effects included, and is used by one
-// goroutine at a time.
+// goroutine at a time. What grows with the project belongs in the collections of package records.
 type World interface {
 	// Advance runs the effects that are due at env.Now.
 	Advance(env *Env)
-	// Serve answers one request. Advance has just run.
+	// Serve answers one request. Advance has just run. A read changes no item of a collection.
 	Serve(env *Env, req *Request) Response
 	// View describes the project to people and to checks.
 	View(env *Env) View

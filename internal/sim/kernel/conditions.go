@@ -38,7 +38,7 @@ type Names struct {
 func (s *Sim) Conditions() Conditions {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.conditions.clone()
+	return s.kept.Conditions.clone()
 }
 
 func (c Conditions) clone() Conditions {
@@ -60,7 +60,7 @@ func (s *Sim) SetConditions(conditions Conditions) error {
 	return s.change(func() {
 		// What was due happens under the old conditions, and what they held up starts now.
 		s.advanceAll()
-		s.conditions = conditions.clone()
+		s.kept.Conditions = conditions.clone()
 		s.advanceAll()
 	})
 }

@@ -23,7 +23,7 @@ func (counterCloud) Refusal(status int, message string) Response {
 
 type counter struct {
 	Count   int
-	Pending Queue[int]
+	Pending Queue[int] `json:"pending"`
 	Bucket  Bucket
 }
 

@@ -209,12 +209,12 @@ func changedSettings(before, after *Facts) (names []string) {
 
 // watch makes env report the events of a project's world.
 func (s *Sim) watch(p *project, cloud string, env *Env) {
-	world, observable := p.worlds[cloud].(Observable)
+	world, observable := p.Worlds.Get(cloud).(Observable)
 	if !observable {
 		return
 	}
 	if p.observers[cloud] == nil {
-		p.observers[cloud] = newObserver(world.ObserveAll(env))
+		s.journal.Reading(func() { p.observers[cloud] = newObserver(world.ObserveAll(env)) })
 	}
 	emit := func(event Event) {
 		event.Time, event.Project, event.Cloud = env.Now, p.id, cloud
@@ -224,9 +224,11 @@ func (s *Sim) watch(p *project, cloud string, env *Env) {
 		s.events.add(event)
 	}
 	env.observe = func() {
-		for _, seen := range world.ObserveTouched(env) {
-			p.observers[cloud].compare(seen, emit)
-		}
+		s.journal.Reading(func() {
+			for _, seen := range world.ObserveTouched(env) {
+				p.observers[cloud].compare(seen, emit)
+			}
+		})
 	}
 }
 

@@ -52,7 +52,7 @@ func (s *Sim) Load(projectID, cloudName string, capture *Capture) (notModelled [
 	err = s.change(func() {
 		p := s.project(projectID)
 		notModelled = slices.Concat(capture.Gaps, loader.Load(s.env(p), capture))
-		p.worlds[cloudName] = world
+		p.Worlds.Set(cloudName, world)
 		delete(p.observers, cloudName)
 	})
 	return notModelled, err

@@ -1,9 +1,7 @@
 package kernel
 
 import (
-	"maps"
 	"net/http"
-	"slices"
 	"strings"
 )
 
@@ -64,8 +62,8 @@ func (s *Sim) projectOf(cloud Cloud, credential string) string {
 	if _, signed := cloud.(objectStore); !signed {
 		return ProjectID(credential)
 	}
-	for _, id := range slices.Sorted(maps.Keys(s.projects)) {
-		if issuer, issues := s.projects[id].worlds[cloud.Name()].(KeyIssuer); issues {
+	for _, id := range s.kept.Projects.Keys() {
+		if issuer, issues := s.kept.Projects.Get(id).Worlds.Get(cloud.Name()).(KeyIssuer); issues {
 			if _, issued := issuer.SecretKey(credential); issued {
 				return id
 			}

@@ -1,8 +1,13 @@
 package kernel
 
 import (
+	"cmp"
 	"container/heap"
+	"encoding/json"
+	"slices"
 	"time"
+
+	"github.com/settle/settle/internal/sim/records"
 )
 
 // Queue holds timed effects. An effect is plain data, so that it can be stored.
@@ -25,7 +30,7 @@ func (q *Queue[E]) Run(env *Env, apply func(E)) {
 	env.Observe()
 	now, cause := env.Now, env.cause
 	defer func() { env.Now, env.cause = now, cause }()
-	for len(q.Events) > 0 && !q.Events[0].At.After(now) {
+	for q.Events.Len() > 0 && !q.Events.heap[0].At.After(now) {
 		due, _ := heap.Pop(&q.Events).(event[E])
 		env.Now, env.cause, env.happened = due.At, due.cause, true
 		apply(due.Effect)
@@ -41,28 +46,46 @@ type event[E any] struct {
 	cause *Cause
 }
 
-type events[E any] []event[E]
-
-func (h *events[E]) Len() int      { return len(*h) }
-func (h *events[E]) Swap(i, j int) { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
-
-func (h *events[E]) Less(i, j int) bool {
-	a, b := &(*h)[i], &(*h)[j]
-	if a.At.Equal(b.At) {
-		return a.Seq < b.Seq
-	}
-	return a.At.Before(b.At)
+// events is a heap, with the next event first.
+type events[E any] struct {
+	records.Shelf
+	heap []event[E]
 }
+
+func (e event[E]) compare(other event[E]) int {
+	return cmp.Or(e.At.Compare(other.At), cmp.Compare(e.Seq, other.Seq))
+}
+
+func (h *events[E]) Len() int           { return len(h.heap) }
+func (h *events[E]) Swap(i, j int)      { h.heap[i], h.heap[j] = h.heap[j], h.heap[i] }
+func (h *events[E]) Less(i, j int) bool { return h.heap[i].compare(h.heap[j]) < 0 }
 
 func (h *events[E]) Push(x any) {
 	added, _ := x.(event[E])
-	*h = append(*h, added)
+	h.heap = append(h.heap, added)
+	h.Add(added.Seq, added)
 }
 
 func (h *events[E]) Pop() any {
-	last := len(*h) - 1
-	removed := (*h)[last]
-	(*h)[last] = event[E]{}
-	*h = (*h)[:last]
+	last := len(h.heap) - 1
+	removed := h.heap[last]
+	h.heap = slices.Delete(h.heap, last, last+1)
+	h.Remove(removed.Seq, removed)
 	return removed
+}
+
+// EachRecord implements [records.Collection].
+func (h *events[E]) EachRecord(visit func(name, item any)) {
+	for _, e := range h.heap {
+		visit(e.Seq, e)
+	}
+}
+
+func (h *events[E]) MarshalJSON() ([]byte, error) { return records.MarshalArray(&h.Shelf, h.heap) }
+
+// UnmarshalJSON takes the events in any order.
+func (h *events[E]) UnmarshalJSON(data []byte) error {
+	err := json.Unmarshal(data, &h.heap)
+	heap.Init(h)
+	return err
 }

@@ -89,12 +89,12 @@ func (s *Sim) dispatch(cloud Cloud, req *Request, token string, refusal *Respons
 	req.Access = p.access
 	if token == "" {
 		req.Access = AccessNone
-		defer delete(s.projects, id)
+		defer s.kept.Projects.Delete(id)
 	}
 	env := s.env(p)
 	wire := s.pickFault(env, req)
 	result := outcome{latency: env.Draw(leastLatency, mostLatency)}
-	breakage := s.conditions.breakage(req)
+	breakage := s.kept.Conditions.breakage(req)
 	switch {
 	case refusal != nil:
 		result.Response = *refusal
@@ -151,19 +151,19 @@ func (s *Sim) serve(cloud Cloud, p *project, env *Env, req *Request) (response R
 			)
 		}
 	}()
-	world := p.worlds[cloud.Name()]
+	world := p.Worlds.Get(cloud.Name())
 	if world == nil {
 		world = cloud.NewWorld()
-		p.worlds[cloud.Name()] = world
+		p.Worlds.Set(cloud.Name(), world)
 	}
 	s.watch(p, cloud.Name(), env)
 	world.Advance(env)
-	if req.IsWrite() {
-		env.cause = &Cause{
-			Request: s.trace.count + 1, Time: env.Now, Method: req.Method, Path: clip(req.Prefix + req.Path),
-		}
-		defer env.Observe()
+	if !req.IsWrite() {
+		s.journal.Reading(func() { response = world.Serve(env, req) })
+		return response
 	}
+	env.cause = &Cause{Request: s.trace.count + 1, Time: env.Now, Method: req.Method, Path: clip(req.Prefix + req.Path)}
+	defer env.Observe()
 	return world.Serve(env, req)
 }
 

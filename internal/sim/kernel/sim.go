@@ -3,13 +3,13 @@ package kernel
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"maps"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/settle/settle/internal/sim/records"
 )
 
 // Sim serves a set of clouds. It is safe for concurrent use.
@@ -17,13 +17,13 @@ type Sim struct {
 	clouds []Cloud
 	store  *store
 
-	mu         sync.Mutex
-	options    Options
-	conditions Conditions
-	ahead      time.Duration
-	projects   map[string]*project
-	trace      trace
-	events     eventLog
+	mu      sync.Mutex
+	options Options
+	kept    contents
+	// journal is nil if there is no store.
+	journal *records.Journal
+	trace   trace
+	events  eventLog
 	// changes counts the writes, and the looks at a project that made effects happen.
 	changes uint64
 }
@@ -32,7 +32,7 @@ type Sim struct {
 type project struct {
 	id     string
 	access Access
-	worlds map[string]World
+	Worlds records.Map[string, World] `json:"worlds"`
 	// assumed are the objects that [Sim.Assume] made.
 	assumed map[Ref]bool
 	// observers make the events of each world.
@@ -47,19 +47,19 @@ func New(options Options, clouds ...Cloud) (*Sim, error) {
 	if err := options.Faults.Validate(); err != nil {
 		return nil, err
 	}
-	sim := &Sim{clouds: clouds, options: options, projects: map[string]*project{}}
+	sim := &Sim{clouds: clouds, options: options}
 	if options.DataDir == "" {
 		return sim, nil
 	}
-	store, saved, err := openStore(options.DataDir)
-	if err != nil {
+	var err error
+	if sim.store, err = openStore(options.DataDir, sim.restore); err != nil {
 		return nil, err
 	}
-	if err := sim.restore(saved); err != nil {
-		_ = store.close() // The reason for refusing the data matters more.
-		return nil, store.damaged(err)
+	// The first write is a whole one, which also migrates and compacts. No request should wait for it.
+	if err := sim.change(func() {}); err != nil {
+		_ = sim.store.close() // The failed save matters more.
+		return nil, err
 	}
-	sim.store = store
 	return sim, nil
 }
 
@@ -97,7 +97,7 @@ func (s *Sim) Now() time.Time {
 
 // Advance moves the simulator's clock forward.
 func (s *Sim) Advance(d time.Duration) error {
-	return s.change(func() { s.ahead += min(max(d, 0), math.MaxInt64-s.ahead) })
+	return s.change(func() { s.kept.Ahead += min(max(d, 0), math.MaxInt64-s.kept.Ahead) })
 }
 
 // SetFaults replaces the fault rates.
@@ -120,12 +120,12 @@ func (s *Sim) SetAccess(projectID string, access Access) error {
 // conditions, the trace and the events.
 func (s *Sim) Reset(projectIDs ...string) error {
 	return s.change(func() {
-		for _, id := range projectIDs {
-			delete(s.projects, id)
-		}
 		if len(projectIDs) == 0 {
-			clear(s.projects)
-			s.conditions, s.trace.entries, s.events.entries = Conditions{}, nil, nil
+			projectIDs = s.kept.Projects.Keys()
+			s.kept.Conditions, s.trace.entries, s.events.entries = Conditions{}, nil, nil
+		}
+		for _, id := range projectIDs {
+			s.kept.Projects.Delete(id)
 		}
 	})
 }
@@ -157,10 +157,10 @@ func (s *Sim) change(apply func()) error {
 
 // advanceAll runs what is due in every project.
 func (s *Sim) advanceAll() {
-	for _, id := range slices.Sorted(maps.Keys(s.projects)) {
-		p := s.projects[id]
+	for _, id := range s.kept.Projects.Keys() {
+		p := s.kept.Projects.Get(id)
 		for _, cloud := range s.clouds {
-			if world := p.worlds[cloud.Name()]; world != nil {
+			if world := p.Worlds.Get(cloud.Name()); world != nil {
 				env := s.env(p)
 				s.watch(p, cloud.Name(), env)
 				if world.Advance(env); env.happened {
@@ -171,13 +171,13 @@ func (s *Sim) advanceAll() {
 	}
 }
 
-func (s *Sim) now() time.Time { return time.Now().Add(s.ahead).UTC() }
+func (s *Sim) now() time.Time { return time.Now().Add(s.kept.Ahead).UTC() }
 
 func (s *Sim) env(p *project) *Env {
 	return &Env{
 		Now:        s.now(),
 		Rand:       rand.New(p.random),
-		Conditions: s.conditions,
+		Conditions: s.kept.Conditions,
 		options:    &s.options,
 		assumed:    p.assumed,
 		faultRand:  rand.New(p.faultRandom),
@@ -185,17 +185,16 @@ func (s *Sim) env(p *project) *Env {
 }
 
 func (s *Sim) project(id string) *project {
-	if s.projects[id] == nil {
+	if !s.kept.Projects.Has(id) {
 		sum := sha256.Sum256([]byte(id))
-		s.projects[id] = &project{
+		s.kept.Projects.Set(id, &project{
 			id:          id,
 			observers:   map[string]*observer{},
 			access:      AccessFull,
-			worlds:      map[string]World{},
 			assumed:     map[Ref]bool{},
 			random:      rand.NewPCG(s.options.Seed, binary.BigEndian.Uint64(sum[:8])),
 			faultRandom: rand.NewPCG(s.options.Seed, binary.BigEndian.Uint64(sum[8:16])),
-		}
+		})
 	}
-	return s.projects[id]
+	return s.kept.Projects.Get(id)
 }

@@ -61,6 +61,12 @@ type Ref struct {
 	ID   string `json:"id"`
 }
 
+// Named is an object with the name that it had then. It may be gone.
+type Named struct {
+	Ref
+	Name string `json:"name,omitempty"`
+}
+
 // RecentJobs is how many of the latest jobs a view holds, besides older ones that are unfinished.
 const RecentJobs = 50
 
@@ -68,7 +74,11 @@ const RecentJobs = 50
 type Job struct {
 	ID      string `json:"id"`
 	Command string `json:"command"`
-	Target  Ref    `json:"target"`
+	Target  Named  `json:"target"`
+	// With are the other objects concerned, such as the network that a server joins.
+	With []Named `json:"with,omitempty"`
+	// Queue is the object whose jobs run one at a time, if this is one of them.
+	Queue Named `json:"queue,omitzero"`
 	// Status is "queued", "running", "done" or "failed".
 	Status   string    `json:"status"`
 	Accepted time.Time `json:"accepted"`
@@ -99,13 +109,14 @@ func (s *Sim) Projects() []Project {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.advanceAll()
-	views := make([]Project, 0, len(s.projects))
-	for _, id := range slices.Sorted(maps.Keys(s.projects)) {
-		p := s.projects[id]
+	views := make([]Project, 0, s.kept.Projects.Len())
+	for _, id := range s.kept.Projects.Keys() {
+		p := s.kept.Projects.Get(id)
 		view := Project{ID: id, Access: p.access, Clouds: map[string]View{}}
 		for _, cloud := range s.clouds {
-			if world := p.worlds[cloud.Name()]; world != nil {
-				contents := world.View(s.env(p))
+			if world := p.Worlds.Get(cloud.Name()); world != nil {
+				var contents View
+				s.journal.Reading(func() { contents = world.View(s.env(p)) })
 				for i, object := range contents.Objects {
 					contents.Objects[i].Assumed = p.assumed[object.Ref()]
 				}

@@ -18,7 +18,7 @@ func Supplies(kind string) bool {
 // the "setting" that it must have. Objects and settings are added only to a bucket that is assumed.
 func (s *Store) Lacks(env *kernel.Env, want kernel.Want) func() error {
 	name, key, _ := strings.Cut(want.Name, "/")
-	b := s.Buckets[name]
+	b := s.Buckets.Get(name)
 	switch {
 	case b == nil && want.Kind != objectKind && bucketName.MatchString(name):
 		return func() error {
@@ -30,12 +30,12 @@ func (s *Store) Lacks(env *kernel.Env, want kernel.Want) func() error {
 			return nil
 		}
 	case b == nil || !env.IsAssumed(address{bucket: b}.ref()):
-	case key != "" && b.Objects[key] == nil:
+	case key != "" && b.Objects.Get(key) == nil:
 		return func() error {
-			b.Objects[key] = []*version{{
+			b.Objects.Set(key, []*version{{
 				ID: nullVersion, Modified: env.Now, ETag: etagOf(nil),
 				Header: http.Header{"Content-Type": {"text/plain"}},
-			}}
+			}})
 			return nil
 		}
 	case want.Traits["setting"] != "" && b.Settings[want.Traits["setting"]] == "":

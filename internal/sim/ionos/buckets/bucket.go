@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/settle/settle/internal/sim/kernel"
@@ -27,7 +26,7 @@ func (c call) createBucket(name string) (none kernel.Response, no *refusal) {
 		return none, invalid("InvalidBucketName", "The bucket name %q is not valid", name)
 	case location != "" && regionNamed(location).name == "": // [spec]
 		return none, invalid("InvalidLocationConstraint", "The specified location-constraint is not valid")
-	case c.Buckets[name] != nil: // [spec]
+	case c.Buckets.Get(name) != nil: // [spec]
 		return none, conflict("BucketAlreadyOwnedByYou", "You own a bucket of this name already")
 	case c.shown(c.env, name) != nil: // [assumed]
 		return none, conflict("OperationAborted", "A bucket of this name is being deleted")
@@ -54,10 +53,10 @@ func (c call) location() (kernel.Response, *refusal) {
 }
 
 func (c call) deleteBucket() (none kernel.Response, no *refusal) {
-	if len(c.bucket.Objects) > 0 { // Old versions and delete markers count. [spec]
+	if c.bucket.Objects.Len() > 0 { // Old versions and delete markers count. [spec]
 		return none, conflict("BucketNotEmpty", "The bucket is not empty")
 	}
-	delete(c.Buckets, c.bucket.Name)
+	c.Buckets.Delete(c.bucket.Name)
 	maps.DeleteFunc(c.Ghosts, func(_ string, ghost *bucket) bool { return !c.env.Now.Before(ghost.Lags) })
 	if c.bucket.Lags = lagEnd(c.env); !c.bucket.Lags.IsZero() {
 		if c.Ghosts == nil {
@@ -74,7 +73,7 @@ func owner() *element { return branch("Owner", leaf("ID", 31000000), leaf("Displ
 // listBuckets shows those of other regions too. [tests]
 func (c call) listBuckets() kernel.Response {
 	listed := branch("Buckets")
-	for _, name := range slices.Sorted(maps.Keys(c.Buckets)) {
+	for _, name := range c.Buckets.Keys() {
 		if b, no := c.reach(name, true); no == nil {
 			listed.add(branch("Bucket", leaf("Name", name), leaf("CreationDate", b.Created)))
 		}

@@ -108,7 +108,7 @@ func (c call) listVersions() (kernel.Response, *refusal) {
 	p, lastID := c.newPage("ListVersionsResult"), ""
 	afterKey, afterID := c.Query.Get("key-marker"), c.Query.Get("version-id-marker")
 	p.fill(afterKey, func(key string) {
-		versions := c.bucket.Objects[key]
+		versions := c.bucket.Objects.Get(key)
 		resumed := slices.IndexFunc(versions, func(v *version) bool { return key == afterKey && v.ID == afterID })
 		for i, v := range versions {
 			if i <= resumed || key == afterKey && afterID == "" {

@@ -92,7 +92,7 @@ func (c call) push(key string, v *version) {
 		v.ID = fmt.Sprintf("%016x%016x", c.env.Rand.Uint64(), c.env.Rand.Uint64())
 	}
 	c.bucket.drop(key, v.ID)
-	c.bucket.Objects[key] = slices.Insert(c.bucket.Objects[key], 0, v)
+	c.bucket.Objects.Set(key, slices.Insert(c.bucket.Objects.Get(key), 0, v))
 }
 
 func (v *version) identify(header http.Header) {

@@ -86,7 +86,7 @@ func (c call) dispatch() (none kernel.Response, no *refusal) {
 		return none, no
 	}
 	if c.key = key; c.IsWrite() {
-		if c.Buckets[name] != c.bucket {
+		if c.Buckets.Get(name) != c.bucket {
 			return none, errNoBucket
 		}
 		c.env.Aim(address{c.bucket, key}.ref())

@@ -3,13 +3,13 @@
 package buckets
 
 import (
-	"maps"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/records"
 )
 
 // regionsApart hides a bucket from the hosts of other regions altogether.
@@ -45,7 +45,7 @@ func Prefixes() []string { return lists.Each(regions, region.prefix) }
 
 // Store is one contract's buckets. The zero value is empty.
 type Store struct {
-	Buckets map[string]*bucket `json:"buckets,omitempty"`
+	Buckets records.Map[string, *bucket] `json:"buckets"`
 	// Ghosts are deleted buckets that still show, until their Lags.
 	Ghosts map[string]*bucket `json:"ghosts,omitempty"`
 
@@ -70,7 +70,7 @@ type bucket struct {
 	// Stale holds what readers still see of a setting.
 	Stale map[string]stale `json:"stale,omitempty"`
 	// Objects holds the versions of each key, the newest first.
-	Objects map[string][]*version `json:"objects"`
+	Objects records.Map[string, []*version] `json:"objects"`
 }
 
 type stale struct {
@@ -96,19 +96,14 @@ type version struct {
 }
 
 func (s *Store) add(name, region string, created time.Time) *bucket {
-	if s.Buckets == nil {
-		s.Buckets = map[string]*bucket{}
-	}
-	s.Buckets[name] = &bucket{
-		Name: name, Region: region, Created: created, Settings: map[string]string{}, Objects: map[string][]*version{},
-	}
+	s.Buckets.Set(name, &bucket{Name: name, Region: region, Created: created, Settings: map[string]string{}})
 	delete(s.Ghosts, name)
-	return s.Buckets[name]
+	return s.Buckets.Get(name)
 }
 
 // shown returns the bucket that a client can see under a name, or nil.
 func (s *Store) shown(env *kernel.Env, name string) *bucket {
-	if b := s.Buckets[name]; b != nil && !env.Now.Before(b.Lags) {
+	if b := s.Buckets.Get(name); b != nil && !env.Now.Before(b.Lags) {
 		return b
 	}
 	if ghost := s.Ghosts[name]; ghost != nil && env.Now.Before(ghost.Lags) {
@@ -125,24 +120,24 @@ func lagEnd(env *kernel.Env) time.Time {
 	return time.Time{}
 }
 
-func (b *bucket) keys() []string { return slices.Sorted(maps.Keys(b.Objects)) }
+func (b *bucket) keys() []string { return b.Objects.Keys() }
 
 // current is nil for a key that is absent or deleted.
 func (b *bucket) current(key string) *version {
-	if versions := b.Objects[key]; len(versions) > 0 && !versions[0].Marker {
+	if versions := b.Objects.Get(key); len(versions) > 0 && !versions[0].Marker {
 		return versions[0]
 	}
 	return nil
 }
 
 func (b *bucket) version(key, id string) *version {
-	return lists.First(b.Objects[key], func(v *version) bool { return v.ID == id })
+	return lists.First(b.Objects.Get(key), func(v *version) bool { return v.ID == id })
 }
 
 func (b *bucket) drop(key, id string) {
-	b.Objects[key] = slices.DeleteFunc(b.Objects[key], func(v *version) bool { return v.ID == id })
-	if len(b.Objects[key]) == 0 {
-		delete(b.Objects, key)
+	b.Objects.Set(key, slices.DeleteFunc(b.Objects.Get(key), func(v *version) bool { return v.ID == id }))
+	if len(b.Objects.Get(key)) == 0 {
+		b.Objects.Delete(key)
 	}
 }
 

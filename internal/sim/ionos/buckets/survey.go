@@ -86,7 +86,7 @@ func (s surveyor) bucket(ctx context.Context, listedAt region, name string) *buc
 		s.Gap("the twin lacks the bucket %q, since the simulator has no region %q", name, location.Text)
 		return nil
 	}
-	b := &bucket{Name: name, Region: at.name, Settings: map[string]string{}, Objects: map[string][]*version{}}
+	b := &bucket{Name: name, Region: at.name, Settings: map[string]string{}}
 	for _, setting := range slices.Sorted(maps.Keys(settings)) {
 		body, status := s.Ask(ctx, "https://"+at.host+"/"+name+"?"+setting)
 		if setting == "policy" && status == http.StatusOK {
@@ -107,7 +107,7 @@ func (s surveyor) objects(ctx context.Context, at region, b *bucket) {
 		s.Gap("of the objects in the bucket %q, the twin has the first %d and those in the state", b.Name, pageSize)
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.Buckets[b.Name])) {
-		if truncated && b.Objects[key] == nil {
+		if truncated && b.Objects.Get(key) == nil {
 			s.keepVersions(b, s.read(ctx, at, b.Name+"?versions&prefix="+escape(key)), key)
 		}
 		if v := b.current(key); v != nil {
@@ -136,9 +136,9 @@ func (s surveyor) keepVersions(b *bucket, listing *element, only string) {
 		v.Size, _ = strconv.ParseInt(entry.text("Size"), 10, 64) // A marker has none.
 		if entry.text("IsLatest") == "true" {
 			v.Body = s.contents[v.ETag]
-			b.Objects[key] = slices.Insert(b.Objects[key], 0, v)
+			b.Objects.Set(key, slices.Insert(b.Objects.Get(key), 0, v))
 		} else {
-			b.Objects[key] = append(b.Objects[key], v)
+			b.Objects.Set(key, append(b.Objects.Get(key), v))
 		}
 	}
 }
@@ -158,7 +158,7 @@ func (s surveyor) describe(ctx context.Context, at region, path string, v *versi
 // Load takes over the buckets of a capture.
 func (s *Store) Load(capture *kernel.Capture) (notModelled []string) {
 	for _, raw := range capture.Lists[capturePath] {
-		b := bucket{Settings: map[string]string{}, Objects: map[string][]*version{}}
+		b := bucket{Settings: map[string]string{}}
 		if json.Unmarshal(raw, &b) != nil || regionNamed(b.Region).name == "" {
 			notModelled = append(notModelled, "a bucket of the capture is damaged, so the twin lacks it")
 			continue

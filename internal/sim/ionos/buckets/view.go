@@ -31,10 +31,10 @@ func (a address) ref() kernel.Ref {
 
 // addresses lists each bucket, followed by its keys.
 func (s *Store) addresses() (all []address) {
-	for _, name := range slices.Sorted(maps.Keys(s.Buckets)) {
-		all = append(all, address{bucket: s.Buckets[name]})
-		for _, key := range s.Buckets[name].keys() {
-			all = append(all, address{s.Buckets[name], key})
+	for _, name := range s.Buckets.Keys() {
+		all = append(all, address{bucket: s.Buckets.Get(name)})
+		for _, key := range s.Buckets.Get(name).keys() {
+			all = append(all, address{s.Buckets.Get(name), key})
 		}
 	}
 	return all
@@ -106,7 +106,7 @@ func (s *Store) Observe() []kernel.Observation {
 	s.touched = nil
 	return lists.Each(touched, func(a address) kernel.Observation {
 		seen := kernel.Observation{Of: a.ref()}
-		if s.Buckets[a.bucket.Name] == a.bucket && (a.key == "" || a.holdsData()) {
+		if s.Buckets.Get(a.bucket.Name) == a.bucket && (a.key == "" || a.holdsData()) {
 			seen.Facts = []kernel.Facts{a.facts()}
 		}
 		return seen
@@ -115,7 +115,7 @@ func (s *Store) Observe() []kernel.Observation {
 
 // holdsData reports whether any version of a key is left.
 func (a address) holdsData() bool {
-	return slices.ContainsFunc(a.bucket.Objects[a.key], func(v *version) bool { return !v.Marker })
+	return slices.ContainsFunc(a.bucket.Objects.Get(a.key), func(v *version) bool { return !v.Marker })
 }
 
 func (a address) facts() kernel.Facts {
@@ -124,7 +124,7 @@ func (a address) facts() kernel.Facts {
 		Ref: o.Ref(), Name: o.Name, Parent: o.Parent, Labels: o.Labels, Settings: o.Settings, HoldsData: true,
 	}
 	if a.key != "" {
-		facts.Protected = slices.ContainsFunc(b.Objects[a.key], func(v *version) bool {
+		facts.Protected = slices.ContainsFunc(b.Objects.Get(a.key), func(v *version) bool {
 			return v.Header.Get(holdHeader) == "ON"
 		})
 		return facts

@@ -106,7 +106,7 @@ func (k *kind) idIn(answer props) string {
 func (l *loader) loadItem(e endpoint, k *kind, parent *item, answer props) *item {
 	p, metadata := k.storedFrom(answer), answer.Child("metadata")
 	it := l.newItem(k.stored().name, parent, cmp.Or(answer.Str("id"), derivedID(k.idIn(answer))), p)
-	if known := l.Items[it.key()]; known != nil {
+	if known := l.Items.Get(it.key()); known != nil {
 		it, known.Props = known, p.With(known.Props) // The older API, which comes first, has the exact sizes.
 	} else {
 		it.Created, _ = time.Parse(time.RFC3339, metadata.Str("createdDate")) // The overlay keeps any other text.

@@ -18,7 +18,7 @@ func (s *Store) TouchAll() { s.touched = s.everything() }
 func (s *Store) Observe() (seen []kernel.Observation) {
 	for _, it := range lists.Where(s.touched, (*item).isObject) {
 		observation := kernel.Observation{Of: it.ref()}
-		if s.Items[it.key()] == it && it.Born {
+		if s.Items.Get(it.key()) == it && it.Born {
 			observation.Facts = []kernel.Facts{it.facts()}
 		}
 		seen = append(seen, observation)

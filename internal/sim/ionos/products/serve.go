@@ -160,7 +160,7 @@ func (c call) member(k *kind, parent *item, id string) *item {
 	if k.byName || k.catalogue != nil {
 		return lists.First(c.members(k, parent), func(it *item) bool { return it.segment() == id })
 	}
-	it := c.Items[c.newItem(k.stored().name, parent, id, nil).key()]
+	it := c.Items.Get(c.newItem(k.stored().name, parent, id, nil).key())
 	if it != nil && c.region != "" && it.Region != c.region {
 		return nil
 	}

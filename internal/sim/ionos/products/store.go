@@ -11,6 +11,7 @@ import (
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
+	"github.com/settle/settle/internal/sim/records"
 	"github.com/settle/settle/internal/sim/twin"
 )
 
@@ -22,9 +23,9 @@ type (
 // Store is what one contract holds in these products. The zero value is empty.
 type Store struct {
 	// Items are keyed by kind and id, after their parent's key.
-	Items map[string]*item `json:"items"`
+	Items records.Map[string, *item] `json:"items"`
 	// Members lists the keys of each kind, and of each kind below a parent, oldest first.
-	Members map[string][]string  `json:"members"`
+	Members records.Index        `json:"members"`
 	Effects kernel.Queue[effect] `json:"effects"`
 	// Locks are the LANs that a deleted item has not let go of yet.
 	Locks []lock `json:"locks,omitempty"`
@@ -99,14 +100,14 @@ type Scope struct {
 
 // all lists the items of a kind, wherever they are.
 func (s *Store) all(kind string) []*item {
-	return lists.Each(s.Members[kind], func(key string) *item { return s.Items[key] })
+	return lists.Each(s.Members.Of(kind), s.Items.Get)
 }
 
 func (s *Store) below(parent *item, kind string) []*item { return s.all(parent.key() + "/" + kind) }
 
-func (s *Store) find(kind, id string) *item { return s.Items["/"+kind+"/"+id] }
+func (s *Store) find(kind, id string) *item { return s.Items.Get("/" + kind + "/" + id) }
 
-func (s *Store) parentOf(it *item) *item { return s.Items[it.Parent] }
+func (s *Store) parentOf(it *item) *item { return s.Items.Get(it.Parent) }
 
 // everything lists the items in the order of their kinds, so parents come first.
 func (s *Store) everything() []*item { return slices.Concat(lists.Each(storedKinds, s.all)...) }
@@ -119,12 +120,9 @@ func (it *item) collections() []string {
 }
 
 func (s *Store) insert(it *item) {
-	if s.Items == nil {
-		s.Items, s.Members = map[string]*item{}, map[string][]string{}
-	}
-	s.Items[it.key()] = it
+	s.Items.Set(it.key(), it)
 	for _, collection := range it.collections() {
-		s.Members[collection] = append(s.Members[collection], it.key())
+		s.Members.Join(collection, it.key())
 	}
 }
 
@@ -164,10 +162,8 @@ func (s Scope) remove(it *item) {
 	}
 	s.lockLANs(it)
 	s.touch(it)
-	delete(s.Items, it.key())
+	s.Items.Delete(it.key())
 	for _, collection := range it.collections() {
-		if s.Members[collection] = lists.Without(s.Members[collection], it.key()); len(s.Members[collection]) == 0 {
-			delete(s.Members, collection)
-		}
+		s.Members.Leave(collection, it.key())
 	}
 }

@@ -126,7 +126,7 @@ func later(a, b time.Time) time.Time {
 }
 
 func (s Scope) end(due effect) {
-	it := s.Items[due.Key]
+	it := s.Items.Get(due.Key)
 	if it == nil || it.Work != due.Work {
 		return
 	}

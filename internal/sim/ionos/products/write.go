@@ -76,7 +76,7 @@ func (c call) create(k *kind, parent *item, id string) (kernel.Response, *refusa
 		return kernel.Response{}, no
 	}
 	it := c.newItem(k.stored().name, parent, cmp.Or(id, c.Cloud.NewID()), nil)
-	if c.Items[it.key()] != nil {
+	if c.Items.Get(it.key()) != nil {
 		return kernel.Response{}, conflict("The id is taken in another location")
 	}
 	it.Region = cmp.Or(it.Region, c.region, wire.Metro(parsed.Str("location")))

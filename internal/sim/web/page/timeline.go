@@ -53,9 +53,9 @@ func (s sheet) timeline(jobs []kernel.Job, lastNames map[kernel.Ref]string, now 
 	for _, job := range slices.Backward(jobs) {
 		end := cmp.Or(job.Finished, now)
 		start := cmp.Or(job.Started, end)
-		target, exists := s.objects[job.Target]
+		target, exists := s.objects[job.Target.Ref]
 		if !exists {
-			target.Name = cmp.Or(lastNames[job.Target], words(job.Target.Kind)+" "+job.Target.ID)
+			target.Name = cmp.Or(lastNames[job.Target.Ref], words(job.Target.Kind)+" "+job.Target.ID)
 		}
 		t.Rows = append(t.Rows, row{
 			Command: words(job.Command), Target: title(target),

@@ -97,11 +97,12 @@ func settleNIC(c change) {
 
 // giveAddresses gives a NIC what it lacks in its LAN, and replaces picks that no longer fit.
 func giveAddresses(c change, lan *entity) {
-	others := lists.Without(c.nicsIn(lan), c.entity)
 	taken := func(name string) (values []string) {
-		for _, nic := range others {
-			values = append(append(values, nic.Props.strs(name)...), nic.Props.str(name))
-		}
+		c.Reading(func() {
+			for _, nic := range lists.Without(c.nicsIn(lan), c.entity) {
+				values = append(append(values, nic.Props.strs(name)...), nic.Props.str(name))
+			}
+		})
 		return values
 	}
 	private := lan.Props.str("ipv4CidrBlock")

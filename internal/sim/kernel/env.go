@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/settle/settle/internal/sim/records"
 )
 
 // Env is all that a [World] knows of the outside: it reads no clock and no
@@ -15,6 +17,7 @@ type Env struct {
 	Conditions Conditions
 
 	options   *Options
+	journal   *records.Journal
 	assumed   map[Ref]bool
 	faultRand *rand.Rand
 	injected  Fault
@@ -24,6 +27,9 @@ type Env struct {
 	cause    *Cause
 	observe  func()
 }
+
+// Reading runs a search that changes nothing, so that what it looks at need not be saved again.
+func (e *Env) Reading(search func()) { e.journal.Reading(search) }
 
 // Scale turns a duration at speed 1 into one at the simulator's speed.
 func (e *Env) Scale(d time.Duration) time.Duration { return e.options.Speed.Scale(d) }

@@ -179,6 +179,7 @@ func (s *Sim) env(p *project) *Env {
 		Rand:       rand.New(p.random),
 		Conditions: s.kept.Conditions,
 		options:    &s.options,
+		journal:    s.journal,
 		assumed:    p.assumed,
 		faultRand:  rand.New(p.faultRandom),
 	}

@@ -14,6 +14,9 @@ import (
 // anywhere is the one package of the project that every layer may import.
 const anywhere = "github.com/settle/settle/internal/lists"
 
+// beneath names the one further package that a folder may import in spite of its pattern.
+var beneath = map[string]string{"sim/kernel": "github.com/settle/settle/internal/sim/records"}
+
 // forbidden maps a folder under internal to what its code must not import.
 var forbidden = map[string]string{
 	"lists":            `\.`,
@@ -28,6 +31,7 @@ var forbidden = map[string]string{
 	"hetzner/provider": `settle/internal/(ionos|sim)|^net/http$`,
 	"ionos/provider":   `settle/internal/(hetzner|sim)`,
 	"sim":              `settle/internal/(converge|tfkit|hetzner|ionos|providers)|hashicorp|hetznercloud|ionos-cloud`,
+	"sim/records":      `\.`,
 	"sim/kernel":       `settle/`,
 	"sim/hetzner":      `settle/internal/sim/ionos`,
 	"sim/ionos":        `settle/internal/sim/hetzner`,
@@ -47,7 +51,7 @@ func TestImportsFlowOneWay(t *testing.T) {
 			files++
 			for _, spec := range file.Imports {
 				if imported := strings.Trim(spec.Path.Value, `"`); imported != anywhere &&
-					banned.MatchString(imported) {
+					imported != beneath[folder] && banned.MatchString(imported) {
 					t.Errorf("%s imports %s", path, imported)
 				}
 			}

@@ -10,7 +10,7 @@ import (
 // TestStore holds the simulator's data directory against its memory, while all samples are made, changed and
 // destroyed. With SETTLE_TEST_FULL it also does so before each request of each lifecycle, with and without faults.
 func (s *Samples) TestStore(t *testing.T) {
-	s.runStored(t, kernel.Options{Seed: 1}, 40, s.Whole(false), s.Whole(true))
+	s.runStored(t, kernel.Options{Seed: 1}, 100, s.Whole(false), s.Whole(true))
 	if !full {
 		return
 	}

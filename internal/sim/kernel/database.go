@@ -2,12 +2,16 @@ package kernel
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"go.etcd.io/bbolt"
 
@@ -20,8 +24,9 @@ const (
 	checksBucket  = "checks"
 	sumKey        = "sum"
 
-	// longestKey keeps a path that a client chose within bbolt's limit.
-	longestKey = 1024
+	// In a key, a longer name gives way to its digest.
+	longestName = 20
+	digestBytes = 12
 )
 
 // openDatabase leaves the list of free pages unwritten, as it would make each write cost more in a larger file.
@@ -29,15 +34,24 @@ func openDatabase(path string) (*bbolt.DB, error) {
 	return bbolt.Open(path, 0o600, &bbolt.Options{NoFreelistSync: true, FreelistType: bbolt.FreelistMapType})
 }
 
-func keyOf(record records.Record) []byte {
-	if len(record.Path) > longestKey {
-		return []byte(record.Path[:longestKey] + Digest(record.Path, 16))
+// keyOf is short, which keeps the tree flat, and close to the keys of a record's neighbours.
+func keyOf(record records.Record) (key []byte) {
+	for name := range strings.SplitSeq(record.Path, "/") {
+		if len(name) > longestName {
+			sum := sha256.Sum256([]byte(name))
+			name = string(sum[:digestBytes])
+		}
+		key = append(append(key, name...), '/')
 	}
-	return []byte(record.Path + "/") // No key may be empty.
+	return key
 }
 
 // writeRecords commits the records as one transaction. Each value is a path, a line break and the data.
 func writeRecords(db *bbolt.DB, changed []records.Record) error {
+	byKey := make(map[string]records.Record, len(changed))
+	for _, record := range changed {
+		byKey[string(keyOf(record))] = record
+	}
 	return db.Update(func(tx *bbolt.Tx) error {
 		bucket, err := tx.CreateBucketIfNotExists([]byte(recordsBucket))
 		checks, checksErr := tx.CreateBucketIfNotExists([]byte(checksBucket))
@@ -45,8 +59,8 @@ func writeRecords(db *bbolt.DB, changed []records.Record) error {
 			return err
 		}
 		sum, _ := binary.Uvarint(checks.Get([]byte(sumKey))) // A new file has none, which reads as 0.
-		for _, record := range changed {
-			key, value := keyOf(record), []byte(nil)
+		for _, name := range slices.Sorted(maps.Keys(byKey)) { // In any other order, many writes take bbolt long.
+			record, key, value := byKey[name], []byte(name), []byte(nil)
 			if record.Data != nil {
 				value = append([]byte(record.Path+"\n"), record.Data...)
 			}

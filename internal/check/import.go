@@ -133,7 +133,8 @@ func resendsSecrets(plan *tfjson.Plan, address string) bool {
 	return slices.ContainsFunc(plan.ResourceChanges, func(resource *tfjson.ResourceChange) bool {
 		declared, _ := providers.Resource(resource.Type)
 		return resource.Address == address && slices.ContainsFunc(declared.Resent, func(path tfkit.Path) bool {
-			return len(engine.Texts(resource.Change.After, path...)) > len(engine.Texts(resource.Change.Before, path...))
+			change := resource.Change
+			return len(engine.Texts(change.After, path...)) > len(engine.Texts(change.Before, path...))
 		})
 	})
 }

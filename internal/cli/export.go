@@ -58,7 +58,8 @@ func newExportCommand() *cobra.Command {
 	}
 	set := cmd.Flags()
 	set.StringVar(&flags.cloud, "cloud", "", "hcloud or ionoscloud (default: each that has credentials)")
-	set.StringVar(&flags.selector, "selector", "", "only the Hetzner objects that a label selector matches, and their parts")
+	set.StringVar(&flags.selector, "selector", "",
+		"only the Hetzner objects that a label selector matches, and their parts")
 	set.StringVar(&flags.datacenter, "datacenter", "", "only an IONOS data center, by name or id, and what is in it")
 	set.StringVar(&flags.exceptState, "except-state", "", "leave out what this state `file` holds")
 	cmd.MarkFlagsMutuallyExclusive("selector", "datacenter")

@@ -19,7 +19,8 @@ func (p *project) indexAddresses() {
 	others := func(o *object) bool { return !servers(o) }
 	for _, o := range slices.Concat(lists.Where(p.objects, others), lists.Where(p.objects, servers)) {
 		for _, attribute := range o.declared.Assigned {
-			if !o.isWritten() || slices.ContainsFunc(o.Arguments, func(a tfkit.Argument) bool { return a.Name == attribute }) {
+			stated := slices.ContainsFunc(o.Arguments, func(a tfkit.Argument) bool { return a.Name == attribute })
+			if !o.isWritten() || stated {
 				continue
 			}
 			for value, t := range targetsIn(o, attribute) {

@@ -43,7 +43,9 @@ type link struct {
 }
 
 func newProject(objects []*object, managed []engine.Instance) *project {
-	p := &project{objects: objects, named: map[key][]target{}, owned: map[string]target{}, addresses: map[key][]target{}}
+	p := &project{
+		objects: objects, named: map[key][]target{}, owned: map[string]target{}, addresses: map[key][]target{},
+	}
 	for _, o := range objects {
 		for _, attribute := range append([]string{"id", "name"}, lists.Without(o.declared.Identity, "id", "name")...) {
 			if typesOf(o.declared, attribute) == nil {

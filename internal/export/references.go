@@ -15,7 +15,7 @@ type expression string
 // resolver gives the target that a value of an argument stands for.
 type resolver func(argument tfkit.Argument, value string, around surroundings) (target, bool)
 
-// refer turns values into references: first the ids, and then the addresses. One that would close a circle stays a value.
+// refer turns values into references: first ids, then addresses. One that would close a circle stays a value.
 func (p *project) refer(written []*object) {
 	p.indexAddresses()
 	for _, resolve := range []resolver{p.resolveID, p.resolveAddress} {
@@ -36,7 +36,8 @@ func referInLabels(written []*object) {
 		}
 	}
 	for _, o := range written {
-		labels, _ := lists.First(o.Arguments, func(a tfkit.Argument) bool { return a.Name == "labels" }).Value.(map[string]any)
+		argument := lists.First(o.Arguments, func(a tfkit.Argument) bool { return a.Name == "labels" })
+		labels, _ := argument.Value.(map[string]any)
 		for _, name := range slices.Sorted(maps.Keys(labels)) {
 			if found := byID[text(labels[name])]; len(found) == 1 && o.need(found[0]) {
 				labels[name] = expression(found[0].address() + ".id")

@@ -61,7 +61,9 @@ func (p *project) render(sources []source, result *Result) {
 	}
 	result.Variables = r.variables
 	add("versions.tf", versionsBlock(r.variables, lists.Where(sources, func(s source) bool {
-		return slices.ContainsFunc(written, func(o *object) bool { return strings.HasPrefix(o.declared.Type, s.Name+"_") })
+		return slices.ContainsFunc(written, func(o *object) bool {
+			return strings.HasPrefix(o.declared.Type, s.Name+"_")
+		})
 	})))
 }
 
@@ -113,9 +115,11 @@ func (r *renderer) resource(o *object, dependsOn []any) string {
 		if len(o.declared.Resent) > 0 {
 			note += resentNote
 		}
-		paragraphs = append(paragraphs, "lifecycle {\n"+note+"ignore_changes = "+r.value(o, tfkit.Argument{}, ignored)+"\n}\n")
+		list := r.value(o, tfkit.Argument{}, ignored)
+		paragraphs = append(paragraphs, "lifecycle {\n"+note+"ignore_changes = "+list+"\n}\n")
 	}
-	return fmt.Sprintf("resource %q %s {\n%s}\n", o.declared.Type, hcltext.Quote(o.label), strings.Join(paragraphs, "\n"))
+	body := strings.Join(paragraphs, "\n")
+	return fmt.Sprintf("resource %q %s {\n%s}\n", o.declared.Type, hcltext.Quote(o.label), body)
 }
 
 // paragraphs writes the one-line arguments together, and each longer one and each block apart.

@@ -50,7 +50,9 @@ func takeIgnored(body *hclsyntax.Body, source []byte) (paths []string) {
 	body.Blocks = slices.DeleteFunc(body.Blocks, func(block *hclsyntax.Block) bool {
 		if ignored := block.Body.Attributes["ignore_changes"]; block.Type == "lifecycle" && ignored != nil {
 			entries, _ := hcl.ExprList(ignored.Expr)
-			paths = lists.Each(entries, func(entry hcl.Expression) string { return string(entry.Range().SliceBytes(source)) })
+			paths = lists.Each(entries, func(entry hcl.Expression) string {
+				return string(entry.Range().SliceBytes(source))
+			})
 			return true
 		}
 		return false

@@ -151,7 +151,7 @@ var unexportable = []string{
 	` (cpuFamily|maintenanceWindow|ipv6CidrBlock|backupLocation) is ".+", but "" in`,
 	` (k8sVersion|garbageCollectionSchedule) is ".+", but "" in`,
 	`^snapshot "\S+" description is "Created from`,
-	// No state has a write-only password. And where a cluster of the second API is written with the first, the simulator
+	// No state has a write-only password. Where a cluster of the second API is written with the first, the simulator
 	// does not show the defaults, and shows the first database, which is then a resource.
 	`^pg_cluster "tills" (credentials is .*"clerk.*, but .*"clerk|(logs|metrics)Enabled is "", but "false"|` +
 		`retentionDays is "", but "7")`, `^pg_database "tills" is in the cloud`,
@@ -182,7 +182,8 @@ func CheckRebuilt(t testing.TB, rebuilt, original []kernel.Project) {
 		if !slices.ContainsFunc(unexportable, func(pattern string) bool {
 			return regexp.MustCompile(pattern).MatchString(difference)
 		}) {
-			t.Errorf("built from the export, %s", strings.Replace(difference, "a run without faults", "the original", 1))
+			t.Errorf("built from the export, %s",
+				strings.Replace(difference, "a run without faults", "the original", 1))
 		}
 	}
 }

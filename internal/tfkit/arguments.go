@@ -61,7 +61,8 @@ func (a Attr) argument(at string, read, wanted any, ignored *[]string) any {
 	case a.isDefault(wanted):
 		return nil
 	case a.kind == objectKind:
-		if nested := a.fields.arguments(at+".", toObject(read), toObject(wanted), ignored); nested != nil || !a.computed {
+		nested := a.fields.arguments(at+".", toObject(read), toObject(wanted), ignored)
+		if nested != nil || !a.computed {
 			return nested
 		}
 		return nil

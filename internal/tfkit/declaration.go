@@ -31,7 +31,7 @@ type Declaration struct {
 	// ExportedAs, Twin and Content are those of the [Resource].
 	ExportedAs, Twin string
 	Content          bool
-	// Owned are the attributes that hold the ids of its children, and Assigned those with addresses that the cloud picked.
+	// Owned are the attributes with the ids of its children, and Assigned those with addresses that the cloud picked.
 	Owned, Assigned []string
 }
 

@@ -42,7 +42,9 @@ type inventory[C any] struct {
 	client C
 }
 
-func (in *inventory[C]) with(ctx context.Context, typeName string, work func(context.Context, Resource[C]) error) error {
+func (in *inventory[C]) with(
+	ctx context.Context, typeName string, work func(context.Context, Resource[C]) error,
+) error {
 	i := slices.IndexFunc(in.Resources, func(r Resource[C]) bool { return in.Name+"_"+r.Name == typeName })
 	if i < 0 || in.Resources[i].List == nil {
 		return fmt.Errorf("the %s provider cannot list %s", in.Name, typeName)

@@ -85,7 +85,8 @@ var healthCheckSchema = tfkit.Schema{
 var probeSchema = tfkit.Schema{
 	"domain": tfkit.String("The Host header.").Optional().Check(tfkit.Length(0, 128)),
 	"path": tfkit.String("The path.").Reverts("/").Usually(). // The official provider has no default.
-									Same(func(a, b string) bool { return cmp.Or(a, "/") == cmp.Or(b, "/") }).Check(tfkit.Length(0, 256)),
+									Same(func(a, b string) bool { return cmp.Or(a, "/") == cmp.Or(b, "/") }).
+									Check(tfkit.Length(0, 256)),
 	"response": tfkit.String("Text that the answer must contain.").Optional().Check(tfkit.Length(0, 256)),
 	"tls":      tfkit.Bool("Whether to use HTTPS.").Default(false),
 	"status_codes": tfkit.List("The status codes that count as healthy, such as `2??`.",
@@ -279,7 +280,8 @@ func serviceOrphans(_ context.Context, _ *cloud.Client, planned tfkit.Object) ([
 
 // exportService does not spell out the health check that a service gets by default.
 func exportService(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error {
-	usual := showService(cloud.Service{HealthCheck: defaultCheck(draft.String("protocol"), draft.Int("destination_port"))})
+	usualCheck := defaultCheck(draft.String("protocol"), draft.Int("destination_port"))
+	usual := showService(cloud.Service{HealthCheck: usualCheck})
 	if draft.Is("health_check", usual["health_check"]) {
 		draft.Omit("health_check")
 	}
@@ -287,7 +289,9 @@ func exportService(_ context.Context, _ *cloud.Client, draft *tfkit.Draft) error
 }
 
 func defaultCheck(protocol string, port int64) *schema.LoadBalancerServiceHealthCheck {
-	check := &schema.LoadBalancerServiceHealthCheck{Protocol: "tcp", Port: int(port), Interval: 15, Timeout: 10, Retries: 3}
+	check := &schema.LoadBalancerServiceHealthCheck{
+		Protocol: "tcp", Port: int(port), Interval: 15, Timeout: 10, Retries: 3,
+	}
 	if protocol != "tcp" {
 		check.Protocol = "http"
 		check.HTTP = &schema.LoadBalancerServiceHealthCheckHTTP{Path: "/", StatusCodes: defaultCodes}

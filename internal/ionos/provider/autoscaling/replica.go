@@ -54,14 +54,15 @@ var ruleFields = kit.Fields{
 }
 
 var volumeFields = kit.Fields{
-	"name":           product.Needed("The name."),
-	"size":           product.Count("The size in GB."),
-	"type":           kit.Choice("The kind of disk.", "HDD", "SSD", "SSD_PREMIUM", "SSD_STANDARD").Required(),
-	"boot_order":     product.Word("`AUTO`, `PRIMARY` or `NONE`.").Required(),
-	"bus":            kit.Choice("How it is attached.", "VIRTIO", "IDE").Or("VIRTIO"),
-	"image":          product.Word("The id of its image or snapshot.").RefersTo("ionoscloud_snapshot"),
-	"image_alias":    product.Word("Or an alias, such as `ubuntu:latest`."),
-	"backup_unit_id": product.Word("Its backup unit.").CloudChosen().RefersTo("ionoscloud_backup_unit").As("backupunitId"),
+	"name":        product.Needed("The name."),
+	"size":        product.Count("The size in GB."),
+	"type":        kit.Choice("The kind of disk.", "HDD", "SSD", "SSD_PREMIUM", "SSD_STANDARD").Required(),
+	"boot_order":  product.Word("`AUTO`, `PRIMARY` or `NONE`.").Required(),
+	"bus":         kit.Choice("How it is attached.", "VIRTIO", "IDE").Or("VIRTIO"),
+	"image":       product.Word("The id of its image or snapshot.").RefersTo("ionoscloud_snapshot"),
+	"image_alias": product.Word("Or an alias, such as `ubuntu:latest`."),
+	"backup_unit_id": product.Word("Its backup unit.").CloudChosen().RefersTo("ionoscloud_backup_unit").
+		As("backupunitId"),
 	"image_password": kit.Text("The administrator's password.").OrNull().Sensitive().Resent(),
 	"user_data":      kit.Text("Its cloud-init data, in base64.").OrNull().Resent(),
 	"ssh_keys": product.List("Public SSH keys: each the key itself, or a file that holds it.", kit.AnyText).

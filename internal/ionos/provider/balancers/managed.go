@@ -44,7 +44,8 @@ func managedSearch(noun string) kit.Search {
 }
 
 func exportManaged(ctx context.Context, account *access.Account, draft *tfkit.Draft) error {
-	ips, err := kit.UnlessPicked(ctx, account, draft.Object, draft.String("target_lan"), draft.Strings("lb_private_ips"))
+	ips, err := kit.UnlessPicked(ctx, account, draft.Object, draft.String("target_lan"),
+		draft.Strings("lb_private_ips"))
 	draft.Write("lb_private_ips", ips)
 	return err
 }

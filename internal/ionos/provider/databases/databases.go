@@ -48,10 +48,11 @@ var (
 )
 
 // storageType knows that SSD is the old name of SSD Premium.
-var storageType = kit.Choice("The kind of disk.", "HDD", "SSD", "SSD Standard", "SSD Premium").Same(func(a, b string) bool {
-	short := func(name string) string { return strings.TrimSuffix(strings.ToLower(name), " premium") }
-	return short(a) == short(b)
-})
+var storageType = kit.Choice("The kind of disk.", "HDD", "SSD", "SSD Standard", "SSD Premium").
+	Same(func(a, b string) bool {
+		short := func(name string) string { return strings.TrimSuffix(strings.ToLower(name), " premium") }
+		return short(a) == short(b)
+	})
 
 // inCluster is how the first APIs treat a cluster's users and databases.
 func inCluster(noun string) managed.Collection {

@@ -110,10 +110,11 @@ func postgresSources() []kit.DataSource {
 			Name: "pg_backups", Doc: "Lists the backups of a PostgreSQL cluster.", Service: managed.Postgres,
 			Path: "/clusters/$cluster_id/backups", Attribute: "cluster_backups",
 			Item: postgresBackupFields.With(kit.Fields{
-				"type":     kit.Output(tfkit.String("Always `backup`.")),
-				"version":  kit.Output(tfkit.String("The version of PostgreSQL.")),
-				"size":     kit.Output(tfkit.Int("Its size in MB.")),
-				"metadata": kit.OutputObject("About it.", kit.Texts(map[string]string{"created_date": "When it began."})),
+				"type":    kit.Output(tfkit.String("Always `backup`.")),
+				"version": kit.Output(tfkit.String("The version of PostgreSQL.")),
+				"size":    kit.Output(tfkit.Int("Its size in MB.")),
+				"metadata": kit.OutputObject("About it.",
+					kit.Texts(map[string]string{"created_date": "When it began."})),
 			}),
 		}.Source(),
 		{

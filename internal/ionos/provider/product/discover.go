@@ -103,7 +103,9 @@ func (k *Kind) list(ctx context.Context, account *access.Account) ([]tfkit.Objec
 	for i, place := range places {
 		group.Go(func() error {
 			members, err := k.Own(ctx, account, place)
-			found[i] = lists.Each(members, func(live cloud.Entity) tfkit.Object { return place.With(k.Describe(live, nil)) })
+			found[i] = lists.Each(members, func(live cloud.Entity) tfkit.Object {
+				return place.With(k.Describe(live, nil))
+			})
 			switch {
 			case errors.Is(err, converge.ErrNoAccess):
 				refusals[i] = err

@@ -111,7 +111,9 @@ func (k *Kind) addressedBy() string {
 }
 
 // Locate returns the client and the place of the object that a plan, a state or a search describes.
-func (k *Kind) Locate(ctx context.Context, account *access.Account, o tfkit.Object) (*managed.Client, managed.Ref, error) {
+func (k *Kind) Locate(
+	ctx context.Context, account *access.Account, o tfkit.Object,
+) (*managed.Client, managed.Ref, error) {
 	r := managed.Ref{Collection: k.API, In: k.Path, ID: kit.TextAt(o, k.addressedBy())}
 	r.Key = k.Fields.Property(k.key())
 	if k.Parent != nil {

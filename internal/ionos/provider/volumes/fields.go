@@ -48,16 +48,18 @@ func Fields() kit.Fields {
 		As("backupunitId").OrNull().RefersTo("ionoscloud_backup_unit")
 	backupUnit.Sticky = true
 	return hotPlugFields(hotPlugs...).With(kit.Fields{
-		"name":              kit.Text("The name."),
-		"size":              kit.Number("The size in GB. It can only grow.", 0, 1<<20).CloudChosen().OrNull(),
-		"disk_type":         diskType,
-		"bus":               kit.Choice("How the server sees it.", "VIRTIO", "IDE").CloudChosen().Usually("VIRTIO"),
-		"availability_zone": kit.Choice("Its zone.", "AUTO", "ZONE_1", "ZONE_2", "ZONE_3").CloudChosen().Once().Usually("AUTO"),
-		"licence_type":      licenceType(),
+		"name":      kit.Text("The name."),
+		"size":      kit.Number("The size in GB. It can only grow.", 0, 1<<20).CloudChosen().OrNull(),
+		"disk_type": diskType,
+		"bus":       kit.Choice("How the server sees it.", "VIRTIO", "IDE").CloudChosen().Usually("VIRTIO"),
+		"availability_zone": kit.Choice("Its zone.", "AUTO", "ZONE_1", "ZONE_2", "ZONE_3").
+			CloudChosen().Once().Usually("AUTO"),
+		"licence_type": licenceType(),
 		"user_data": kit.Fixed(tfkit.String("The cloud-init configuration, in base64.").OptionalComputed().
 			Secret().Check(isBase64)).OrNull().Unreadable(),
-		"backup_unit_id":      backupUnit,
-		"expose_serial":       kit.Prop(tfkit.Bool("Whether the guest sees its serial number.").OptionalComputed()).Usually(false),
+		"backup_unit_id": backupUnit,
+		"expose_serial": kit.Prop(tfkit.Bool("Whether the guest sees its serial number.").OptionalComputed()).
+			Usually(false),
 		"require_legacy_bios": kit.Prop(tfkit.Bool("Whether it needs a BIOS to boot, not UEFI.").OptionalComputed()),
 		"boot_server":         kit.Output(tfkit.String("The server that it is attached to.")),
 		"device_number":       kit.Output(tfkit.Int("Its number among the server's volumes.")),

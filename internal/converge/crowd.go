@@ -6,10 +6,20 @@ import (
 	"time"
 )
 
+// How long a crowd gathers, in ticks.
+const (
+	// AfterAPoll suits readers that one poll has woken.
+	AfterAPoll = 0.125
+	// FromTheEngine suits those that the engine starts one by one.
+	FromTheEngine = 3
+)
+
 // Crowd serves reads of one kind that come at the same moment, as after a poll that ends much work, from one list.
 // The list is asked for after the last of them came, so it is as fresh as their own reads would be.
 type Crowd[K comparable, V any] struct {
 	api *API
+	// gathers is for how many ticks a round waits for more to come.
+	gathers float64
 	// list returns those of the objects that it finds in fewer requests than there are keys.
 	list func(context.Context, []K) (map[K]V, error)
 
@@ -26,8 +36,10 @@ type round[K comparable, V any] struct {
 }
 
 // NewCrowd returns the crowd of one kind.
-func NewCrowd[K comparable, V any](api *API, list func(context.Context, []K) (map[K]V, error)) *Crowd[K, V] {
-	return &Crowd[K, V]{api: api, list: list}
+func NewCrowd[K comparable, V any](
+	api *API, gathers float64, list func(context.Context, []K) (map[K]V, error),
+) *Crowd[K, V] {
+	return &Crowd[K, V]{api: api, gathers: gathers, list: list}
 }
 
 // Read returns an object if enough others are wanted now, and the list has it. If not, the caller reads by id.
@@ -55,7 +67,7 @@ func (c *Crowd[K, V]) join(key K) (r *round[K, V], place int) {
 	return c.gathering, len(c.gathering.keys) - 1
 }
 
-// lead lets a round gather for half a round trip, and for as long as the round before it is reading.
+// lead lets a round gather for its time, and for as long as the round before it is reading.
 func (c *Crowd[K, V]) lead(ctx context.Context, r *round[K, V]) {
 	defer close(r.done)
 	endGathering := sync.OnceFunc(func() {
@@ -64,7 +76,7 @@ func (c *Crowd[K, V]) lead(ctx context.Context, r *round[K, V]) {
 		c.gathering = nil
 	})
 	defer endGathering()
-	if Sleep(ctx, c.api.Tick()/8) != nil {
+	if Sleep(ctx, time.Duration(c.gathers*float64(c.api.Tick()))) != nil {
 		return
 	}
 	_ = c.listing.Hold(ctx, func(ctx context.Context) error { // If ctx ends, each reads for itself.

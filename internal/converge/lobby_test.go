@@ -53,7 +53,7 @@ func TestAnInterruptEndsAWaitOutsideTheLobby(t *testing.T) {
 func TestACrowdSharesOnlyAListThatBeganAfterItAsked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var lists atomic.Int64
-		crowd := NewCrowd(New(Dialect{}, nil), func(_ context.Context, keys []int) (map[int]time.Time, error) {
+		list := func(_ context.Context, keys []int) (map[int]time.Time, error) {
 			lists.Add(1)
 			found := map[int]time.Time{}
 			for _, key := range keys {
@@ -61,7 +61,8 @@ func TestACrowdSharesOnlyAListThatBeganAfterItAsked(t *testing.T) {
 			}
 			time.Sleep(time.Second)
 			return found, nil
-		})
+		}
+		crowd := NewCrowd(New(Dialect{}, nil), AfterAPoll, list)
 		var running sync.WaitGroup
 		for key := range 100 {
 			running.Go(func() {

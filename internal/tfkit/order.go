@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Order is when the engine deletes an object, compared with the updates of what depended on it.
@@ -19,9 +20,14 @@ const (
 	DeletedLast
 )
 
+// readingState keeps the plans of many deletions from each holding the whole state at once.
+var readingState sync.Mutex
+
 // DeleteOrder finds an object in the engine's state by some of its attributes. The protocol does
 // not tell a provider of create_before_destroy, so it is known only with a state in a local file.
 func (e Environment) DeleteOrder(typeName string, object Object, by ...string) Order {
+	readingState.Lock()
+	defer readingState.Unlock()
 	var state struct {
 		Resources []struct {
 			Mode, Type string

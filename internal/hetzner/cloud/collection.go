@@ -57,7 +57,7 @@ func newCollection[T any](c *Client, noun, key, path string) *Collection[T] {
 		},
 		Key: func(object *T) int64 { return HeaderOf(object).ID },
 	})
-	k.crowd = converge.NewCrowd(c.api, k.listAmong)
+	k.crowd = converge.NewCrowd(c.api, converge.AfterAPoll, k.listAmong)
 	return k
 }
 

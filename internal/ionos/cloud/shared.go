@@ -46,7 +46,7 @@ func (c *Client) liveInCrowd(ctx context.Context, ref Ref) (Entity, error) {
 		}
 		return found, converge.UnlessGone(err)
 	}
-	stored, _ := c.crowds.LoadOrStore(collection, converge.NewCrowd(c.runtime, list))
+	stored, _ := c.crowds.LoadOrStore(collection, converge.NewCrowd(c.runtime, converge.FromTheEngine, list))
 	crowd, _ := stored.(*converge.Crowd[string, Entity])
 	if listed, found := crowd.Read(ctx, ref.Path); found {
 		return listed, nil

@@ -38,14 +38,14 @@ func accountKinds() []kind {
 			{segment: "s3keys", kind: "s3_key", unlisted: true},
 		},
 		check: func(c change) *refusal {
-			if c.creating() && c.sent.has("secAuthActive") { // [live]
+			if c.creating() && c.sent.Has("secAuthActive") { // [live]
 				return invalid("secAuthActive", "Attribute is not allowed in create requests")
 			}
 			return checkUnique(c, "email") // [assumed]
 		},
 		settle: func(c change) {
-			c.next["s3CanonicalUserId"] = cmp.Or(c.next.str("s3CanonicalUserId"), digest("s3"+c.ID))
-			c.next["email"] = strings.ToLower(c.next.str("email")) // [tests]
+			c.next["s3CanonicalUserId"] = cmp.Or(c.next.Str("s3CanonicalUserId"), digest("s3"+c.ID))
+			c.next["email"] = strings.ToLower(c.next.Str("email")) // [tests]
 		},
 	}, {
 		name: "group", apiType: "group", methods: putMethods, stateless: true,
@@ -78,7 +78,7 @@ func accountKinds() []kind {
 
 func checkUnique(c change, name string) *refusal {
 	for _, other := range c.members(c.Kind) {
-		if other != c.entity && strings.EqualFold(other.Props.str(name), c.next.str(name)) {
+		if other != c.entity && strings.EqualFold(other.Props.Str(name), c.next.Str(name)) {
 			return invalid(name, "The %s is already taken", name)
 		}
 	}

@@ -62,14 +62,14 @@ func (w *world) Lacks(env *kernel.Env, want kernel.Want) func() error {
 			return e.ID == want.ID
 		}
 		named := func(name string) bool {
-			return !wanted.has(name) || strings.EqualFold(e.Props.str(name), wanted.str(name))
+			return !wanted.Has(name) || strings.EqualFold(e.Props.Str(name), wanted.Str(name))
 		}
 		return named("name") && named("email") && named("location")
 	})
 	switch {
 	case found == nil:
 		return func() error { return s.supply(parent, want, place, wanted) }
-	case found.Kind == "snapshot" && env.IsAssumed(found.ref()) && wanted.has("location"):
+	case found.Kind == "snapshot" && env.IsAssumed(found.ref()) && wanted.Has("location"):
 		return func() error { found.Props["location"] = wanted["location"]; return nil } // It is where it is used.
 	}
 	return nil
@@ -84,7 +84,7 @@ func (s scope) wantedProps(want kernel.Want) props {
 		"name": want.Name, "email": want.Traits["email"], "location": want.Traits["location"],
 	} {
 		if value != "" && slices.ContainsFunc(kinds[want.Kind].fields, func(f field) bool { return f.name == name }) {
-			wanted[name] = cmp.Or(wanted.str(name), value)
+			wanted[name] = cmp.Or(wanted.Str(name), value)
 		}
 	}
 	if want.Kind == "lan" && want.ID == "" && strings.Contains(strings.ToLower(want.Name), "public") {
@@ -94,14 +94,14 @@ func (s scope) wantedProps(want kernel.Want) props {
 }
 
 func (s scope) supply(parent *entity, want kernel.Want, place assumable, wanted props) error {
-	k, p, id := kinds[want.Kind], place.props.with(wanted), want.ID
-	if want.Kind != "user" && !p.has("name") {
+	k, p, id := kinds[want.Kind], place.props.With(wanted), want.ID
+	if want.Kind != "user" && !p.Has("name") {
 		p["name"] = "assumed"
 	}
-	if p.has("location") {
-		p["location"] = cmp.Or(wanted.str("location"), want.LikelyLocation, p.str("location"))
+	if p.Has("location") {
+		p["location"] = cmp.Or(wanted.Str("location"), want.LikelyLocation, p.Str("location"))
 	}
-	if location := p.str("location"); location != "" && s.find("/locations/"+location) == nil {
+	if location := p.Str("location"); location != "" && s.find("/locations/"+location) == nil {
 		return errors.New("there is no location " + location)
 	}
 	if id == "" && k.id != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
 // defaultLogFormat is what a network load balancer starts with. [tests]
@@ -44,8 +46,8 @@ func balancerKinds() []kind {
 				).with(required|unordered), // [report]
 			),
 			settle: func(c change) { // Targets do not come back in the order sent, but by address. [tests]
-				slices.SortStableFunc(c.next.list("targets"), func(a, b any) int {
-					return strings.Compare(asProps(a).str("ip"), asProps(b).str("ip"))
+				slices.SortStableFunc(c.next.List("targets"), func(a, b any) int {
+					return strings.Compare(wire.AsProps(a).Str("ip"), wire.AsProps(b).Str("ip"))
 				})
 			},
 		},
@@ -56,9 +58,9 @@ func balancerKinds() []kind {
 				listOf(text("serverCertificates")), httpRules(),
 			),
 			admit: func(c change) *refusal {
-				for _, rule := range c.sent.children("httpRules") {
-					if rule.str("type") == "FORWARD" &&
-						c.find("/targetgroups/"+rule.str("targetGroup")) == nil { // [sdk]
+				for _, rule := range c.sent.Children("httpRules") {
+					if rule.Str("type") == "FORWARD" &&
+						c.find("/targetgroups/"+rule.Str("targetGroup")) == nil { // [sdk]
 						return invalid("httpRules", "A FORWARD rule needs a target group that exists")
 					}
 				}
@@ -103,8 +105,8 @@ func httpRules() field { // [spec]
 
 func releaseTargetGroup(s scope, group *entity) *refusal {
 	for _, rule := range s.members("application_load_balancer_rule") {
-		for _, httpRule := range rule.Props.children("httpRules") {
-			if httpRule.str("targetGroup") == group.ID { // [assumed]
+		for _, httpRule := range rule.Props.Children("httpRules") {
+			if httpRule.Str("targetGroup") == group.ID { // [assumed]
 				return refused("The target group is still in use by the forwarding rule '%s'", rule.name())
 			}
 		}
@@ -122,13 +124,13 @@ func managedBalancerKind(name, apiType string) kind {
 		},
 		relations: []relation{{segment: "forwardingrules", kind: name + "_rule"}, flowLogs},
 		admit: func(c change) *refusal {
-			if lan := c.lan(c.entity, c.next["targetLan"]); lan != nil && lan.Props.is("public") { // [sdk]
+			if lan := c.lan(c.entity, c.next["targetLan"]); lan != nil && lan.Props.Is("public") { // [sdk]
 				return invalid("targetLan", "The target LAN must be private")
 			}
 			return cmp.Or(admitLANs(c), admitPublic(c, "ips", c.locationOf(c.entity)))
 		},
 		settle: func(c change) {
-			c.pick("lbPrivateIps", func() any { return anys(gatewayAddress(c.next.num("targetLan"), 225)) })
+			c.pick("lbPrivateIps", func() any { return wire.List(gatewayAddress(c.next.Num("targetLan"), 225)) })
 			if name == "network_load_balancer" { // The API fills it in. [report]
 				c.pick("loggingFormat", func() any { return defaultLogFormat })
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -29,7 +30,7 @@ var (
 		{"es/vit", "logrono"}, {"fr/par", "paris"}, {"gb/lhr", "london"}, {"gb/bhx", "worcester"},
 		{"us/las", "lasvegas"}, {"us/ewr", "newark"}, {"us/mci", "lenexa"},
 	}
-	features = anys( // [live]
+	features = wire.List( // [live]
 		"cloud-init-private-image", "contract-identities", "k8s", "monitoring", "nic-hot-plug", "nic-hot-unplug",
 		"pcc", "ssd", "ssd-storage-zoning", "vm-autoscaling", "vnf-lb", "vnf-nat",
 	)
@@ -129,14 +130,14 @@ var catalogue = sync.OnceValue(func() *world {
 // another id in each location. [live]
 func (s scope) stockImages(location string) (aliases []any) {
 	for _, image := range images {
-		aliases = append(aliases, anys(image.aliases...)...)
+		aliases = append(aliases, wire.List(image.aliases...)...)
 		if metroRegion(location) != location {
 			continue
 		}
 		p := props{
 			"name": image.name, "description": "", "location": location,
 			"size": image.size, "licenceType": image.licence,
-			"imageType": "HDD", "cloudInit": "V1", "public": true, "imageAliases": anys(image.aliases...),
+			"imageType": "HDD", "cloudInit": "V1", "public": true, "imageAliases": wire.List(image.aliases...),
 			"applicationType": "UNKNOWN", "exposeSerial": false,
 			"requireLegacyBios": false, // Volumes made from it read false. [tests]
 		}
@@ -169,8 +170,8 @@ func locationField() field {
 
 // offeredFamilies are the CPU families of a location, the default first.
 func (s scope) offeredFamilies(location string) []string {
-	if e := s.find("/locations/" + location); e != nil && e.Props.has("cpuArchitecture") {
-		return lists.Each(e.Props.children("cpuArchitecture"), func(cpu props) string { return cpu.str("cpuFamily") })
+	if e := s.find("/locations/" + location); e != nil && e.Props.Has("cpuArchitecture") {
+		return lists.Each(e.Props.Children("cpuArchitecture"), func(cpu props) string { return cpu.Str("cpuFamily") })
 	}
 	return usualFamilies(location)
 }
@@ -195,7 +196,7 @@ func cpuArchitecture(location string) []any {
 }
 
 func (s scope) admitFamily(p props, location string) *refusal {
-	if family := p.str("cpuFamily"); family != "" && !slices.Contains(s.offeredFamilies(location), family) {
+	if family := p.Str("cpuFamily"); family != "" && !slices.Contains(s.offeredFamilies(location), family) {
 		return invalid("cpuFamily", "The CPU family %s is not offered in %s", family, location)
 	}
 	return nil

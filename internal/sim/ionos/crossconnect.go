@@ -34,11 +34,11 @@ func crossConnectKind() kind {
 }
 
 func (s scope) peersOf(pcc string) []*entity {
-	return lists.Where(s.members("lan"), func(lan *entity) bool { return lan.Props.str("pcc") == pcc })
+	return lists.Where(s.members("lan"), func(lan *entity) bool { return lan.Props.Str("pcc") == pcc })
 }
 
 func admitCrossConnect(c change) *refusal {
-	pcc := c.sent.str("pcc")
+	pcc := c.sent.Str("pcc")
 	if pcc == "" {
 		return nil
 	}

@@ -1,5 +1,7 @@
 package ionos
 
+import "github.com/settle/settle/internal/sim/ionos/wire"
+
 func datacenterKind() kind {
 	return kind{
 		name: "datacenter", apiType: "datacenter", methods: allMethods,
@@ -21,8 +23,8 @@ func datacenterKind() kind {
 			labels,
 		},
 		admit: func(c change) *refusal {
-			if c.sent.has("defaultSecurityGroupId") &&
-				c.find(c.Path+"/securitygroups/"+c.sent.str("defaultSecurityGroupId")) == nil {
+			if c.sent.Has("defaultSecurityGroupId") &&
+				c.find(c.Path+"/securitygroups/"+c.sent.Str("defaultSecurityGroupId")) == nil {
 				return refused("The default security group does not exist in this data center") // [assumed]
 			}
 			return nil
@@ -30,7 +32,7 @@ func datacenterKind() kind {
 		settle: settleDatacenter,
 		release: func(s scope, dc *entity) *refusal {
 			for _, pool := range s.members("k8s_node_pool") {
-				if pool.Props.str("datacenterId") == dc.ID { // [assumed]
+				if pool.Props.Str("datacenterId") == dc.ID { // [assumed]
 					return refused("The data center holds the node pool '%s'", pool.name())
 				}
 			}
@@ -43,19 +45,19 @@ func datacenterKind() kind {
 }
 
 func settleDatacenter(c change) {
-	if !c.next.has("defaultSecurityGroupId") { // The empty string clears it. [tests]
+	if !c.next.Has("defaultSecurityGroupId") { // The empty string clears it. [tests]
 		c.next["defaultSecurityGroupId"] = nil
 	}
 	if !c.creating() {
 		return
 	}
-	if location := c.find("/locations/" + c.next.str("location")); location != nil {
+	if location := c.find("/locations/" + c.next.Str("location")); location != nil {
 		for _, name := range []string{"features", "cpuArchitecture"} {
-			c.next[name] = deepCopy(location.Props[name])
+			c.next[name] = wire.Copy(location.Props[name])
 		}
 	}
 	c.next["ipv6CidrBlock"] = c.newDatacenterRange() // A /56. [sdk]
-	if !c.next.is("createDefaultSecurityGroup") {
+	if !c.next.Is("createDefaultSecurityGroup") {
 		return
 	}
 	group := c.spawn(c.entity, "securitygroups", c.newID(), props{"name": "Default Security Group"})
@@ -66,6 +68,6 @@ func settleDatacenter(c change) {
 		{"sourceIp": "10.0.0.0/24"},
 		{"sourceIp": c.next["ipv6CidrBlock"]},
 	} {
-		c.spawn(group, "rules", c.newID(), rule.with(props{"protocol": "ANY"}))
+		c.spawn(group, "rules", c.newID(), rule.With(props{"protocol": "ANY"}))
 	}
 }

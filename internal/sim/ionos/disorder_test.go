@@ -15,7 +15,7 @@ import (
 func (r *rig) writesOn(paths []string) []reply {
 	writes := lists.Where(r.seen, func(got reply) bool { return got.method != "GET" })
 	for _, made := range slices.Clone(writes) {
-		if id := made.str("id"); strings.HasPrefix(made.sent, `{"id":`) {
+		if id := made.Str("id"); strings.HasPrefix(made.sent, `{"id":`) {
 			writes = append(writes, reply{method: "DELETE", path: made.path + "/" + id})
 		}
 	}

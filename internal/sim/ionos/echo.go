@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
 // echo is the body of a write's answer: the input, not what will be stored. [live]
@@ -17,7 +18,7 @@ func (c call) echo(job work, shown *entity, status int) any {
 	}
 	body := c.render(shown, c.depth)
 	if job.Verb == verbUpdate {
-		maps.Copy(asProps(body["properties"]), c.renderProps(shown.kind().fields, shown.Props.with(job.Props)))
+		maps.Copy(wire.AsProps(body["properties"]), c.renderProps(shown.kind().fields, shown.Props.With(job.Props)))
 	}
 	if job.Verb == verbCreate && len(job.Created) > 1 {
 		body["entities"] = c.echoNested(shown)

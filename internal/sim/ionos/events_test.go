@@ -43,7 +43,7 @@ func TestEvents(t *testing.T) {
 		server := r.make(dc+"/servers", `"name":"web","cores":2,"ram":1024`)
 		r.causes("POST", server+"/nics", `{"properties":{"name":"out","lan":1}}`,
 			"out created; web interface-gained; web address-gained; web ports-opened every port")
-		out := r.get(server + "/nics").children("items")[0].str("id")
+		out := r.get(server + "/nics").Children("items")[0].Str("id")
 		r.causes("PATCH", server+"/nics/"+out, `{"firewallActive":true}`, "web ports-closed every port")
 		r.causes("POST", server+"/nics/"+out+"/firewallrules",
 			`{"properties":{"name":"ssh","protocol":"TCP","portRangeStart":22,"portRangeEnd":22}}`,

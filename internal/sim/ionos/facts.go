@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -13,7 +14,7 @@ func (e *entity) isObject() bool { return e.Kind != "label" && e.kind().methods 
 
 // isRunning takes any state but those of powering off for one in which a server runs.
 func (e *entity) isRunning() bool {
-	return !slices.Contains([]string{"", shutOff, "SUSPENDED", "PAUSED"}, e.Props.str("vmState"))
+	return !slices.Contains([]string{"", shutOff, "SUSPENDED", "PAUSED"}, e.Props.Str("vmState"))
 }
 
 // born lists the members of a collection whose creation is done.
@@ -24,15 +25,15 @@ func (s scope) born(owner *entity, segment string) []*entity {
 func (s scope) factsOf(e *entity) kernel.Facts {
 	facts := kernel.Facts{
 		Ref: e.ref(), Name: e.title(), Settings: map[string]string{}, Labels: s.labelsOf(e),
-		Protected: e.Props.is("secAuthProtection"), Boots: e.boots, Wipes: e.wipes,
+		Protected: e.Props.Is("secAuthProtection"), Boots: e.boots, Wipes: e.wipes,
 		HoldsData: e.Kind == "volume" || e.Kind == "snapshot" || e.Kind == "backup_unit",
 	}
 	if parent := s.Entities.Get(e.Parent); parent != nil {
 		facts.Parent = new(parent.ref())
 	}
 	for _, f := range e.kind().fields {
-		if !f.is(readOnly) && e.Props.has(f.name) {
-			facts.Settings[f.name] = asText(e.Props[f.name])
+		if !f.is(readOnly) && e.Props.Has(f.name) {
+			facts.Settings[f.name] = wire.Text(e.Props[f.name])
 		}
 	}
 	for _, r := range e.kind().relations {
@@ -53,7 +54,7 @@ func (s scope) factsOf(e *entity) kernel.Facts {
 
 func addressFacts(p props) []kernel.Address {
 	texts := slices.Concat(
-		p.strs("ips"), p.strs("ipv6Ips"), p.strs("publicIps"), lists.Without([]string{p.str("ip")}, ""),
+		p.Strs("ips"), p.Strs("ipv6Ips"), p.Strs("publicIps"), lists.Without([]string{p.Str("ip")}, ""),
 	)
 	return lists.Each(texts, func(ip string) kernel.Address { return kernel.Address{Text: ip, Public: !isPrivate(ip)} })
 }
@@ -67,10 +68,10 @@ func (s scope) addServerFacts(server *entity, facts *kernel.Facts) {
 		}
 		facts.Interfaces = append(facts.Interfaces, "NIC "+nic.ID+" in LAN "+lan.ID)
 		for _, address := range addressFacts(nic.Props) {
-			address.Public = address.Public && lan.Props.is("public")
+			address.Public = address.Public && lan.Props.Is("public")
 			facts.Addresses = append(facts.Addresses, address)
 		}
-		if lan.Props.is("public") {
+		if lan.Props.Is("public") {
 			facts.OpenPorts = append(facts.OpenPorts, s.openPorts(server, nic)...)
 		}
 	}
@@ -79,7 +80,7 @@ func (s scope) addServerFacts(server *entity, facts *kernel.Facts) {
 // openPorts adds up the NIC's own rules and those of every security group, which filters by being attached. [assumed]
 func (s scope) openPorts(server, nic *entity) (open []kernel.PortRange) {
 	groups := append(s.born(server, "securitygroups"), s.born(nic, "securitygroups")...)
-	filters := nic.Props.is("firewallActive") && nic.Props.str("firewallType") != "EGRESS"
+	filters := nic.Props.Is("firewallActive") && nic.Props.Str("firewallType") != "EGRESS"
 	if !filters && len(groups) == 0 {
 		return kernel.EveryPort()
 	}
@@ -89,15 +90,15 @@ func (s scope) openPorts(server, nic *entity) (open []kernel.PortRange) {
 	}
 	for _, rule := range rules {
 		p := rule.Props
-		anywhere := !p.has("sourceMac") && (!p.has("sourceIp") || kernel.IsAnywhere(parseRange(p.str("sourceIp"))))
-		if !anywhere || p.str("type") == "EGRESS" || p.str("ipVersion") == "IPv6" && !nic.Props.has("ipv6Ips") {
+		anywhere := !p.Has("sourceMac") && (!p.Has("sourceIp") || kernel.IsAnywhere(parseRange(p.Str("sourceIp"))))
+		if !anywhere || p.Str("type") == "EGRESS" || p.Str("ipVersion") == "IPv6" && !nic.Props.Has("ipv6Ips") {
 			continue
 		}
 		for _, ports := range kernel.EveryPort() {
-			if p.has("portRangeStart") {
-				ports.From, ports.To = int(p.num("portRangeStart")), int(p.num("portRangeEnd"))
+			if p.Has("portRangeStart") {
+				ports.From, ports.To = int(p.Num("portRangeStart")), int(p.Num("portRangeEnd"))
 			}
-			if p.str("protocol") == "ANY" || strings.EqualFold(p.str("protocol"), ports.Protocol) {
+			if p.Str("protocol") == "ANY" || strings.EqualFold(p.Str("protocol"), ports.Protocol) {
 				open = append(open, ports)
 			}
 		}
@@ -110,23 +111,23 @@ func (s scope) serving(balancer *entity) (services []string) {
 	runs := func(ip string) bool { return s.observed.hosts[balancer.Parent+ip] > 0 }
 	if balancer.Kind == "load_balancer" {
 		for _, nic := range s.below(balancer, "balancednics") {
-			if slices.ContainsFunc(nic.Props.strs("ips"), runs) {
+			if slices.ContainsFunc(nic.Props.Strs("ips"), runs) {
 				return []string{"every port"}
 			}
 		}
 	}
 	for _, rule := range s.born(balancer, "forwardingrules") {
-		targets := rule.Props.children("targets")
-		for _, httpRule := range rule.Props.children("httpRules") {
-			if group := s.Entities.Get("/targetgroups/" + httpRule.str("targetGroup")); group != nil {
-				targets = append(targets, group.Props.children("targets")...)
+		targets := rule.Props.Children("targets")
+		for _, httpRule := range rule.Props.Children("httpRules") {
+			if group := s.Entities.Get("/targetgroups/" + httpRule.Str("targetGroup")); group != nil {
+				targets = append(targets, group.Props.Children("targets")...)
 			}
 		}
 		if slices.ContainsFunc(targets, func(target props) bool {
-			resting := target.is("maintenanceEnabled") || target.child("healthCheck").is("maintenance")
-			return !resting && runs(target.str("ip"))
+			resting := target.Is("maintenanceEnabled") || target.Child("healthCheck").Is("maintenance")
+			return !resting && runs(target.Str("ip"))
 		}) {
-			services = append(services, "port "+asText(rule.Props["listenerPort"]))
+			services = append(services, "port "+wire.Text(rule.Props["listenerPort"]))
 		}
 	}
 	return services

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -58,7 +59,7 @@ func matching(name, pattern string) field {
 }
 
 func number(name string, least, most float64) field {
-	return typed(name, "a whole number from "+asText(least)+" to "+asText(most), func(n float64) bool {
+	return typed(name, "a whole number from "+wire.Text(least)+" to "+wire.Text(most), func(n float64) bool {
 		return n == math.Trunc(n) && n >= least && n <= most
 	})
 }
@@ -76,13 +77,13 @@ func address(name string) field {
 func choice(name string, options ...string) field {
 	return field{name: name, parse: func(value any) (any, string) {
 		for _, option := range options {
-			if strings.EqualFold(option, asText(value)) {
+			if strings.EqualFold(option, wire.Text(value)) {
 				return option, ""
 			}
 		}
 		// The wording of a wrong choice. [live]
 		expected := strings.Join(options, ", ")
-		return nil, "Attribute value '" + asText(value) + "' not allowed. Expected one of [" + expected + "]"
+		return nil, "Attribute value '" + wire.Text(value) + "' not allowed. Expected one of [" + expected + "]"
 	}}
 }
 
@@ -146,15 +147,15 @@ func (s scope) readValue(f field, sent any, path string) (any, *refusal) {
 	}
 	value, problem := f.parse(sent)
 	switch {
-	case problem != "" && slices.Contains(s.Origins.Words[f.name], asText(sent)):
+	case problem != "" && slices.Contains(s.Origins.Words[f.name], wire.Text(sent)):
 		return sent, nil
 	case problem != "":
 		return nil, invalid(path, "%s", problem)
 	case f.fields != nil:
-		nested, no := s.parseProps(f.fields, asProps(value), path+".", true)
+		nested, no := s.parseProps(f.fields, wire.AsProps(value), path+".", true)
 		return object(nested), no
 	case f.element != nil:
-		items, _ := deepCopy(value).([]any)
+		items, _ := wire.Copy(value).([]any)
 		for i, item := range items {
 			if item == nil {
 				return nil, invalid(path, "A list cannot hold null")
@@ -166,7 +167,7 @@ func (s scope) readValue(f field, sent any, path string) (any, *refusal) {
 		}
 		return items, nil
 	case f.is(secret) && value != "":
-		return digest(asText(value)), nil
+		return digest(wire.Text(value)), nil
 	}
 	return value, nil
 }
@@ -177,13 +178,13 @@ func digest(text string) string { return kernel.Digest(text, 16) }
 func fillDefaults(fields []field, p props) {
 	for _, f := range fields {
 		if p[f.name] == nil && f.fallback != nil {
-			p[f.name] = deepCopy(f.fallback)
+			p[f.name] = wire.Copy(f.fallback)
 		}
-		if nested := p.child(f.name); nested != nil {
+		if nested := p.Child(f.name); nested != nil {
 			fillDefaults(f.fields, nested)
 		}
 		if f.element != nil && f.element.fields != nil {
-			for _, item := range p.children(f.name) {
+			for _, item := range p.Children(f.name) {
 				fillDefaults(f.element.fields, item)
 			}
 		}

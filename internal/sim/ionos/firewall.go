@@ -47,7 +47,7 @@ func firewallKinds() []kind {
 			return nil
 		},
 		removed: func(s scope, group *entity) { // Deleting a group detaches it everywhere. [assumed]
-			if dc := s.datacenterOf(group); dc.Props.str("defaultSecurityGroupId") == group.ID {
+			if dc := s.datacenterOf(group); dc.Props.Str("defaultSecurityGroupId") == group.ID {
 				dc.Props["defaultSecurityGroupId"] = nil
 				s.touch(dc)
 			}
@@ -56,14 +56,14 @@ func firewallKinds() []kind {
 }
 
 func checkRule(c change) *refusal {
-	p, protocol := c.next, c.next.str("protocol")
-	ports := p.has("portRangeStart") || p.has("portRangeEnd")
+	p, protocol := c.next, c.next.Str("protocol")
+	ports := p.Has("portRangeStart") || p.Has("portRangeEnd")
 	switch {
 	case ports && protocol != "TCP" && protocol != "UDP": // The error does not name the field. [report]
 		return refused("The firewall rule is not valid for the protocol %s", protocol)
-	case p.has("portRangeStart") != p.has("portRangeEnd") || p.num("portRangeStart") > p.num("portRangeEnd"): // [sdk]
+	case p.Has("portRangeStart") != p.Has("portRangeEnd") || p.Num("portRangeStart") > p.Num("portRangeEnd"): // [sdk]
 		return refused("A port range needs a start, and an end that is not below it")
-	case (p.has("icmpType") || p.has("icmpCode")) && protocol != "ICMP" && protocol != "ICMPv6": // [sdk]
+	case (p.Has("icmpType") || p.Has("icmpCode")) && protocol != "ICMP" && protocol != "ICMPv6": // [sdk]
 		return refused("The firewall rule is not valid for the protocol %s", protocol)
 	case len(c.Members.Of(c.Parent+"/rules")) > rulesPerGroup:
 		return refused("A security group has at most %d rules", rulesPerGroup)
@@ -73,13 +73,13 @@ func checkRule(c change) *refusal {
 
 func settleRule(c change) {
 	for _, name := range []string{"sourceIp", "targetIp"} {
-		if c.next.str(name) == "0.0.0.0/0" { // Stored as one address, which matches nothing. [report]
+		if c.next.Str(name) == "0.0.0.0/0" { // Stored as one address, which matches nothing. [report]
 			c.next[name] = "0.0.0.0"
 		}
 	}
 	c.pick("ipVersion", func() any { // It follows the addresses. [sdk]
-		if parseRange(cmp.Or(c.next.str("sourceIp"), c.next.str("targetIp"))).Addr().Is6() ||
-			c.next.str("protocol") == "ICMPv6" {
+		if parseRange(cmp.Or(c.next.Str("sourceIp"), c.next.Str("targetIp"))).Addr().Is6() ||
+			c.next.Str("protocol") == "ICMPv6" {
 			return "IPv6"
 		}
 		return "IPv4"

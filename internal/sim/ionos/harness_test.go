@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -87,12 +88,12 @@ func (r *rig) get(path string) reply { r.Helper(); return r.want(200, "GET", pat
 
 func (r *rig) property(path, name string) string {
 	r.Helper()
-	return asText(r.get(path).child("properties")[name])
+	return wire.Text(r.get(path).Child("properties")[name])
 }
 
 func (r *rig) statusOf(write reply) string {
 	r.Helper()
-	return r.get(strings.TrimPrefix(write.header.Get("Location"), origin+Prefix)).child("metadata").str("status")
+	return r.get(strings.TrimPrefix(write.header.Get("Location"), origin+Prefix)).Child("metadata").Str("status")
 }
 
 // settle makes a write, lets it finish and demands that it succeed.
@@ -116,7 +117,7 @@ func (r *rig) make(collection, properties string) string {
 	return r.settle("POST", collection, `{"properties":{`+properties+`}}`).at()
 }
 
-func (got reply) at() string { return strings.TrimPrefix(got.str("href"), origin+Prefix) }
+func (got reply) at() string { return strings.TrimPrefix(got.Str("href"), origin+Prefix) }
 
 func (r *rig) datacenter(name string) string {
 	return r.make("/datacenters", `"name":"`+name+`","location":"de/fra"`)
@@ -138,7 +139,7 @@ func (r *rig) tour() []string {
 	add := func(path string) string { paths = append(paths, path); return path }
 	dc := add(r.datacenter("tour"))
 	block := add(r.make("/ipblocks", `"name":"block","location":"de/fra","size":3`))
-	ips := r.get(block).child("properties").strs("ips")
+	ips := r.get(block).Child("properties").Strs("ips")
 	pcc := add(r.make("/pccs", `"name":"link"`))
 	add(r.make(dc+"/lans", `"name":"public","public":true,"ipv6CidrBlock":"AUTO"`))
 	add(r.make(dc+"/lans", `"name":"private","pcc":"`+idOf(pcc)+`"`))

@@ -17,7 +17,7 @@ func ipBlockKind() kind {
 		},
 		relations: []relation{labels},
 		accept: func(c change) { // The addresses are in the first answer. [live]
-			ips := make([]any, int(c.next.num("size")))
+			ips := make([]any, int(c.next.Num("size")))
 			for i := range ips {
 				ips[i] = c.newPublicIP()
 			}
@@ -25,7 +25,7 @@ func ipBlockKind() kind {
 		},
 		release: func(s scope, block *entity) *refusal {
 			if len(s.consumersOf(block)) > 0 || s.Now.Before(block.HeldUntil) || // Only an unused block can go. [docs]
-				slices.ContainsFunc(block.Props.strs("ips"), s.Products.UsesAddress) {
+				slices.ContainsFunc(block.Props.Strs("ips"), s.Products.UsesAddress) {
 				return refused("The IP block is still in use")
 			}
 			return nil
@@ -43,9 +43,9 @@ type consumer struct {
 }
 
 func addressesOf(e *entity) []string {
-	ips := append(e.Props.strs("ips"), e.Props.strs("publicIps")...)
-	if e.Props.has("natGatewayIp") {
-		ips = append(ips, e.Props.str("natGatewayIp"))
+	ips := append(e.Props.Strs("ips"), e.Props.Strs("publicIps")...)
+	if e.Props.Has("natGatewayIp") {
+		ips = append(ips, e.Props.Str("natGatewayIp"))
 	}
 	return ips
 }
@@ -65,7 +65,7 @@ func (s scope) consumers() []consumer {
 }
 
 func (s scope) consumersOf(block *entity) []consumer {
-	ips := block.Props.strs("ips")
+	ips := block.Props.Strs("ips")
 	return lists.Where(s.consumers(), func(use consumer) bool { return slices.Contains(ips, use.ip) })
 }
 
@@ -88,13 +88,13 @@ func (s scope) describeConsumer(use consumer) any { // [sdk]
 
 func (s scope) blockOf(ip string) *entity {
 	return lists.First(s.members("ipblock"), func(block *entity) bool {
-		return slices.Contains(block.Props.list("ips"), any(ip))
+		return slices.Contains(block.Props.List("ips"), any(ip))
 	})
 }
 
 // admitReserved wants an address reserved in the location [sdk], and not in use. [docs]
 func (s scope) admitReserved(user *entity, ip, location string) *refusal {
-	if block := s.blockOf(ip); block == nil || metroRegion(block.Props.str("location")) != metroRegion(location) {
+	if block := s.blockOf(ip); block == nil || metroRegion(block.Props.Str("location")) != metroRegion(location) {
 		return refused("The IP %s is not reserved in %s", ip, location)
 	}
 	for _, use := range s.consumers() {
@@ -107,7 +107,7 @@ func (s scope) admitReserved(user *entity, ip, location string) *refusal {
 
 // addedPublic lists the public addresses that a write adds to a property.
 func (c change) addedPublic(name string) []string {
-	return slices.DeleteFunc(lists.Without(c.sent.strs(name), c.old.strs(name)...), isPrivate)
+	return slices.DeleteFunc(lists.Without(c.sent.Strs(name), c.old.Strs(name)...), isPrivate)
 }
 
 func admitPublic(c change, name, location string) *refusal {

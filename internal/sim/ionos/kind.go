@@ -3,6 +3,8 @@ package ionos
 import (
 	"slices"
 	"time"
+
+	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
 // style is how writes to a kind take effect.
@@ -52,11 +54,11 @@ type change struct {
 
 func (c change) creating() bool { return c.old == nil }
 
-func (c change) changes(name string) bool { return asText(c.next[name]) != asText(c.old[name]) }
+func (c change) changes(name string) bool { return wire.Text(c.next[name]) != wire.Text(c.old[name]) }
 
 // pick lets the cloud choose a property that the client left open.
 func (c change) pick(name string, choose func() any) {
-	if c.next.has(name) {
+	if c.next.Has(name) {
 		return
 	}
 	c.next[name] = choose()

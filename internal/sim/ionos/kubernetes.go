@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
 const defaultKubernetesVersion = "1.31.3" // [report]
@@ -79,7 +80,7 @@ func minorOf(version string) (minor int) {
 
 // versions are those on offer, oldest first.
 func (s scope) versions() []string {
-	live := props(s.Origins.Answers).strs(versionsPath)
+	live := props(s.Origins.Answers).Strs(versionsPath)
 	if live == nil {
 		return kubernetesVersions
 	}
@@ -96,8 +97,8 @@ func (s scope) upgradesFrom(version string) []string {
 }
 
 func checkUpgrade(c change) *refusal {
-	if from := c.old.str("k8sVersion"); from != "" && c.sent.has("k8sVersion") &&
-		c.changes("k8sVersion") && !slices.Contains(c.upgradesFrom(from), c.next.str("k8sVersion")) {
+	if from := c.old.Str("k8sVersion"); from != "" && c.sent.Has("k8sVersion") &&
+		c.changes("k8sVersion") && !slices.Contains(c.upgradesFrom(from), c.next.Str("k8sVersion")) {
 		return invalid("k8sVersion", "The version must be one of the available upgrades %v",
 			c.upgradesFrom(from)) // [sdk]
 	}
@@ -106,36 +107,36 @@ func checkUpgrade(c change) *refusal {
 
 func checkCluster(c change) *refusal {
 	if c.creating() && c.next["public"] == false {
-		if !c.next.has("location") || !c.next.has("natGatewayIp") { // [sdk]
+		if !c.next.Has("location") || !c.next.Has("natGatewayIp") { // [sdk]
 			return invalid("public", "A private cluster needs 'location' and 'natGatewayIp'")
 		}
-		return c.admitReserved(c.entity, c.next.str("natGatewayIp"), c.next.str("location"))
+		return c.admitReserved(c.entity, c.next.Str("natGatewayIp"), c.next.Str("location"))
 	}
 	return checkUpgrade(c)
 }
 
 func settleVersion(c change, fallback string) {
 	c.pick("k8sVersion", func() any { return fallback })
-	c.next["availableUpgradeVersions"] = anys(c.upgradesFrom(c.next.str("k8sVersion"))...)
+	c.next["availableUpgradeVersions"] = wire.List(c.upgradesFrom(c.next.Str("k8sVersion"))...)
 	c.pick("maintenanceWindow", func() any { // [assumed]
 		return object{
 			"dayOfTheWeek": weekdays[c.Rand.IntN(len(weekdays))], "time": fmt.Sprintf("%02d:02:00Z", c.Rand.IntN(24)),
 		}
 	})
-	window := c.next.child("maintenanceWindow")
-	window["time"] = strings.TrimSuffix(window.str("time"), "Z") + "Z" // [live]
+	window := c.next.Child("maintenanceWindow")
+	window["time"] = strings.TrimSuffix(window.Str("time"), "Z") + "Z" // [live]
 }
 
 func settleCluster(c change) {
-	settleVersion(c, cmp.Or(props(c.Origins.Answers).str(defaultVersionPath), defaultKubernetesVersion))
-	version := c.next.str("k8sVersion")
-	c.next["viableNodePoolVersions"] = anys(lists.Where(c.versions(), func(other string) bool { // [assumed]
+	settleVersion(c, cmp.Or(props(c.Origins.Answers).Str(defaultVersionPath), defaultKubernetesVersion))
+	version := c.next.Str("k8sVersion")
+	c.next["viableNodePoolVersions"] = wire.List(lists.Where(c.versions(), func(other string) bool { // [assumed]
 		return minorOf(other) <= minorOf(version) && minorOf(other) >= minorOf(version)-2
 	})...)
 	if c.next["public"] == false {
 		c.pick("nodeSubnet", func() any { return "10.200.0.0/16" }) // [sdk]
 	}
-	allowed := c.next.strs("apiSubnetAllowList")
+	allowed := c.next.Strs("apiSubnetAllowList")
 	c.next["apiSubnetAllowList"] = nil // An empty list is missing from the answer. [report]
 	if len(allowed) > 0 {
 		c.next["apiSubnetAllowList"] = lists.Each(allowed, func(ip string) any { // [sdk]
@@ -145,39 +146,39 @@ func settleCluster(c change) {
 }
 
 func checkPool(c change) *refusal {
-	scaling, nodes := c.next.child("autoScaling"), c.next.num("nodeCount")
-	most := max(nodes, scaling.num("maxNodeCount"))
+	scaling, nodes := c.next.Child("autoScaling"), c.next.Num("nodeCount")
+	most := max(nodes, scaling.Num("maxNodeCount"))
 	switch {
-	case int(c.next.num("ramSize"))%1024 != 0: // [sdk]
+	case int(c.next.Num("ramSize"))%1024 != 0: // [sdk]
 		return invalid("ramSize", "RAM must be a multiple of 1024")
-	case c.sent.has("autoScaling") && scaling.num("minNodeCount") < 1: // [report]
+	case c.sent.Has("autoScaling") && scaling.Num("minNodeCount") < 1: // [report]
 		return invalid("autoScaling", "autoScaling.minNodeCount must be > 0")
-	case scaling.num("maxNodeCount") > 0 &&
-		(nodes < scaling.num("minNodeCount") || nodes > scaling.num("maxNodeCount")): // [report]
+	case scaling.Num("maxNodeCount") > 0 &&
+		(nodes < scaling.Num("minNodeCount") || nodes > scaling.Num("maxNodeCount")): // [report]
 		return invalid("nodeCount", "The node count must be within the bounds of autoScaling")
-	case c.next.has("publicIps") && float64(len(c.next.list("publicIps"))) <= most: // [sdk]
+	case c.next.Has("publicIps") && float64(len(c.next.List("publicIps"))) <= most: // [sdk]
 		return invalid("publicIps", "One address more than the most nodes is needed")
 	}
 	return checkUpgrade(c)
 }
 
 func admitPool(c change) *refusal {
-	cluster, dc := c.find(c.Parent), c.find("/datacenters/"+c.next.str("datacenterId"))
+	cluster, dc := c.find(c.Parent), c.find("/datacenters/"+c.next.Str("datacenterId"))
 	switch {
 	case dc == nil:
 		return invalid("datacenterId", "The data center does not exist")
 	case c.creating() && c.Pending == 0 && cluster.State != "ACTIVE": // [report]
 		return refused("The cluster is %s, not ACTIVE", cluster.State)
-	case c.sent.has("k8sVersion") && c.changes("k8sVersion") &&
-		!slices.Contains(cluster.Props.strs("viableNodePoolVersions"), c.next.str("k8sVersion")): // [report]
+	case c.sent.Has("k8sVersion") && c.changes("k8sVersion") &&
+		!slices.Contains(cluster.Props.Strs("viableNodePoolVersions"), c.next.Str("k8sVersion")): // [report]
 		return invalid("k8sVersion", "The version must be one of the cluster's viableNodePoolVersions")
 	}
 	return cmp.Or(c.admitFamily(c.sent, c.locationOf(dc)), admitLANs(c), admitPublic(c, "publicIps", c.locationOf(dc)))
 }
 
 func settlePool(c change) {
-	settleVersion(c, c.find(c.Parent).Props.str("k8sVersion"))
-	nodes, wanted := c.below(c.entity, "nodes"), int(c.next.num("nodeCount"))
+	settleVersion(c, c.find(c.Parent).Props.Str("k8sVersion"))
+	nodes, wanted := c.below(c.entity, "nodes"), int(c.next.Num("nodeCount"))
 	for _, surplus := range nodes[min(wanted, len(nodes)):] {
 		c.remove(surplus)
 	}

@@ -1,6 +1,9 @@
 package ionos
 
-import "github.com/settle/settle/internal/lists"
+import (
+	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
+)
 
 var labels = relation{segment: "labels", kind: "label", unlisted: true}
 
@@ -8,9 +11,9 @@ func labelKind() kind {
 	return kind{
 		name: "label", apiType: "label", methods: putMethods, style: atOnce, stateless: true,
 		fields: []field{matching("key", `[^/]+`).with(required | keptByPut), text("value").with(required)},
-		id:     func(c change) string { return c.sent.str("key") }, // [spec]
+		id:     func(c change) string { return c.sent.Str("key") }, // [spec]
 		check: func(c change) *refusal {
-			if c.next.str("key") != c.ID {
+			if c.next.Str("key") != c.ID {
 				return invalid("key", "The key of a label cannot change") // [assumed]
 			}
 			return nil
@@ -23,7 +26,7 @@ func (c call) allLabels() object {
 	body["items"] = lists.Each(c.members("label"), func(label *entity) any {
 		owner, item := c.find(label.Parent), c.render(label, c.depth-1)
 		item["id"] = "urn:label:" + owner.kind().apiType + ":" + owner.ID + ":" + label.ID // [spec]
-		if p := asProps(item["properties"]); p != nil {
+		if p := wire.AsProps(item["properties"]); p != nil {
 			p["resourceId"], p["resourceType"], p["resourceHref"] = owner.ID, owner.kind().apiType, c.href(owner.Path)
 		}
 		return item

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
 func lanKind() kind {
@@ -23,7 +24,7 @@ func lanKind() kind {
 				or([]any{}), // Never null. [tests]
 		},
 		relations: []relation{{segment: "nics", kind: "nic", list: scope.nicsIn}},
-		id:        func(c change) string { return asText(c.freeLANNumber(c.entity)) },
+		id:        func(c change) string { return wire.Text(c.freeLANNumber(c.entity)) },
 		admit: func(c change) *refusal {
 			return cmp.Or(admitLANRange(c), admitCrossConnect(c), admitFailover(c))
 		},
@@ -49,20 +50,20 @@ func (s scope) freeLANNumber(dc *entity) float64 {
 // lan finds a LAN by its number, in the data center that e is in or uses.
 func (s scope) lan(e *entity, number any) *entity {
 	if e.Kind == "k8s_node_pool" {
-		return s.Entities.Get("/datacenters/" + e.Props.str("datacenterId") + "/lans/" + asText(number))
+		return s.Entities.Get("/datacenters/" + e.Props.Str("datacenterId") + "/lans/" + wire.Text(number))
 	}
-	return s.Entities.Get(e.datacenterPath() + "/lans/" + asText(number))
+	return s.Entities.Get(e.datacenterPath() + "/lans/" + wire.Text(number))
 }
 
 // lanNumbers are the LANs that the properties name.
 func lanNumbers(fields []field, p props) []any {
 	var numbers []any
 	for _, f := range fields {
-		if f.is(lanNumber) && p.has(f.name) {
+		if f.is(lanNumber) && p.Has(f.name) {
 			numbers = append(numbers, p[f.name])
 		}
 		if f.element != nil {
-			for _, item := range p.children(f.name) {
+			for _, item := range p.Children(f.name) {
 				numbers = append(numbers, lanNumbers(f.element.fields, item)...)
 			}
 		}
@@ -79,7 +80,7 @@ func (s scope) lansOf(e *entity) []*entity {
 func admitLANs(c change) *refusal {
 	for _, number := range lanNumbers(c.kind().fields, c.sent) {
 		if c.lan(c.entity, number) == nil {
-			return refused("The LAN %s does not exist", asText(number))
+			return refused("The LAN %s does not exist", wire.Text(number))
 		}
 	}
 	return nil
@@ -90,7 +91,7 @@ func (s scope) nicsIn(lan *entity) []*entity {
 	var nics []*entity
 	for _, server := range s.members(lan.Parent + "/servers") {
 		nics = append(nics, lists.Where(s.below(server, "nics"), func(nic *entity) bool {
-			return asText(nic.Props["lan"]) == lan.ID
+			return wire.Text(nic.Props["lan"]) == lan.ID
 		})...)
 	}
 	for _, pool := range s.members("k8s_node_pool") {
@@ -113,14 +114,14 @@ func (s scope) nicsIn(lan *entity) []*entity {
 }
 
 func admitLANRange(c change) *refusal {
-	block := c.sent.str("ipv6CidrBlock")
+	block := c.sent.Str("ipv6CidrBlock")
 	if block == "" || block == "AUTO" {
 		return nil
 	}
 	taken := slices.ContainsFunc(c.members(c.Parent+"/lans"), func(other *entity) bool {
-		return other != c.entity && parseRange(other.Props.str("ipv6CidrBlock")) == parseRange(block)
+		return other != c.entity && parseRange(other.Props.Str("ipv6CidrBlock")) == parseRange(block)
 	})
-	if taken || !within(block, c.datacenterOf(c.entity).Props.str("ipv6CidrBlock")) { // [sdk]
+	if taken || !within(block, c.datacenterOf(c.entity).Props.Str("ipv6CidrBlock")) { // [sdk]
 		return invalid("ipv6CidrBlock", "The block must be a free /64 of the data center's range")
 	}
 	return nil
@@ -128,22 +129,22 @@ func admitLANRange(c change) *refusal {
 
 func admitFailover(c change) *refusal {
 	nics := c.nicsIn(c.entity)
-	for _, entry := range c.sent.children("ipFailover") {
-		if !slices.ContainsFunc(nics, func(nic *entity) bool { return nic.ID == entry.str("nicUuid") }) &&
-			!slices.ContainsFunc(c.old.children("ipFailover"), func(old props) bool {
-				return asText(old) == asText(entry)
+	for _, entry := range c.sent.Children("ipFailover") {
+		if !slices.ContainsFunc(nics, func(nic *entity) bool { return nic.ID == entry.Str("nicUuid") }) &&
+			!slices.ContainsFunc(c.old.Children("ipFailover"), func(old props) bool {
+				return wire.Text(old) == wire.Text(entry)
 			}) {
-			return refused("The NIC '%s' is not in this LAN", entry.str("nicUuid")) // [assumed]
+			return refused("The NIC '%s' is not in this LAN", entry.Str("nicUuid")) // [assumed]
 		}
-		if c.blockOf(entry.str("ip")) == nil { // [docs]
-			return refused("The failover IP '%s' is not reserved", entry.str("ip"))
+		if c.blockOf(entry.Str("ip")) == nil { // [docs]
+			return refused("The failover IP '%s' is not reserved", entry.Str("ip"))
 		}
 	}
 	// The list is replaced as a whole, and an entry stays while a second NIC has its address. [live]
-	for _, entry := range c.old.children("ipFailover") {
+	for _, entry := range c.old.Children("ipFailover") {
 		for _, nic := range nics {
-			if ip := entry.str("ip"); !failsOver(c.next, ip) && nic.ID != entry.str("nicUuid") &&
-				slices.Contains(nic.Props.strs("ips"), ip) {
+			if ip := entry.Str("ip"); !failsOver(c.next, ip) && nic.ID != entry.Str("nicUuid") &&
+				slices.Contains(nic.Props.Strs("ips"), ip) {
 				no := invalid(
 					"ipFailover", "Failover IP '%s' found in Slave NIC '%s'. IP failover settings cannot be deleted.",
 					ip, nic.ID,
@@ -157,28 +158,28 @@ func admitFailover(c change) *refusal {
 }
 
 func failsOver(lan props, ip string) bool {
-	return slices.ContainsFunc(lan.children("ipFailover"), func(entry props) bool { return entry.str("ip") == ip })
+	return slices.ContainsFunc(lan.Children("ipFailover"), func(entry props) bool { return entry.Str("ip") == ip })
 }
 
 func settleLAN(c change) {
 	number, _ := strconv.ParseFloat(c.ID, 64)
 	c.next["ipv4CidrBlock"] = nil // Set for private LANs only. [sdk]
-	if !c.next.is("public") {
-		c.next["ipv4CidrBlock"] = cmp.Or(c.old.str("ipv4CidrBlock"), privateRange(number))
+	if !c.next.Is("public") {
+		c.next["ipv4CidrBlock"] = cmp.Or(c.old.Str("ipv4CidrBlock"), privateRange(number))
 	}
-	if !c.next.has("pcc") {
+	if !c.next.Has("pcc") {
 		c.next["pcc"] = nil
 	}
-	switch c.next.str("ipv6CidrBlock") {
+	switch c.next.Str("ipv6CidrBlock") {
 	case "":
 		c.next["ipv6CidrBlock"] = nil
 	case "AUTO": // It reads back as a /64 of the data center's range. [sdk]
 		c.next["ipv6CidrBlock"] = c.old["ipv6CidrBlock"]
 		c.pick("ipv6CidrBlock", func() any {
 			taken := lists.Each(c.members(c.Parent+"/lans"), func(lan *entity) string {
-				return lan.Props.str("ipv6CidrBlock")
+				return lan.Props.Str("ipv6CidrBlock")
 			})
-			return freeSubnet(c.datacenterOf(c.entity).Props.str("ipv6CidrBlock"), 64, 0, taken).String()
+			return freeSubnet(c.datacenterOf(c.entity).Props.Str("ipv6CidrBlock"), 64, 0, taken).String()
 		})
 	}
 	for _, nic := range c.nicsIn(c.entity) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
 var usualPage = [2]int{1000, 10000}
@@ -18,7 +19,7 @@ func (c call) list(where place) (any, *refusal) {
 	name := c.req.Query.Get("orderBy") // [sdk]
 	if name != "" {
 		slices.SortStableFunc(members, func(a, b *entity) int {
-			return cmp.Compare(asText(a.Props[name]), asText(b.Props[name]))
+			return cmp.Compare(wire.Text(a.Props[name]), wire.Text(b.Props[name]))
 		})
 	}
 	members, no := paged(c, body, members, cmp.Or(where.relation.page, usualPage))
@@ -38,7 +39,7 @@ func (c call) passesFilters(e *entity) bool {
 			continue
 		}
 		f, known := fieldNamed(e.kind().fields, name)
-		if !known || f.is(secret) || !containsFold(asText(e.Props[name]), values[0]) {
+		if !known || f.is(secret) || !containsFold(wire.Text(e.Props[name]), values[0]) {
 			return false
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/twin"
 )
@@ -49,7 +50,7 @@ func (w *world) Load(env *kernel.Env, capture *kernel.Capture) []string {
 	l.loadLabels()
 	reserved := map[string]bool{}
 	for _, block := range l.members("ipblock") {
-		for _, ip := range block.Props.strs("ips") {
+		for _, ip := range block.Props.Strs("ips") {
 			reserved[ip] = true
 		}
 	}
@@ -70,7 +71,7 @@ func (l *loader) loadBelow(owner *entity, path string) {
 		for _, raw := range l.capture.Lists[path+"/"+r.segment] {
 			var answer props
 			_ = json.Unmarshal(raw, &answer) // What is no object has no id.
-			if e := l.loadEntity(owner, r, answer.str("id"), answer); e != nil {
+			if e := l.loadEntity(owner, r, answer.Str("id"), answer); e != nil {
 				l.loadBelow(e, path+"/"+r.segment+"/"+url.PathEscape(e.ID))
 			}
 		}
@@ -83,11 +84,11 @@ func (l *loader) loadEntity(owner *entity, r relation, id string, answer props) 
 		l.notes.Add("an item of %s has no id of its own, so the twin lacks it", collection)
 		return nil
 	}
-	metadata := answer.child("metadata")
-	e := l.insert(r.kind, owner, collection, id, answer.child("properties").with(nil))
-	e.Created, _ = time.Parse(time.RFC3339, metadata.str("createdDate")) // The overlay keeps any other text.
-	e.Modified, _ = time.Parse(time.RFC3339, metadata.str("lastModifiedDate"))
-	state := metadata.str("state")
+	metadata := answer.Child("metadata")
+	e := l.insert(r.kind, owner, collection, id, answer.Child("properties").With(nil))
+	e.Created, _ = time.Parse(time.RFC3339, metadata.Str("createdDate")) // The overlay keeps any other text.
+	e.Modified, _ = time.Parse(time.RFC3339, metadata.Str("lastModifiedDate"))
+	state := metadata.Str("state")
 	if e.kind().style == stateful || e.Kind == "k8s_node" {
 		e.State = state
 	}
@@ -145,7 +146,7 @@ func (l *loader) learnValue(f field, value any) {
 			l.learn(f.fields, nested)
 		}
 	default:
-		text := asText(value)
+		text := wire.Text(value)
 		if _, isText := value.(string); isText && (f.name == "mac" || parseRange(text).IsValid()) {
 			l.Origins.Taken[strings.ToLower(text)] = true
 		}
@@ -186,17 +187,17 @@ func (l *loader) loadLabels() {
 	for _, raw := range l.capture.Lists[allLabelsPath] {
 		var answer props
 		_ = json.Unmarshal(raw, &answer) // What is no object has no owner.
-		p := answer.child("properties")
-		owner := owners[p.str("resourceType")+"/"+p.str("resourceId")]
+		p := answer.Child("properties")
+		owner := owners[p.Str("resourceType")+"/"+p.Str("resourceId")]
 		if owner == nil ||
 			!slices.ContainsFunc(owner.kind().relations, func(r relation) bool { return r.kind == "label" }) {
-			l.notes.Add("the twin lacks the labels of %s %s", p.str("resourceType"), p.str("resourceId"))
+			l.notes.Add("the twin lacks the labels of %s %s", p.Str("resourceType"), p.Str("resourceId"))
 			continue
 		}
 		for _, name := range []string{"resourceType", "resourceId", "resourceHref"} { // Only the list of all has them.
 			delete(p, name)
 		}
-		l.loadEntity(owner, labels, p.str("key"), answer)
+		l.loadEntity(owner, labels, p.Str("key"), answer)
 	}
 }
 
@@ -238,13 +239,13 @@ func (l *loader) infer(e *entity, reserved map[string]bool) {
 		}
 		delete(e.Props, "bootServer") // It follows from the link.
 		isFirst := l.below(server, "volumes")[0] == e
-		if e.Props.str("type") == "DAS" || serverType(server.Props) == "GPU" && isFirst {
+		if e.Props.Str("type") == "DAS" || serverType(server.Props) == "GPU" && isFirst {
 			e.Props[builtIn] = true
 		}
 	case "nic":
-		ips, lan := e.Props.strs("ips"), l.lan(e, e.Props["lan"])
+		ips, lan := e.Props.Strs("ips"), l.lan(e, e.Props["lan"])
 		if len(ips) == 1 && lan != nil && !reserved[ips[0]] &&
-			(!isPrivate(ips[0]) || within(ips[0], lan.Props.str("ipv4CidrBlock"))) {
+			(!isPrivate(ips[0]) || within(ips[0], lan.Props.Str("ipv4CidrBlock"))) {
 			e.Picked = []string{"ips"}
 		}
 	case "k8s_cluster":

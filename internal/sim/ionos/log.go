@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -38,7 +39,7 @@ func (c call) logged(body props) *loggedCall {
 		}
 	}
 	if body != nil { // Secrets are masked. [assumed]
-		logged.Body = asText(masked(object(body)))
+		logged.Body = wire.Text(masked(object(body)))
 	}
 	return logged
 }
@@ -127,7 +128,7 @@ func (c call) passesLogFilters(r *request) bool {
 		case "body":
 			text = r.Call.Body
 		case "headers":
-			text = asText(r.Call.Headers)
+			text = wire.Text(r.Call.Headers)
 		case "createdBy":
 			text = ownerEmail
 		case "createdDate":

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
 const serviceSetUp = 30 * time.Second // [assumed]
@@ -23,11 +24,11 @@ func natKinds() []kind {
 			return cmp.Or(admitLANs(c), admitPublic(c, "publicIps", c.locationOf(c.entity)))
 		},
 		settle: func(c change) {
-			for _, lan := range c.next.children("lans") {
-				if !lan.has("gatewayIps") {
-					lan["gatewayIps"] = anys(gatewayAddress(lan.num("id"), 1))
+			for _, lan := range c.next.Children("lans") {
+				if !lan.Has("gatewayIps") {
+					lan["gatewayIps"] = wire.List(gatewayAddress(lan.Num("id"), 1))
 				}
-				lan["gatewayIps"] = lists.Each(lan.strs("gatewayIps"), func(ip string) any {
+				lan["gatewayIps"] = lists.Each(lan.Strs("gatewayIps"), func(ip string) any {
 					if !strings.Contains(ip, "/") { // A bare address reads back with a length. [tests]
 						return ip + "/24"
 					}
@@ -46,9 +47,9 @@ func natKinds() []kind {
 		},
 		admit: func(c change) *refusal {
 			switch { // [sdk]
-			case c.next.str("protocol") == "ICMP" && c.next.has("targetPortRange"):
+			case c.next.Str("protocol") == "ICMP" && c.next.Has("targetPortRange"):
 				return invalid("targetPortRange", "A rule for ICMP has no port range")
-			case !slices.Contains(c.find(c.Parent).Props.strs("publicIps"), c.next.str("publicIp")):
+			case !slices.Contains(c.find(c.Parent).Props.Strs("publicIps"), c.next.Str("publicIp")):
 				return invalid("publicIp", "The address must be one of the gateway's")
 			}
 			return nil

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
 const (
@@ -32,10 +33,10 @@ func nicKind() kind {
 		removed: func(s scope, nic *entity) {
 			s.letGoOfAddresses(nic)
 			for _, lan := range s.lansOf(nic) { // A failover group goes with its NIC. [assumed]
-				if lan.Props.has("ipFailover") {
+				if lan.Props.Has("ipFailover") {
 					s.touch(lan)
-					lan.Props["ipFailover"] = lists.Where(lan.Props.list("ipFailover"), func(entry any) bool {
-						return asProps(entry).str("nicUuid") != nic.ID
+					lan.Props["ipFailover"] = lists.Where(lan.Props.List("ipFailover"), func(entry any) bool {
+						return wire.AsProps(entry).Str("nicUuid") != nic.ID
 					})
 				}
 			}
@@ -60,20 +61,20 @@ func admitIPv4(c change) *refusal {
 func admitIPv6(c change) *refusal {
 	var lanBlock string
 	if lan := c.lan(c.entity, c.next["lan"]); lan != nil {
-		lanBlock = lan.Props.str("ipv6CidrBlock")
+		lanBlock = lan.Props.Str("ipv6CidrBlock")
 	}
-	block := c.sent.str("ipv6CidrBlock")
+	block := c.sent.Str("ipv6CidrBlock")
 	switch { // [sdk]
-	case lanBlock == "" && (c.sent.is("dhcpv6") || block != "" || c.sent.has("ipv6Ips")):
+	case lanBlock == "" && (c.sent.Is("dhcpv6") || block != "" || c.sent.Has("ipv6Ips")):
 		return refused("IPv6 settings need a LAN with IPv6")
 	case block != "" && (parseRange(block).Bits() != 80 || !within(block, lanBlock)):
 		return invalid("ipv6CidrBlock", "The block must be a /80 of the LAN's range")
-	case len(c.sent.list("ipv6Ips")) > maxIPv6Addresses:
+	case len(c.sent.List("ipv6Ips")) > maxIPv6Addresses:
 		return invalid("ipv6Ips", "A NIC has at most %d IPv6 addresses", maxIPv6Addresses)
 	}
-	for _, ip := range c.sent.strs("ipv6Ips") {
+	for _, ip := range c.sent.Strs("ipv6Ips") {
 		if !within(ip, lanBlock) ||
-			c.next.has("ipv6CidrBlock") && !c.changes("lan") && !within(ip, c.next.str("ipv6CidrBlock")) {
+			c.next.Has("ipv6CidrBlock") && !c.changes("lan") && !within(ip, c.next.Str("ipv6CidrBlock")) {
 			return invalid("ipv6Ips", "The address %s is outside the NIC's block", ip)
 		}
 	}
@@ -82,8 +83,8 @@ func admitIPv6(c change) *refusal {
 
 func settleNIC(c change) {
 	lan := c.lan(c.entity, c.next["lan"])
-	if lan == nil && c.next.num("lan") > 0 { // Naming a LAN creates it [spec], private and unnamed. [assumed]
-		lan = c.spawn(c.datacenterOf(c.entity), "lans", asText(c.next["lan"]), props{})
+	if lan == nil && c.next.Num("lan") > 0 { // Naming a LAN creates it [spec], private and unnamed. [assumed]
+		lan = c.spawn(c.datacenterOf(c.entity), "lans", wire.Text(c.next["lan"]), props{})
 	}
 	if lan != nil {
 		giveAddresses(c, lan)
@@ -100,24 +101,24 @@ func giveAddresses(c change, lan *entity) {
 	taken := func(name string) (values []string) {
 		c.Reading(func() {
 			for _, nic := range lists.Without(c.nicsIn(lan), c.entity) {
-				values = append(append(values, nic.Props.strs(name)...), nic.Props.str(name))
+				values = append(append(values, nic.Props.Strs(name)...), nic.Props.Str(name))
 			}
 		})
 		return values
 	}
-	private := lan.Props.str("ipv4CidrBlock")
-	if ips := c.next.strs("ips"); len(ips) > 0 && slices.Contains(c.Picked, "ips") &&
+	private := lan.Props.Str("ipv4CidrBlock")
+	if ips := c.next.Strs("ips"); len(ips) > 0 && slices.Contains(c.Picked, "ips") &&
 		(isPrivate(ips[0]) || private != "") && !within(ips[0], private) {
 		c.next["ips"] = nil // [assumed]
 	}
 	c.pick("ips", func() any { // One address if none is given [sdk], with or without DHCP. [assumed]
 		if private == "" {
-			return anys(c.newPublicIP())
+			return wire.List(c.newPublicIP())
 		}
-		return anys(freeSubnet(private, 32, 11+c.otherPicks(256), taken("ips")).Addr().String())
+		return wire.List(freeSubnet(private, 32, 11+c.otherPicks(256), taken("ips")).Addr().String())
 	})
-	block := lan.Props.str("ipv6CidrBlock")
-	if !within(c.next.str("ipv6CidrBlock"), block) {
+	block := lan.Props.Str("ipv6CidrBlock")
+	if !within(c.next.Str("ipv6CidrBlock"), block) {
 		c.next["ipv6CidrBlock"] = nil
 	}
 	if block == "" {
@@ -126,9 +127,9 @@ func giveAddresses(c change, lan *entity) {
 	}
 	// In a LAN with IPv6, a NIC gets a /80 and one address. [sdk]
 	c.pick("ipv6CidrBlock", func() any { return freeSubnet(block, 80, 1, taken("ipv6CidrBlock")).String() })
-	c.next["ipv6Ips"] = anys(lists.Where(c.next.strs("ipv6Ips"), func(ip string) bool {
-		return within(ip, c.next.str("ipv6CidrBlock"))
+	c.next["ipv6Ips"] = wire.List(lists.Where(c.next.Strs("ipv6Ips"), func(ip string) bool {
+		return within(ip, c.next.Str("ipv6CidrBlock"))
 	})...)
-	c.pick("ipv6Ips", func() any { return anys(parseRange(c.next.str("ipv6CidrBlock")).Addr().Next().String()) })
+	c.pick("ipv6Ips", func() any { return wire.List(parseRange(c.next.Str("ipv6CidrBlock")).Addr().Next().String()) })
 	c.pick("dhcpv6", func() any { return true })
 }

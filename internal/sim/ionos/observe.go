@@ -95,7 +95,7 @@ func (s scope) recountHosts(server *entity) bool {
 	var now []string
 	if s.Entities.Get(server.Path) == server && server.isRunning() {
 		for _, nic := range s.born(server, "nics") {
-			for _, ip := range slices.Concat(nic.Props.strs("ips"), nic.Props.strs("ipv6Ips")) {
+			for _, ip := range slices.Concat(nic.Props.Strs("ips"), nic.Props.Strs("ipv6Ips")) {
 				now = append(now, server.Parent+ip)
 			}
 		}

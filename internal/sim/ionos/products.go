@@ -39,20 +39,20 @@ func (a cloudAPI) LAN(datacenterID, lanID string) wire.Props {
 
 func (a cloudAPI) ReservedIn(ip string) string {
 	if block := a.blockOf(ip); block != nil {
-		return block.Props.str("location")
+		return block.Props.Str("location")
 	}
 	return ""
 }
 
 func (a cloudAPI) Owns(ip string) bool {
 	return a.blockOf(ip) != nil || slices.ContainsFunc(a.members("datacenter"), func(dc *entity) bool {
-		return within(ip, dc.Props.str("ipv6CidrBlock"))
+		return within(ip, dc.Props.Str("ipv6CidrBlock"))
 	})
 }
 
 func (a cloudAPI) UsesCertificate(id string) bool {
 	return slices.ContainsFunc(a.members("application_load_balancer_rule"), func(rule *entity) bool {
-		return slices.Contains(rule.Props.strs("serverCertificates"), id)
+		return slices.Contains(rule.Props.Strs("serverCertificates"), id)
 	})
 }
 

@@ -137,7 +137,7 @@ func (s scope) queueOf(subject *entity, job work) string {
 	case subject.datacenterPath() != "":
 		return subject.datacenterPath()
 	case subject.Kind == "snapshot" && job.Verb == verbCreate:
-		return s.find(subject.Props.str(sourceVolume)).datacenterPath()
+		return s.find(subject.Props.Str(sourceVolume)).datacenterPath()
 	case subject.kind().style == queued && s.Strict(sharedQueue):
 		return "contract"
 	case subject.kind().style == queued && subject.Parent != "":
@@ -202,7 +202,7 @@ func (s scope) finish(r *request, subject *entity) {
 		subject.Pending = max(subject.Pending-1, 0)
 	}
 	if dc := s.Entities.Get(r.Queue); dc != nil && dc.Kind == "datacenter" && r.Status == statusDone {
-		dc.Props["version"] = dc.Props.num("version") + 1 // [spec]
+		dc.Props["version"] = dc.Props.Num("version") + 1 // [spec]
 	}
 	r.Finished, r.Work = s.Now, work{Verb: r.Work.Verb, Action: r.Work.Action}
 	s.Queues.Leave(r.Queue, r.ID)

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -21,7 +22,7 @@ func TestEachDatacenterHasItsOwnQueue(t *testing.T) {
 		behind, elsewhere := r.want(202, "POST", a+"/lans", "{}"), r.want(202, "POST", b+"/lans", "{}")
 		time.Sleep(10 * time.Second)
 		got := []string{
-			r.statusOf(slow), r.statusOf(behind), r.statusOf(elsewhere), r.get(a).child("metadata").str("state"),
+			r.statusOf(slow), r.statusOf(behind), r.statusOf(elsewhere), r.get(a).Child("metadata").Str("state"),
 		}
 		if diff := cmp.Diff([]string{"RUNNING", "QUEUED", "DONE", "BUSY"}, got); diff != "" {
 			r.Error(diff)
@@ -81,15 +82,15 @@ func TestTheLogFindsALostCreateAndHidesSecrets(t *testing.T) {
 		log := r.get(
 			"/requests?depth=2&filter.method=post&filter.url=servers&filter.headers=rig&filter.createdAfter=" + since,
 		)
-		items := log.children("items")
+		items := log.Children("items")
 		if len(items) != 1 {
 			r.Fatalf("found %d requests", len(items))
 		}
-		targets := items[0].child("metadata").child("requestStatus").child("metadata").children("targets")
-		if len(targets) != 4 || targets[0].child("target").str("id") != server.str("id") {
+		targets := items[0].Child("metadata").Child("requestStatus").Child("metadata").Children("targets")
+		if len(targets) != 4 || targets[0].Child("target").Str("id") != server.Str("id") {
 			r.Errorf("targets are %v", targets)
 		}
-		if all := log.raw + asText(r.view()) + r.get(dc+"?depth=10").raw; strings.Contains(all, "Hunter2") {
+		if all := log.raw + wire.Text(r.view()) + r.get(dc+"?depth=10").raw; strings.Contains(all, "Hunter2") {
 			r.Error("a password can be read")
 		}
 	})
@@ -105,7 +106,7 @@ func TestRateLimit(t *testing.T) {
 			refused.Get("X-RateLimit-Remaining") != "0" {
 			r.Errorf("headers: %v", refused)
 		}
-		if made := r.get("/pccs").list("items"); len(made) != 3 {
+		if made := r.get("/pccs").List("items"); len(made) != 3 {
 			r.Errorf("%d objects exist", len(made))
 		}
 	})

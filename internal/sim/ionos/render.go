@@ -57,7 +57,7 @@ func (s scope) seen(e *entity) props {
 	if e.Stale != nil && s.Now.Before(e.LagsUntil) {
 		stored = e.Stale
 	}
-	p := stored.with(nil)
+	p := stored.With(nil)
 	if derive := e.kind().derive; derive != nil && !e.Unborn && s.Ghosts[e.Path] != e {
 		derive(s, e, p)
 	}
@@ -71,7 +71,7 @@ func (s scope) renderProps(fields []field, p props) props {
 		shown[f.name] = p[f.name]
 		if f.is(secret | writeOnly) {
 			shown[f.name] = nil
-		} else if items := p.list(f.name); f.is(unordered) && items != nil {
+		} else if items := p.List(f.name); f.is(unordered) && items != nil {
 			shown[f.name] = anyOrder(s, items)
 		}
 	}
@@ -104,7 +104,7 @@ func (s scope) stateOf(e *entity) string {
 		return "BUSY"
 	case e.Kind == "backup_unit" && s.Strict(backupUnitBusy): // It may never look ready. [report]
 		return "BUSY"
-	case e.Props.str("vmState") == shutOff: // [assumed]
+	case e.Props.Str("vmState") == shutOff: // [assumed]
 		return "INACTIVE"
 	default:
 		return "AVAILABLE"

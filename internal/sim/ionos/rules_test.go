@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -11,10 +12,10 @@ func TestRefusals(t *testing.T) {
 	withRig(t, kernel.Options{RateLimit: kernel.RateLimitOff}, func(r *rig) {
 		paths := r.tour()
 		dc, block, server, nic, volume := paths[0], paths[1], paths[5], paths[6], paths[9]
-		used := r.get(block).child("properties").strs("ips")[0]
+		used := r.get(block).Child("properties").Strs("ips")[0]
 		wrap := func(properties string) string { return `{"properties":{` + properties + `}}` }
 		r.set(kernel.Conditions{Quotas: map[string]int{"ipblock": 1}})
-		before := asText(r.view().Objects)
+		before := wire.Text(r.view().Objects)
 		for _, c := range []struct {
 			status                   int
 			method, path, body, text string
@@ -48,7 +49,7 @@ func TestRefusals(t *testing.T) {
 				r.Errorf("%s %s %s: %d %s", c.method, c.path, c.body, got.status, got.raw)
 			}
 		}
-		if asText(r.view().Objects) != before {
+		if wire.Text(r.view().Objects) != before {
 			r.Error("a refused write had an effect")
 		}
 	})
@@ -61,9 +62,9 @@ func TestDepthAndPaging(t *testing.T) {
 		for depth, want := range []struct{ nic, rule int }{{0, 0}, {3, 0}, {6, 0}, {6, 3}, {6, 5}} {
 			var nic, rule props
 			for _, nic = range r.get(
-				server + "?depth=" + asText(depth),
-			).child("entities").child("nics").children("items") {
-				for _, rule = range nic.child("entities").child("firewallrules").children("items") {
+				server + "?depth=" + wire.Text(depth),
+			).Child("entities").Child("nics").Children("items") {
+				for _, rule = range nic.Child("entities").Child("firewallrules").Children("items") {
 				}
 			}
 			if len(nic) != want.nic || len(rule) != want.rule {
@@ -71,11 +72,11 @@ func TestDepthAndPaging(t *testing.T) {
 			}
 		}
 		r.make(dc+"/lans", `"name":"Second"`)
-		if page := r.get(dc + "/lans?limit=1"); len(page.list("items")) != 1 || !page.child("_links").has("next") {
+		if page := r.get(dc + "/lans?limit=1"); len(page.List("items")) != 1 || !page.Child("_links").Has("next") {
 			r.Errorf("first page: %s", page.raw)
 		}
-		if found := r.get(dc + "/lans?filter.name=sec").children("items"); len(found) != 1 ||
-			found[0].str("id") != "2" {
+		if found := r.get(dc + "/lans?filter.name=sec").Children("items"); len(found) != 1 ||
+			found[0].Str("id") != "2" {
 			r.Errorf("filtered: %v", found)
 		}
 	})
@@ -85,8 +86,8 @@ func TestWhatIsStoredIsNotTheEcho(t *testing.T) {
 	withRig(t, kernel.Options{}, func(r *rig) {
 		nic := r.tour()[6]
 		rule := r.settle("POST", nic+"/firewallrules", `{"properties":{"protocol":"TCP","sourceIp":"0.0.0.0/0"}}`)
-		echo := rule.child("properties")
-		if echo.str("sourceIp") != "0.0.0.0/0" || echo.has("type") ||
+		echo := rule.Child("properties")
+		if echo.Str("sourceIp") != "0.0.0.0/0" || echo.Has("type") ||
 			r.property(rule.at(), "sourceIp") != "0.0.0.0" || r.property(rule.at(), "type") != "INGRESS" {
 			r.Errorf("echo %s, stored %s", rule.raw, r.get(rule.at()).raw)
 		}
@@ -109,16 +110,16 @@ func TestSwitchesFlipGuesses(t *testing.T) {
 			return r.property(r.make(dc+"/volumes", `"size":5,"type":"SSD","licenceType":"LINUX"`), "type")
 		},
 		terseLog: func(r *rig, _ string) any {
-			return len(r.get("/requests?depth=1&filter.headers=rig").list("items"))
+			return len(r.get("/requests?depth=1&filter.headers=rig").List("items"))
 		},
 		lowReadLimit: func(r *rig, dc string) any { return r.get(dc).header.Get("X-RateLimit-Burst") },
 		backupUnitBusy: func(r *rig, _ string) any {
-			return r.get(r.make("/backupunits", `"name":"a"`)).child("metadata")["state"]
+			return r.get(r.make("/backupunits", `"name":"a"`)).Child("metadata")["state"]
 		},
 		staleActive: func(r *rig, _ string) any {
 			cluster := r.make("/k8s", `"name":"a"`)
 			r.want(202, "PUT", cluster, `{"properties":{"name":"b"}}`)
-			return r.get(cluster).child("metadata")["state"]
+			return r.get(cluster).Child("metadata")["state"]
 		},
 	} {
 		var seen []any
@@ -137,8 +138,8 @@ func TestSwitchesFlipGuesses(t *testing.T) {
 func TestTheContractShowsAQuotaOfZero(t *testing.T) {
 	withRig(t, kernel.Options{}, func(r *rig) {
 		r.set(kernel.Conditions{Quotas: map[string]int{"nat_gateway": 0}})
-		limits := r.get("/contracts").children("items")[0].child("properties").child("resourceLimits")
-		if limits["natGatewayLimitTotal"] != 0.0 || limits.num("nlbLimitTotal") < 1000 {
+		limits := r.get("/contracts").Children("items")[0].Child("properties").Child("resourceLimits")
+		if limits["natGatewayLimitTotal"] != 0.0 || limits.Num("nlbLimitTotal") < 1000 {
 			r.Errorf("the limits are %v", limits)
 		}
 	})

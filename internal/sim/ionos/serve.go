@@ -9,6 +9,7 @@ import (
 
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/ionos/products"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -115,7 +116,7 @@ func (c call) intParam(name string, fallback, least, most int) (int, *refusal) {
 	if err != nil || value < least || value > most {
 		return 0, &refusal{
 			http.StatusBadRequest, "102",
-			"The parameter '" + name + "' must be from " + asText(least) + " to " + asText(most),
+			"The parameter '" + name + "' must be from " + wire.Text(least) + " to " + wire.Text(most),
 		}
 	}
 	return value, nil

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
 const (
@@ -22,7 +23,7 @@ var offState = map[string]string{"ENTERPRISE": shutOff, "VCPU": shutOff, "CUBE":
 
 var bootDevices = []string{"bootVolume", "bootCdrom"}
 
-func serverType(p props) string { return cmp.Or(p.str("type"), "ENTERPRISE") }
+func serverType(p props) string { return cmp.Or(p.Str("type"), "ENTERPRISE") }
 
 func isTemplated(p props) bool { return serverType(p) == "CUBE" || serverType(p) == "GPU" }
 
@@ -68,7 +69,7 @@ func serverKind() kind {
 		check: checkServer, admit: admitServer, settle: settleServer,
 		removed: func(s scope, server *entity) {
 			for _, volume := range s.below(server, "volumes") {
-				if volume.Props.is(builtIn) { // The template's disk goes with the server [tests]; others stay. [sdk]
+				if volume.Props.Is(builtIn) { // The template's disk goes with the server [tests]; others stay. [sdk]
 					s.remove(volume)
 				} else {
 					volume.Props["pciSlot"], volume.Props["deviceNumber"] = nil, nil
@@ -84,21 +85,21 @@ func gpuKind() kind {
 
 func checkServer(c change) *refusal {
 	kind := serverType(c.next)
-	if kind != "ENTERPRISE" && c.sent.has("cpuFamily") { // [live]
+	if kind != "ENTERPRISE" && c.sent.Has("cpuFamily") { // [live]
 		return refused("The attribute 'cpuFamily' must not be provided for %s servers.", kind)
 	}
 	if isTemplated(c.next) {
 		return checkTemplated(c)
 	}
 	for _, name := range []string{"cores", "ram"} {
-		if !c.next.has(name) { // [sdk]
+		if !c.next.Has(name) { // [sdk]
 			return invalid(name, "Attribute '%s' is required", name)
 		}
 	}
 	switch {
-	case c.sent.has("templateUuid"): // [sdk]
+	case c.sent.Has("templateUuid"): // [sdk]
 		return invalid("templateUuid", "Only CUBE and GPU servers have a template")
-	case int(c.next.num("ram"))%256 != 0: // [live]
+	case int(c.next.Num("ram"))%256 != 0: // [live]
 		return invalid("ram", "RAM of requested server is not a multiple of 256")
 	}
 	return c.admitFamily(c.sent, c.locationOf(c.entity))
@@ -106,38 +107,38 @@ func checkServer(c change) *refusal {
 
 func checkTemplated(c change) *refusal {
 	for _, name := range []string{"cores", "ram", "nicMultiQueue"} {
-		if c.sent.has(name) { // [sdk]
+		if c.sent.Has(name) { // [sdk]
 			return invalid(name, "The attribute must not be provided for a server with a template")
 		}
 	}
-	template := c.find("/templates/" + c.next.str("templateUuid"))
+	template := c.find("/templates/" + c.next.Str("templateUuid"))
 	switch {
-	case template == nil || template.Props.has("gpus") != (serverType(c.next) == "GPU"):
+	case template == nil || template.Props.Has("gpus") != (serverType(c.next) == "GPU"):
 		return invalid("templateUuid", "There is no such template for a %s server", serverType(c.next))
-	case c.sent.has("availabilityZone") && c.sent.str("availabilityZone") != "AUTO": // [sdk]
+	case c.sent.Has("availabilityZone") && c.sent.Str("availabilityZone") != "AUTO": // [sdk]
 		return invalid("availabilityZone", "A server with a template must be in zone AUTO")
 	case c.creating() &&
-		!slices.ContainsFunc(c.below(c.entity, "volumes"), func(v *entity) bool { return v.Props.is(builtIn) }):
+		!slices.ContainsFunc(c.below(c.entity, "volumes"), func(v *entity) bool { return v.Props.Is(builtIn) }):
 		return refused("A %s server must be created with its volume", serverType(c.next)) // [sdk]
 	}
 	return nil
 }
 
 func admitServer(c change) *refusal {
-	if c.old.str("vmState") == offState["CUBE"] && c.Strict(frozenCubes) { // [assumed]
+	if c.old.Str("vmState") == offState["CUBE"] && c.Strict(frozenCubes) { // [assumed]
 		return refused("A suspended cube cannot be changed")
 	}
-	if c.sent.has("bootVolume") && c.sent.has("bootCdrom") { // [assumed]
+	if c.sent.Has("bootVolume") && c.sent.Has("bootCdrom") { // [assumed]
 		return invalid("bootCdrom", "A server boots from a volume or from a CD-ROM, not both")
 	}
-	if c.sent.has("bootVolume") {
+	if c.sent.Has("bootVolume") {
 		volume := c.bootDevice(c.entity, c.sent, "bootVolume")
 		if volume == nil {
 			return refused("The boot volume does not exist")
 		}
 		return admitAttach(c.scope, c.entity, volume)
 	}
-	if c.sent.has("bootCdrom") {
+	if c.sent.Has("bootCdrom") {
 		image := c.bootDevice(c.entity, c.sent, "bootCdrom")
 		if image == nil {
 			return refused("The boot CD-ROM does not exist")
@@ -148,13 +149,13 @@ func admitServer(c change) *refusal {
 }
 
 func (s scope) bootDevice(server *entity, p props, name string) *entity {
-	if !p.has(name) {
+	if !p.Has(name) {
 		return nil
 	}
 	if name == "bootCdrom" {
-		return s.find("/images/" + p.child(name).str("id"))
+		return s.find("/images/" + p.Child(name).Str("id"))
 	}
-	return s.find(server.datacenterPath() + "/volumes/" + p.child(name).str("id"))
+	return s.find(server.datacenterPath() + "/volumes/" + p.Child(name).Str("id"))
 }
 
 func settleServer(c change) {
@@ -173,23 +174,23 @@ func settleServer(c change) {
 	}
 	c.next["vmState"] = running                                    // [live]
 	c.pick("hostname", func() any { return "server-" + c.ID[:8] }) // [assumed]
-	if template := c.find("/templates/" + c.next.str("templateUuid")); template != nil {
+	if template := c.find("/templates/" + c.next.Str("templateUuid")); template != nil {
 		c.next["cores"], c.next["ram"] = template.Props["cores"], template.Props["ram"] // [live]
 		c.pick("cpuFamily", func() any { return "AMD_EPYC" })                           // [live]
-		for _, gpu := range template.Props.children("gpus") {
-			c.spawn(c.entity, "gpus", c.newID(), gpu.with(props{"name": "GPU 1"}))
+		for _, gpu := range template.Props.Children("gpus") {
+			c.spawn(c.entity, "gpus", c.newID(), gpu.With(props{"name": "GPU 1"}))
 		}
 	} else {
-		c.next["nicMultiQueue"] = c.next.is("nicMultiQueue")
+		c.next["nicMultiQueue"] = c.next.Is("nicMultiQueue")
 		c.pick("cpuFamily", func() any { return c.offeredFamilies(c.locationOf(c.entity))[0] }) // [sdk]
 	}
 	// The first volume boots [assumed], though a server can have a volume and no boot volume. [live]
 	volumes := c.below(c.entity, "volumes")
-	if len(volumes) > 0 && !c.next.has("bootCdrom") && !c.next.has("bootVolume") &&
-		(volumes[0].Props.has("image") || volumes[0].Props.has("imageAlias") || !c.Strict(firstVolumeNotBoot)) {
+	if len(volumes) > 0 && !c.next.Has("bootCdrom") && !c.next.Has("bootVolume") &&
+		(volumes[0].Props.Has("image") || volumes[0].Props.Has("imageAlias") || !c.Strict(firstVolumeNotBoot)) {
 		c.next["bootVolume"] = object{"id": volumes[0].ID}
 	}
-	if group := c.datacenterOf(c.entity).Props.str("defaultSecurityGroupId"); group != "" { // [docs]
+	if group := c.datacenterOf(c.entity).Props.Str("defaultSecurityGroupId"); group != "" { // [docs]
 		c.join(c.Path+"/securitygroups", c.find(c.datacenterPath()+"/securitygroups/"+group))
 	}
 }
@@ -202,10 +203,10 @@ func needsRestart(c change) bool {
 		disk = boot.Props
 	}
 	cold := func(name, hotPlug string) bool {
-		return c.next.num(name) < c.old.num(name) || c.changes(name) && !disk.is(hotPlug)
+		return c.next.Num(name) < c.old.Num(name) || c.changes(name) && !disk.Is(hotPlug)
 	}
 	return cold("cores", "cpuHotPlug") || cold("ram", "ramHotPlug") ||
-		c.changes("cpuFamily") || c.next.is("nicMultiQueue") != c.old.is("nicMultiQueue")
+		c.changes("cpuFamily") || c.next.Is("nicMultiQueue") != c.old.Is("nicMultiQueue")
 }
 
 // power is one of the two pairs of power actions; the wrong pair is refused. [report]
@@ -222,16 +223,16 @@ func power(templated, on bool) action {
 }
 
 func (s scope) setPower(server *entity, on bool) {
-	wasStopped := server.Props.str("vmState") == shutOff
+	wasStopped := server.Props.Str("vmState") == shutOff
 	server.Props["vmState"], server.Modified = running, s.Now
 	if !on {
 		server.Props["vmState"] = cmp.Or(offState[serverType(server.Props)], shutOff)
 	}
 	// A public address that is not reserved does not survive a stop. [sdk]
 	for _, nic := range s.below(server, "nics") {
-		if ips := nic.Props.strs("ips"); on && wasStopped && len(ips) > 0 &&
+		if ips := nic.Props.Strs("ips"); on && wasStopped && len(ips) > 0 &&
 			slices.Contains(nic.Picked, "ips") && !isPrivate(ips[0]) {
-			nic.Props["ips"] = anys(s.newPublicIP())
+			nic.Props["ips"] = wire.List(s.newPublicIP())
 			s.touch(nic)
 		}
 	}
@@ -248,12 +249,12 @@ func (s scope) admitDevice(server, device *entity) *refusal {
 // plug gives a volume or NIC the lowest free slot and device number. [live]
 func (s scope) plug(server, device *entity) {
 	lowestFree := func(name string, from float64, among []*entity) {
-		for slices.ContainsFunc(among, func(other *entity) bool { return other.Props.num(name) == from }) {
+		for slices.ContainsFunc(among, func(other *entity) bool { return other.Props.Num(name) == from }) {
 			from++
 		}
 		device.Props[name] = from
 	}
-	if !device.Props.has("pciSlot") {
+	if !device.Props.Has("pciSlot") {
 		lowestFree("pciSlot", firstPCISlot, append(s.below(server, "volumes"), s.below(server, "nics")...))
 		lowestFree("deviceNumber", 1, s.below(server, device.Kind+"s"))
 	}
@@ -262,8 +263,8 @@ func (s scope) plug(server, device *entity) {
 func admitCDROM(s scope, server, image *entity) *refusal {
 	attached := s.below(server, "cdroms")
 	switch {
-	case image.Props.str("imageType") != "CDROM" ||
-		image.Props.str("location") != metroRegion(s.locationOf(server)): // [live]
+	case image.Props.Str("imageType") != "CDROM" ||
+		image.Props.Str("location") != metroRegion(s.locationOf(server)): // [live]
 		return refused("The image is not a CD-ROM of the server's location")
 	case len(attached) >= maxCDROMs && !slices.Contains(attached, image):
 		return refused("A server has at most %d CD-ROMs", maxCDROMs)
@@ -277,7 +278,7 @@ func forgetBootDevice(s scope, server, device *entity) {
 		return
 	}
 	for _, name := range bootDevices {
-		if server.Props.child(name).str("id") == device.ID {
+		if server.Props.Child(name).Str("id") == device.ID {
 			server.Props[name] = nil
 		}
 	}

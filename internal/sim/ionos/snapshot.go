@@ -14,17 +14,17 @@ func snapshotKind() kind {
 		relations: []relation{labels},
 		check: func(c change) *refusal {
 			for _, name := range slices.Concat(hotPlugs, imageHotPlugs) {
-				if c.creating() && c.sent.has(name) { // [sdk]
+				if c.creating() && c.sent.Has(name) { // [sdk]
 					return invalid(name, "Attribute is not allowed in create requests")
 				}
 			}
-			if c.creating() && c.find(c.next.str(sourceVolume)) == nil {
+			if c.creating() && c.find(c.next.Str(sourceVolume)) == nil {
 				return refused("The volume does not exist")
 			}
 			return nil
 		},
 		settle: func(c change) {
-			if volume := c.find(c.next.str(sourceVolume)); c.creating() {
+			if volume := c.find(c.next.Str(sourceVolume)); c.creating() {
 				c.next["location"], c.next["size"] = c.locationOf(volume), volume.Props["size"]
 				c.pick("description", func() any { return "Created from \"" + volume.name() + "\"" }) // [assumed]
 				inherit(c.next, volume.Props)

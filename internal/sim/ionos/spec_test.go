@@ -11,6 +11,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -42,7 +43,7 @@ func TestAnswersFollowTheSpecification(t *testing.T) {
 		}
 	}
 	types := spec.Components.Schemas["Type"].Value
-	types.Enum = append(types.Enum, anys(newerTypes...)...)
+	types.Enum = append(types.Enum, wire.List(newerTypes...)...)
 	withRig(t, kernel.Options{}, func(r *rig) {
 		paths := r.tour()
 		for _, path := range paths {

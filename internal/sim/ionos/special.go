@@ -43,8 +43,8 @@ func (c call) contracts() object {
 	const ample = 1_000_000
 	total := func(kind, property string, types ...string) (sum float64) {
 		for _, e := range c.members(kind) {
-			if len(types) == 0 || slices.Contains(types, e.Props.str("type")) {
-				sum += e.Props.num(property)
+			if len(types) == 0 || slices.Contains(types, e.Props.Str("type")) {
+				sum += e.Props.Num(property)
 			}
 		}
 		return sum
@@ -70,7 +70,8 @@ func (c call) contracts() object {
 			"reservableIps":        ample, "reservedIpsOnContract": total("ipblock", "size"),
 			"reservedIpsInUse":     len(inUse),
 			"k8sClusterLimitTotal": quota("k8s_cluster"), "k8sClustersProvisioned": len(c.Members.Of("k8s_cluster")),
-			"nlbLimitTotal": quota("network_load_balancer"), "nlbProvisioned": len(c.Members.Of("network_load_balancer")),
+			"nlbLimitTotal": quota("network_load_balancer"),
+"nlbProvisioned": len(c.Members.Of("network_load_balancer")),
 			"natGatewayLimitTotal": quota("nat_gateway"), "natGatewayProvisioned": len(c.Members.Of("nat_gateway")),
 			"securityGroupsPerVdc": groupsPerDatacenter, "securityGroupsPerResource": groupsPerMember,
 			"rulesPerSecurityGroup": rulesPerGroup,
@@ -88,7 +89,7 @@ func (c call) resources(parts []string) (any, *refusal) {
 		}
 		item := c.reference(e.Kind, e.ID, e.Path)
 		item["metadata"] = e.Overlay["metadata"].Within.Apply(c.metadata(e))
-		item["properties"] = object{"name": e.name(), "secAuthProtection": e.Props.is("secAuthProtection")}
+		item["properties"] = object{"name": e.name(), "secAuthProtection": e.Props.Is("secAuthProtection")}
 		items = append(items, item)
 	}
 	if len(parts) < 2 {

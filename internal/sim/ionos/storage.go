@@ -18,8 +18,8 @@ func (Cloud) StoreRefusal(status int, message string) kernel.Response {
 // SecretKey implements [kernel.KeyIssuer].
 func (w *world) SecretKey(accessKey string) (secret string, issued bool) {
 	for _, path := range w.Members.Of("s3_key") {
-		if key := w.Entities.Get(path); key.ID == accessKey && !key.Unborn && key.Props.is("active") { // [spec]
-			return key.Props.str("secretKey"), true
+		if key := w.Entities.Get(path); key.ID == accessKey && !key.Unborn && key.Props.Is("active") { // [spec]
+			return key.Props.Str("secretKey"), true
 		}
 	}
 	return w.Products.SecretKey(accessKey)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/settle/settle/internal/sim/ionos/buckets"
 	"github.com/settle/settle/internal/sim/ionos/products"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/twin"
 )
@@ -63,18 +64,18 @@ func (k *kind) nestedDepth() (depth int) {
 
 // below keeps the collections of one entity, and asks for those that its answer does not hold in full.
 func (s surveyor) below(ctx context.Context, k *kind, path string, answer props) {
-	nested := answer.child("entities")
+	nested := answer.Child("entities")
 	for _, segment := range slices.Sorted(maps.Keys(nested)) {
-		if _, known := k.relation(segment); !known && segment != "labels" && mayHoldItems(nested.child(segment)) {
+		if _, known := k.relation(segment); !known && segment != "labels" && mayHoldItems(nested.Child(segment)) {
 			s.Gap("the twin lacks %s/%s, which the simulator does not model", path, segment)
 		}
 	}
 	for _, r := range k.relations {
-		if !r.surveyed() || r.kind == "gpu" && serverType(answer.child("properties")) != "GPU" {
+		if !r.surveyed() || r.kind == "gpu" && serverType(answer.Child("properties")) != "GPU" {
 			continue
 		}
 		collection, member := path+"/"+r.segment, kinds[r.kind]
-		items, whole := wholeCollection(nested.child(r.segment), r)
+		items, whole := wholeCollection(nested.Child(r.segment), r)
 		switch {
 		case whole:
 		case r.home != nil:
@@ -88,7 +89,7 @@ func (s surveyor) below(ctx context.Context, k *kind, path string, answer props)
 				continue
 			}
 			s.keep(collection, member, item)
-			if id := item.str("id"); id != "" && len(member.relations) > 0 {
+			if id := item.Str("id"); id != "" && len(member.relations) > 0 {
 				s.below(ctx, member, collection+"/"+url.PathEscape(id), item)
 			}
 		}
@@ -96,13 +97,13 @@ func (s surveyor) below(ctx context.Context, k *kind, path string, answer props)
 }
 
 func mayHoldItems(collection props) bool {
-	return collection["items"] == nil || collection.has("items")
+	return collection["items"] == nil || collection.Has("items")
 }
 
 func wholeCollection(collection props, r relation) (items []props, whole bool) {
-	items = collection.children("items")
+	items = collection.Children("items")
 	shallow := r.home == nil && slices.ContainsFunc(items, func(item props) bool { return item["properties"] == nil })
-	return items, collection["items"] != nil && !shallow && !collection.child("_links").has("next")
+	return items, collection["items"] != nil && !shallow && !collection.Child("_links").Has("next")
 }
 
 // pages reads a collection to its end. An item that moves to the next page meanwhile is kept once.
@@ -114,15 +115,15 @@ func (s surveyor) pages(ctx context.Context, collection string, depth int) (all 
 			return all
 		}
 		known := len(all)
-		for _, item := range page.children("items") {
-			if id := asText(item["id"]); !seen[id] {
+		for _, item := range page.Children("items") {
+			if id := wire.Text(item["id"]); !seen[id] {
 				seen[id], all = true, append(all, item)
 			}
 		}
-		if !page.child("_links").has("next") || len(all) == known {
+		if !page.Child("_links").Has("next") || len(all) == known {
 			return all
 		}
-		offset += len(page.list("items"))
+		offset += len(page.List("items"))
 		path = fmt.Sprintf("%s?depth=%d&offset=%d", collection, depth, offset)
 	}
 }
@@ -131,10 +132,10 @@ func (s surveyor) pages(ctx context.Context, collection string, depth int) (all 
 func (s surveyor) keep(collection string, k *kind, item props) {
 	kept := maps.Clone(item)
 	delete(kept, "entities")
-	p := kept.child("properties")
+	p := kept.Child("properties")
 	for _, name := range bootDevices {
-		if p.has(name) {
-			p[name] = object{"id": p.child(name)["id"]}
+		if p.Has(name) {
+			p[name] = object{"id": p.Child(name)["id"]}
 		}
 	}
 	for _, f := range k.fields {

@@ -26,7 +26,7 @@ func TestAnUntrackedBackupUnitHasNoRequest(t *testing.T) {
 		r.set(kernel.Conditions{Switches: map[string]bool{untrackedBackups: true}})
 		made := r.want(202, "POST", "/backupunits", `{"properties":{"name":"b","password":"Sample12345"}}`)
 		r.want(404, "GET", strings.TrimPrefix(made.header.Get("Location"), origin+Prefix), "")
-		if name, logged := r.property(made.at(), "name"), r.get("/requests").list("items"); name != "b" ||
+		if name, logged := r.property(made.at(), "name"), r.get("/requests").List("items"); name != "b" ||
 			len(logged) > 0 {
 			t.Errorf("the unit is called %q, and the log holds %v", name, logged)
 		}

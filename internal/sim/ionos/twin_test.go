@@ -121,8 +121,8 @@ func TestATwinTakesOverWhatTheSimulatorDoesNotKnow(t *testing.T) {
 		}
 		lan, server := paths[4], paths[5]
 		copied.settle("PATCH", server, `{"name":"renamed","cpuFamily":"RISC_V","turbo":true}`)
-		if got := copied.get(server); got.child("metadata").str("state") != "AVAILABLE" ||
-			!got.child("properties").is("turbo") {
+		if got := copied.get(server); got.Child("metadata").Str("state") != "AVAILABLE" ||
+			!got.Child("properties").Is("turbo") {
 			t.Errorf("after a write, the server reads %s", got.raw)
 		}
 		copied.settle("PATCH", lan, `{"name":"renamed"}`)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/settle/settle/internal/lists"
+	"github.com/settle/settle/internal/sim/ionos/wire"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
@@ -53,7 +54,7 @@ func (e *entity) ref() kernel.Ref { return target{e.Kind, e.ID, e.Path}.ref() }
 // title stands for an entity's id in settings.
 func (e *entity) title() string {
 	if e.Kind == "user" {
-		return e.Props.str("email")
+		return e.Props.Str("email")
 	}
 	return e.name()
 }
@@ -69,7 +70,7 @@ func (s scope) labelsOf(e *entity) (found map[string]string) {
 		if found == nil {
 			found = map[string]string{}
 		}
-		found[label.ID] = label.Props.str("value")
+		found[label.ID] = label.Props.Str("value")
 	}
 	return found
 }
@@ -84,15 +85,15 @@ func (s scope) describe(e *entity, names map[string]string) kernel.Object {
 		o.Parent = new(parent.ref())
 	}
 	for _, f := range e.kind().fields {
-		if (!f.is(readOnly) || f.name == "vmState") && e.Props.has(f.name) && !slices.Contains(e.Picked, f.name) {
-			o.Settings[f.name] = asText(s.neutral(e, f, e.Props[f.name], names))
+		if (!f.is(readOnly) || f.name == "vmState") && e.Props.Has(f.name) && !slices.Contains(e.Picked, f.name) {
+			o.Settings[f.name] = wire.Text(s.neutral(e, f, e.Props[f.name], names))
 		}
 	}
 	if e.Kind == "share" {
 		o.Name = names[e.ID]
 	}
 	for _, name := range []string{"ips", "ipv6Ips", "publicIps"} {
-		o.Addresses = append(o.Addresses, e.Props.strs(name)...)
+		o.Addresses = append(o.Addresses, e.Props.Strs(name)...)
 	}
 	for _, lan := range s.lansOf(e) {
 		o.Links = append(o.Links, lan.ref())
@@ -117,7 +118,7 @@ func (s scope) namesOfPicks() map[string]string {
 		if e.Kind != "lan" && e.Kind != "share" && e.isObject() {
 			names[e.ID] = e.Kind + ":" + e.title()
 		}
-		for i, ip := range e.Props.strs("ips") {
+		for i, ip := range e.Props.Strs("ips") {
 			if e.Kind == "ipblock" || slices.Contains(e.Picked, "ips") {
 				name := fmt.Sprintf("%s:%s[%d]", e.Kind, e.name(), i)
 				for _, key := range []string{ip, e.datacenterPath() + ip} {
@@ -135,7 +136,7 @@ func (s scope) neutral(e *entity, f field, value any, names map[string]string) a
 	case []any:
 		items := lists.Each(value, func(item any) any { return s.neutral(e, *f.element, item, names) })
 		if f.is(unordered) {
-			slices.SortFunc(items, func(a, b any) int { return strings.Compare(asText(a), asText(b)) })
+			slices.SortFunc(items, func(a, b any) int { return strings.Compare(wire.Text(a), wire.Text(b)) })
 		}
 		return items
 	case object:
@@ -144,7 +145,7 @@ func (s scope) neutral(e *entity, f field, value any, names map[string]string) a
 		}
 		shown := object{}
 		for _, nested := range f.fields {
-			if props(value).has(nested.name) {
+			if props(value).Has(nested.name) {
 				shown[nested.name] = s.neutral(e, nested, value[nested.name], names)
 			}
 		}

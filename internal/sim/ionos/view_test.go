@@ -79,7 +79,7 @@ func TestTheDashboardShowsEveryResourceOfTheProvider(t *testing.T) {
 		r.settle("PATCH", server, `{"bootVolume":{"id":"`+idOf(volume)+`"}}`)
 		r.settle(
 			"PATCH", lan,
-			`{"ipFailover":[{"ip":"`+r.get(block).child("properties").strs("ips")[0]+`","nicUuid":"`+idOf(nic)+`"}]}`,
+			`{"ipFailover":[{"ip":"`+r.get(block).Child("properties").Strs("ips")[0]+`","nicUuid":"`+idOf(nic)+`"}]}`,
 		)
 
 		drawing := r.drawing()

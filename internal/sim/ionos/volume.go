@@ -57,7 +57,7 @@ func volumeKind() kind {
 		relations: []relation{labels},
 		actions: map[string]action{"restore-snapshot": {
 			admit: func(s scope, _ *entity, p props) *refusal {
-				if s.find("/snapshots/"+p.str("snapshotId")) == nil {
+				if s.find("/snapshots/"+p.Str("snapshotId")) == nil {
 					return errNotFound
 				}
 				return nil
@@ -87,7 +87,7 @@ func volumeKind() kind {
 			if server := s.serverOf(volume); server != nil { // Boot disk or not. [sdk]
 				p["bootServer"] = server.ID
 			}
-			if p.str("type") == "SSD" && s.Strict(ssdIsPremium) { // [report]
+			if p.Str("type") == "SSD" && s.Strict(ssdIsPremium) { // [report]
 				p["type"] = "SSD Premium"
 			}
 		},
@@ -104,8 +104,8 @@ func (s scope) serverOf(volume *entity) *entity {
 // imageOf finds the image or snapshot that a new volume names, in its location. [live]
 func (s scope) imageOf(volume *entity, p props) *entity {
 	for _, image := range append(s.members("/images"), s.members("snapshot")...) {
-		named := image.ID == p.str("image") || slices.Contains(image.Props.strs("imageAliases"), p.str("imageAlias"))
-		if named && metroRegion(image.Props.str("location")) == metroRegion(s.locationOf(volume)) {
+		named := image.ID == p.Str("image") || slices.Contains(image.Props.Strs("imageAliases"), p.Str("imageAlias"))
+		if named && metroRegion(image.Props.Str("location")) == metroRegion(s.locationOf(volume)) {
 			return image
 		}
 	}
@@ -113,28 +113,28 @@ func (s scope) imageOf(volume *entity, p props) *entity {
 }
 
 func checkVolume(c change) *refusal {
-	own := c.next.is(builtIn)
+	own := c.next.Is(builtIn)
 	switch {
-	case !c.creating() && c.next.num("size") < c.old.num("size"): // [report]
+	case !c.creating() && c.next.Num("size") < c.old.Num("size"): // [report]
 		return invalid("size", "The size of a volume can only grow")
-	case own && c.sent.has("size") && c.changes("size"): // [sdk]
+	case own && c.sent.Has("size") && c.changes("size"): // [sdk]
 		return invalid("size", "The size of this volume is set by the server's template")
 	case !c.creating():
 		return nil
-	case !own && !c.next.has("size"): // [sdk]
+	case !own && !c.next.Has("size"): // [sdk]
 		return invalid("size", "Attribute 'size' is required")
-	case (c.next.str("type") == "DAS") != (own && serverType(c.serverOf(c.entity).Props) == "CUBE"): // [sdk]
+	case (c.next.Str("type") == "DAS") != (own && serverType(c.serverOf(c.entity).Props) == "CUBE"): // [sdk]
 		return invalid("type", "A cube needs one DAS volume, and DAS exists nowhere else")
-	case c.next.has("backupunitId") && c.find("/backupunits/"+c.next.str("backupunitId")) == nil: // [assumed]
+	case c.next.Has("backupunitId") && c.find("/backupunits/"+c.next.Str("backupunitId")) == nil: // [assumed]
 		return invalid("backupunitId", "The backup unit does not exist")
 	}
 	return checkVolumeImage(c)
 }
 
 func checkVolumeImage(c change) *refusal {
-	credentials := c.next.has("imagePassword") || c.next.has("sshKeys")
-	if !c.next.has("image") && !c.next.has("imageAlias") {
-		if !c.next.has("licenceType") { // [report]
+	credentials := c.next.Has("imagePassword") || c.next.Has("sshKeys")
+	if !c.next.Has("image") && !c.next.Has("imageAlias") {
+		if !c.next.Has("licenceType") { // [report]
 			return invalid("licenceType", "One of 'image', 'imageAlias' and 'licenceType' is required")
 		}
 		if credentials { // [sdk]
@@ -145,16 +145,16 @@ func checkVolumeImage(c change) *refusal {
 	switch image := c.imageOf(c.entity, c.next); {
 	case image == nil:
 		return invalid("image", "The image '%s' does not exist in %s",
-			cmp.Or(c.next.str("image"), c.next.str("imageAlias")), c.locationOf(c.entity))
-	case image.Props.str("imageType") == "CDROM": // [tests]
+			cmp.Or(c.next.Str("image"), c.next.Str("imageAlias")), c.locationOf(c.entity))
+	case image.Props.Str("imageType") == "CDROM": // [tests]
 		return invalid("image", "A volume needs an image of type HDD")
-	case image.Props.is("public") != credentials: // [assumed]
+	case image.Props.Is("public") != credentials: // [assumed]
 		return invalid("imagePassword", "A public image needs a password or SSH keys, and any other takes neither")
-	case c.next.has("sshKeys") && image.Props.str("licenceType") != "LINUX": // [sdk]
+	case c.next.Has("sshKeys") && image.Props.Str("licenceType") != "LINUX": // [sdk]
 		return invalid("sshKeys", "SSH keys need a public Linux image")
-	case c.next.has("userData") && image.Kind == "image" && image.Props.str("cloudInit") != "V1": // [sdk]
+	case c.next.Has("userData") && image.Kind == "image" && image.Props.Str("cloudInit") != "V1": // [sdk]
 		return invalid("userData", "User data needs an image with cloud-init")
-	case c.next.has("size") && c.next.num("size") < image.Props.num("size"): // [assumed]
+	case c.next.Has("size") && c.next.Num("size") < image.Props.Num("size"): // [assumed]
 		return invalid("size", "The volume is smaller than its image")
 	}
 	return nil
@@ -173,18 +173,18 @@ func settleVolume(c change) {
 		return
 	}
 	c.plug(server, c.entity)
-	if c.next.is(builtIn) { // [live]
-		c.next["size"] = c.find("/templates/" + server.Props.str("templateUuid")).Props["storageSize"]
-		c.next["type"] = cmp.Or(c.next.str("type"), "SSD Premium")
+	if c.next.Is(builtIn) { // [live]
+		c.next["size"] = c.find("/templates/" + server.Props.Str("templateUuid")).Props["storageSize"]
+		c.next["type"] = cmp.Or(c.next.Str("type"), "SSD Premium")
 	}
-	if c.next.has("backupunitId") && len(c.below(server, "nics")) == 0 && c.Strict(backupAddsNIC) { // [report]
+	if c.next.Has("backupunitId") && len(c.below(server, "nics")) == 0 && c.Strict(backupAddsNIC) { // [report]
 		c.spawn(server, "nics", c.newID(), props{"name": "backup", "lan": c.freeLANNumber(c.datacenterOf(server))})
 	}
 }
 
 func inherit(to, from props) {
 	for _, name := range inherited {
-		if !to.has(name) {
+		if !to.Has(name) {
 			to[name] = from[name]
 		}
 	}
@@ -192,14 +192,14 @@ func inherit(to, from props) {
 
 func admitAttach(s scope, server, volume *entity) *refusal {
 	if other := s.serverOf(volume); other != nil && other != server &&
-		(s.Strict(detachFirst) || volume.Props.is(builtIn)) { // [assumed]
+		(s.Strict(detachFirst) || volume.Props.Is(builtIn)) { // [assumed]
 		return refused("The volume is attached to the server '%s'", other.ID)
 	}
 	return s.admitDevice(server, volume)
 }
 
 func admitDetach(_ scope, _, volume *entity) *refusal {
-	if volume.Props.is(builtIn) { // [assumed]
+	if volume.Props.Is(builtIn) { // [assumed]
 		return refused("The volume belongs to its server's template and goes only with the server")
 	}
 	return nil

@@ -45,11 +45,11 @@ type link struct {
 func (s scope) changesOf(job work) []change {
 	if job.Verb == verbUpdate {
 		e := s.Entities.Get(job.Path)
-		return []change{{scope: s, entity: e, next: e.Props.with(job.Props), sent: job.Props, old: e.Props}}
+		return []change{{scope: s, entity: e, next: e.Props.With(job.Props), sent: job.Props, old: e.Props}}
 	}
 	return lists.Each(job.Created, func(path string) change {
 		e := s.Entities.Get(path)
-		return change{scope: s, entity: e, next: e.Props.with(nil), sent: e.Props}
+		return change{scope: s, entity: e, next: e.Props.With(nil), sent: e.Props}
 	})
 }
 

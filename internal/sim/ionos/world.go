@@ -78,7 +78,7 @@ type entity struct {
 }
 
 func (e *entity) kind() *kind  { return kinds[e.Kind] }
-func (e *entity) name() string { return e.Props.str("name") }
+func (e *entity) name() string { return e.Props.Str("name") }
 
 // datacenterPath is empty for what lies outside the data centers.
 func (e *entity) datacenterPath() string {
@@ -117,7 +117,7 @@ func (s scope) below(e *entity, segment string) []*entity { return s.members(e.P
 
 func (s scope) datacenterOf(e *entity) *entity { return s.find(e.datacenterPath()) }
 
-func (s scope) locationOf(e *entity) string { return s.datacenterOf(e).Props.str("location") }
+func (s scope) locationOf(e *entity) string { return s.datacenterOf(e).Props.Str("location") }
 
 func (s scope) ownerOf(collection string) *entity {
 	return s.Entities.Get(collection[:max(strings.LastIndex(collection, "/"), 0)])

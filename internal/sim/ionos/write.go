@@ -64,7 +64,7 @@ func (c call) planAction(job *work, where place, body props) (*entity, *refusal)
 	_, known := where.owner.kind().actions[where.extra]
 	switch {
 	case c.req.Method == http.MethodPost && known:
-		*job = work{Verb: verbAction, Path: where.owner.Path, Action: where.extra, Props: body.child("properties")}
+		*job = work{Verb: verbAction, Path: where.owner.Path, Action: where.extra, Props: body.Child("properties")}
 		return nil, nil
 	case c.req.Method == http.MethodPost && where.owner.Kind == "volume" && where.extra == "create-snapshot":
 		job.Verb = verbCreate
@@ -84,17 +84,17 @@ func (c call) planLinks(job *work, where place, body props) (*entity, *refusal) 
 	switch {
 	case r.whole && method == http.MethodPut && where.id == "": // The list of ids replaces the members. [sdk]
 		job.Links = []link{{Owner: where.owner.Path, Segment: r.segment, Drop: true}}
-		if len(body.strs("ids")) > groupsPerMember {
+		if len(body.Strs("ids")) > groupsPerMember {
 			return nil, refused("At most %d security groups can be attached", groupsPerMember)
 		}
-		for _, id := range body.strs("ids") {
+		for _, id := range body.Strs("ids") {
 			if _, no := c.refer(job, where, id); no != nil {
 				return nil, no
 			}
 		}
 		return nil, nil
-	case !r.whole && method == http.MethodPost && where.id == "" && body.has("id"):
-		return c.refer(job, where, body.str("id"))
+	case !r.whole && method == http.MethodPost && where.id == "" && body.Has("id"):
+		return c.refer(job, where, body.Str("id"))
 	case r.kind == "volume" && method == http.MethodPost && where.id == "":
 		job.Verb = verbCreate
 		return c.build(job, where, body)
@@ -123,7 +123,7 @@ func (c call) refer(job *work, where place, id string) (*entity, *refusal) {
 // build adds an unborn entity, and those that the body nests in it. [sdk]
 func (c call) build(job *work, where place, body props) (*entity, *refusal) {
 	k := kinds[where.relation.kind]
-	sent, no := c.parseProps(k.fields, body.child("properties"), "", true)
+	sent, no := c.parseProps(k.fields, body.Child("properties"), "", true)
 	if no != nil {
 		return nil, no
 	}
@@ -148,16 +148,16 @@ func (c call) build(job *work, where place, body props) (*entity, *refusal) {
 	if k.accept != nil {
 		k.accept(change{scope: c.scope, entity: e, next: sent, sent: sent})
 	}
-	return e, c.buildNested(job, e, body.child("entities"))
+	return e, c.buildNested(job, e, body.Child("entities"))
 }
 
 func (c call) buildNested(job *work, e *entity, nested props) *refusal {
 	for _, r := range e.kind().relations {
-		for _, item := range nested.child(r.segment).children("items") {
+		for _, item := range nested.Child(r.segment).Children("items") {
 			var no *refusal
 			switch where := (place{owner: e, relation: r}); {
-			case r.home != nil && item.has("id"):
-				_, no = c.refer(job, where, item.str("id"))
+			case r.home != nil && item.Has("id"):
+				_, no = c.refer(job, where, item.Str("id"))
 			case r.list != nil || r.unlisted || kinds[r.kind].methods == "" || r.home != nil && r.kind != "volume":
 				no = refused("'%s' cannot be created along with a %s", r.segment, e.Kind)
 			default:
@@ -176,7 +176,7 @@ func (c call) buildNested(job *work, e *entity, nested props) *refusal {
 func (c call) planUpdate(job *work, e *entity, body props) *refusal {
 	whole, fields := c.req.Method == http.MethodPut, e.kind().fields
 	if whole {
-		body = body.child("properties")
+		body = body.Child("properties")
 	}
 	sent, no := c.parseProps(fields, body, "", false)
 	if no != nil {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -82,7 +83,7 @@ func TestBucketsAreRehearsedWithOnlyTheirKeys(t *testing.T) {
 		t.Errorf("%s\nthe changes are %v", diff, report.Changes)
 	}
 	for _, request := range p.server.Sim.Trace(requests) {
-		if request.Method != "GET" || strings.Contains(request.Path, "dump") {
+		if request.Method != http.MethodGet || strings.Contains(request.Path, "dump") {
 			t.Errorf("production got %s %s", request.Method, request.Path)
 		}
 	}

@@ -58,7 +58,7 @@ func writeRecords(db *bbolt.DB, changed []records.Record) error {
 		if err := errors.Join(err, checksErr); err != nil {
 			return err
 		}
-		sum, _ := binary.Uvarint(checks.Get([]byte(sumKey))) // A new file has none, which reads as 0.
+		sum, _ := binary.Uvarint(checks.Get([]byte(sumKey)))   // A new file has none, which reads as 0.
 		for _, name := range slices.Sorted(maps.Keys(byKey)) { // In any other order, many writes take bbolt long.
 			record, key, value := byKey[name], []byte(name), []byte(nil)
 			if record.Data != nil {

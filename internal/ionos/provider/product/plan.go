@@ -43,7 +43,7 @@ func (k *Kind) inLAN() bool {
 
 // warnOfNewLAN cannot tell a LAN that is replaced from one that is added, so it does not fail the plan.
 func (k *Kind) warnOfNewLAN(change *tfkit.Change) {
-	if !change.Object.Known("connections") {
+	if !change.Known("connections") {
 		change.Warn("connections", "The "+k.API.Noun+" may block the deletion of its LAN",
 			"If this plan replaces the LAN that it is in, the engine deletes that first, which the API refuses. Give "+
 				"the LAN lifecycle { create_before_destroy = true }, or replace the %s too.", k.API.Noun)

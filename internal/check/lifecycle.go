@@ -84,6 +84,7 @@ func (l *lifecycle) onSimulator(ctx context.Context) (err error) {
 	if l.run.Cloud == nil {
 		l.run.Cloud = page.Take(l.server.Sim)
 	}
+	l.run.Cloud.Log = page.WholeLog(l.server.Sim)
 	l.run.Faults = lists.Where(l.server.Sim.Trace(0), func(e kernel.Entry) bool { return len(e.Faults) > 0 })
 	return err
 }

@@ -46,7 +46,7 @@ type Run struct {
 
 	// Title tells the run from the command's others.
 	Title string `json:"-"`
-	// Cloud is what the simulator held before the destroy, or when the run stopped.
+	// Cloud is what the simulator held before the destroy, or when the run stopped. Its log goes on to the end.
 	Cloud *page.Snapshot `json:"-"`
 }
 

@@ -18,10 +18,10 @@ const mostListed = 5
 // digest is a report in words, which text, Markdown and HTML only lay out.
 type digest struct {
 	Verdict string
-	// Passed is set if it applies and converges.
-	Passed bool
-	Facts  []string
-	Rows   []row
+	// Badge is the verdict in a few words, and Tone its colour on a page.
+	Badge, Tone string
+	Facts       []string
+	Rows        []row
 	// Sections are the lists that follow the effects.
 	Sections []section
 }
@@ -35,7 +35,8 @@ type section struct {
 }
 
 func (r *Report) digest() digest {
-	d := digest{Passed: r.Converges, Rows: rowsOf(r.Effects)}
+	d := digest{Rows: rowsOf(r.Effects)}
+	d.Badge, d.Tone = r.badge()
 	switch {
 	case !r.Applies && !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Outcome != NotStarted }):
 		d.Verdict = "The apply will fail before it changes anything."
@@ -65,6 +66,18 @@ func (r *Report) digest() digest {
 		{"Stand-ins", abridged(lists.Each(r.StandIns, standin.StandIn.String))},
 	}, func(s section) bool { return len(s.Items) > 0 })
 	return d
+}
+
+func (r *Report) badge() (text, tone string) {
+	switch {
+	case !r.Applies:
+		return "fails", "failed"
+	case !r.Converges:
+		return "does not converge", "failed"
+	case len(r.Effects) > 0:
+		return "applies, with risks", "risky"
+	}
+	return "applies", "passed"
 }
 
 func unique(items []string) []string {

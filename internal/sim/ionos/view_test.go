@@ -52,7 +52,7 @@ var drawnAs = map[string]string{
 	"k8s_cluster":   `cluster k8s cluster`,
 	"k8s_node_pool": `k8s node pool pool \([^)]*nodeCount: 1`,
 	"user":          `a@example.com user`,
-	"s3_key":        `s3 key \w{20} \(active: true`,
+	"s3_key":        `S3 key \w{20} \(active: true`,
 	"group":         `team group`,
 	"share":         `share datacenter:tour \(editPrivilege: true`,
 	"backup_unit":   `backup backup unit`,

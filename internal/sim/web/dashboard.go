@@ -2,8 +2,10 @@ package web
 
 import (
 	"net/http"
+	"strings"
 	"sync"
 
+	"github.com/settle/settle/internal/sim"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/web/page"
 )
@@ -17,23 +19,47 @@ type faultSwitch struct {
 	Percent float64
 }
 
-func dashboardRoutes(mux *http.ServeMux, sim *kernel.Sim) {
+func dashboardRoutes(mux *http.ServeMux, clouds *kernel.Sim) {
 	templates := sync.OnceValue(page.Templates)
-	draw := func(name string, data func() any) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "text/html; charset=utf-8")
-			w.Header().Set("Content-Security-Policy", contentPolicy)
-			w.Header().Set("Cache-Control", "no-store")
-			_ = templates().ExecuteTemplate(w, name, data()) // A client that left is not the simulator's problem.
-		})
-	}
 	var switches []faultSwitch
 	for name, rate := range kernel.UsualRates() {
 		switches = append(switches, faultSwitch{name, rate * 100})
 	}
-	mux.Handle("GET /{$}", draw("dashboard", func() any {
-		return object{"Options": sim.Options(), "Faults": switches, "Scene": page.Take(sim).Scene()}
-	}))
-	mux.Handle("GET /scene", sameOrigin(draw("scene", func() any { return page.Take(sim).Scene() })))
+	draw := func(name string) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			filter := page.Filter{Text: r.FormValue("find"), Only: r.FormValue("only")}
+			data := object{
+				"Options": clouds.Options(), "Faults": switches, "Scene": page.Search(clouds, filter).Scene(),
+				"Recipes": recipes("http://" + r.Host),
+			}
+			w.Header().Set("Content-Type", "text/html; charset=utf-8")
+			w.Header().Set("Content-Security-Policy", contentPolicy)
+			w.Header().Set("Cache-Control", "no-store")
+			_ = templates().ExecuteTemplate(w, name, data) // A client that left is not the simulator's problem.
+		})
+	}
+	mux.Handle("GET /{$}", draw("dashboard"))
+	mux.Handle("GET /scene", sameOrigin(draw("live")))
 	mux.Handle("GET /assets/", http.StripPrefix("/assets", http.FileServerFS(page.Assets)))
+}
+
+// recipe is a way to fill an empty simulator. Each stands alone, so that none can reach a real cloud by omission.
+type recipe struct{ Title, Commands string }
+
+func recipes(origin string) []recipe {
+	post := func(path, body string) string {
+		return "curl " + origin + path + " \\\n  -H 'Authorization: Bearer " + Token + "' \\\n" +
+			"  -H 'Content-Type: application/json' \\\n  -d '" + body + "'"
+	}
+	return []recipe{
+		{"Make a Hetzner server", post(sim.HcloudPath+"/servers",
+			`{"name": "web", "server_type": "cx23", "image": "debian-13", "location": "fsn1"}`)},
+		{"Make an IONOS data center", post(sim.IonosPath+"/datacenters",
+			`{"properties": {"name": "demo", "location": "de/fra"}}`)},
+		{
+			"Apply an example, from a clone of Settle",
+			"export " + strings.Join(environment(origin), "\nexport ") + "\n" +
+				"cd examples/hetzner-cluster && settle run -- tofu init && settle run -- tofu apply",
+		},
+	}
 }

@@ -115,12 +115,14 @@ func (s *Server) routes() http.Handler {
 }
 
 // Environment gives the NAME=value pairs that point clients at the default project.
-func (s *Server) Environment() []string {
+func (s *Server) Environment() []string { return environment(s.URL) }
+
+func environment(origin string) []string {
 	return []string{
-		"HCLOUD_ENDPOINT=" + s.URL + sim.HcloudPath,
-		"HETZNER_ENDPOINT=" + s.URL + sim.HetznerPath,
+		"HCLOUD_ENDPOINT=" + origin + sim.HcloudPath,
+		"HETZNER_ENDPOINT=" + origin + sim.HetznerPath,
 		"HCLOUD_TOKEN=" + Token,
-		"IONOS_API_URL=" + s.URL + sim.IonosPath,
+		"IONOS_API_URL=" + origin + sim.IonosPath,
 		"IONOS_TOKEN=" + Token,
 		"IONOS_S3_ACCESS_KEY=" + Token,
 		"IONOS_S3_SECRET_KEY=" + Token,

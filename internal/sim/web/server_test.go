@@ -148,6 +148,6 @@ func TestEventsReachTheControlRouteAndTheDashboard(t *testing.T) {
 		t.Errorf("the events after the first are %s", later)
 	}
 	c.want("GET /_settle/events?after=x", "", 400, "not valid")
-	c.want("GET /scene", "", 200, `<td title="&lt;b&gt;precious">`)
+	c.want("GET /scene", "", 200, `<b>&lt;b&gt;precious</b>`)
 	c.want("GET /scene", "", 200, "data lost: deleted")
 }

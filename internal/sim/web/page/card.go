@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 // card is a server, a balancer or another object, as it appears in one area.
 type card struct {
-	// Key finds the card again after a redraw.
 	Key, Kind, Name, Status, Tone string
 	// Chips are always in sight, and Facts once the card is opened.
 	Chips []string
@@ -22,10 +20,8 @@ type card struct {
 
 type fact struct{ Name, Value string }
 
-func (s sheet) card(o kernel.Object, place kernel.Ref) card {
-	c := card{
-		Key: fmt.Sprint(s.key, refOf(o), place), Kind: words(o.Kind), Name: title(o), Status: o.Status, Tone: toneOf(o),
-	}
+func (s sheet) card(o kernel.Object) card {
+	c := card{Key: s.keyOf(o), Kind: words(o.Kind), Name: title(o), Status: o.Status, Tone: toneOf(o)}
 	c.Facts = []fact{{"id", o.ID}}
 	for i, part := range s.withParts(o) {
 		c.Chips = append(c.Chips, part.Addresses...)
@@ -33,6 +29,10 @@ func (s sheet) card(o kernel.Object, place kernel.Ref) card {
 			c.Facts = append(c.Facts, fact{words(part.Kind), summary(part)})
 		}
 	}
+	// What has an address shows by that, and other parts by their number: a bucket's objects, a cluster's users.
+	c.Chips = append(c.Chips, countsByKind(lists.Where(s.children[refOf(o)], func(part kernel.Object) bool {
+		return len(part.Addresses) == 0
+	}))...)
 	linked := map[string][]string{}
 	for _, other := range s.neighbours[refOf(o)] {
 		if !isAccessory(other.Kind) {

@@ -23,7 +23,7 @@ const denseFrom = 40
 
 // area is a network, a subnet, a data center or a LAN.
 type area struct {
-	Kind, Name, Range string
+	Key, Kind, Name, Range string
 	// Facts are in sight once the heading is opened.
 	Facts []fact
 	Cards []card
@@ -44,6 +44,9 @@ type sheet struct {
 }
 
 func refOf(o kernel.Object) kernel.Ref { return kernel.Ref{Kind: o.Kind, ID: o.ID} }
+
+// keyOf finds an object again after a redraw, wherever it has moved.
+func (s sheet) keyOf(o kernel.Object) string { return s.key + " " + o.Kind + " " + o.ID }
 
 func isArea(kind string) bool      { return slices.Contains(areaKinds, kind) }
 func isAccessory(kind string) bool { return slices.Contains(accessoryKinds, kind) }
@@ -74,7 +77,8 @@ func (s sheet) draw(objects []kernel.Object) drawing {
 	for _, o := range objects {
 		if isArea(o.Kind) {
 			areas[refOf(o)] = &area{
-				Kind: words(o.Kind), Name: title(o), Range: strings.Join(lists.Without(o.Addresses, o.Name), " "),
+				Key: s.keyOf(o), Kind: words(o.Kind), Name: title(o),
+				Range: strings.Join(lists.Without(o.Addresses, o.Name), " "),
 				Facts: append([]fact{{"id", o.ID}}, settingsOf(o)...),
 			}
 		}
@@ -91,10 +95,10 @@ func (s sheet) draw(objects []kernel.Object) drawing {
 			cards++
 			places := s.places(o)
 			for _, place := range places {
-				areas[place].Cards = append(areas[place].Cards, s.card(o, place))
+				areas[place].Cards = append(areas[place].Cards, s.card(o))
 			}
 			if home := cmp.Or(parent, outside); len(places) == 0 {
-				home.Cards = append(home.Cards, s.card(o, kernel.Ref{}))
+				home.Cards = append(home.Cards, s.card(o))
 			}
 		}
 	}
@@ -156,13 +160,16 @@ func holds(subnet kernel.Object, address string) bool {
 
 var number = regexp.MustCompile(`\d+`)
 
-// inReadingOrder sorts by kind and name, with node-2 before node-10.
+// readingKey sorts node-2 before node-10.
+func readingKey(name string) string {
+	return number.ReplaceAllStringFunc(name, func(digits string) string { return fmt.Sprintf("%020s", digits) })
+}
+
+// inReadingOrder sorts by kind and name.
 func inReadingOrder(objects []kernel.Object) []kernel.Object {
 	keys := make(map[kernel.Ref]string, len(objects))
 	for _, o := range objects {
-		keys[refOf(o)] = o.Kind + " " + number.ReplaceAllStringFunc(title(o), func(digits string) string {
-			return fmt.Sprintf("%020s", digits)
-		})
+		keys[refOf(o)] = o.Kind + " " + readingKey(title(o))
 	}
 	return slices.SortedStableFunc(slices.Values(objects), func(a, b kernel.Object) int {
 		return strings.Compare(keys[refOf(a)], keys[refOf(b)])

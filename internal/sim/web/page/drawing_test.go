@@ -71,4 +71,8 @@ func TestCounts(t *testing.T) {
 	if got := counts(slices.Concat(objects, objects, []kernel.Object{{Kind: "server"}})); got != want {
 		t.Errorf("got %s", got)
 	}
+	products := []kernel.Object{{Kind: "container_registry"}, {Kind: "container_registry"}, {Kind: "pg_cluster"}}
+	if got := counts(products); got != "1 PostgreSQL cluster · 2 container registries" {
+		t.Errorf("got %s", got)
+	}
 }

@@ -6,51 +6,72 @@ import (
 	"strings"
 	"time"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
 const (
 	// eventRows is how many of its latest events a board shows.
 	eventRows = 60
-	// keptEvents is how far back a snapshot looks, for the names of what has been deleted.
+	// keptEvents is how far back a snapshot looks for them, unless it searches.
 	keptEvents = 2000
 )
 
 // happening is one event as a board shows it.
 type happening struct {
-	Time           time.Time
-	Object, What   string
-	Request        uint64
-	WorthAttention bool
+	Time                     time.Time
+	Object, Datacenter, What string
+	Seq, Request             uint64
+	WorthAttention           bool
 }
 
 // worthAttention are the events that can hurt.
 var worthAttention = []kernel.EventKind{
 	kernel.Stopped, kernel.Restarted, kernel.InterfaceLost, kernel.ServiceDown, kernel.DataLost,
-	kernel.AddressLost, kernel.PortsOpened, kernel.ProtectionLifted,
+	kernel.AddressLost, kernel.PortsOpened, kernel.ProtectionLifted, kernel.MadePublic,
+}
+
+func findEvents(sim *kernel.Sim, filter Filter) []kernel.Event {
+	if filter.Text == "" {
+		count := sim.EventCount()
+		return sim.Events(count - min(count, keptEvents))
+	}
+	return lists.Where(sim.Events(0), func(e kernel.Event) bool {
+		return filter.finds(strings.ReplaceAll(e.Object.Kind, "_", " "), cmp.Or(e.Name, e.Object.ID), what(e))
+	})
+}
+
+func what(e kernel.Event) string {
+	return strings.TrimSuffix(strings.ReplaceAll(string(e.Kind), "-", " ")+": "+e.Detail, ": ")
 }
 
 // happenings lists the latest events first.
-func happenings(events []kernel.Event) (rows []happening) {
-	for _, e := range slices.Backward(events[max(len(events)-eventRows, 0):]) {
-		row := happening{
-			Time: e.Time, Object: words(e.Object.Kind) + " " + cmp.Or(e.Name, e.Object.ID),
-			What:    strings.ReplaceAll(string(e.Kind), "-", " "),
-			Request: e.Cause.Request, WorthAttention: slices.Contains(worthAttention, e.Kind),
-		}
-		if e.Detail != "" {
-			row.What += ": " + e.Detail
-		}
-		rows = append(rows, row)
+func (s sheet) happenings(events []kernel.Event) (rows []happening) {
+	told := map[kernel.Ref]kernel.Object{}
+	for _, e := range events {
+		told[e.Object] = kernel.Object{Name: e.Name, Parent: e.Parent}
+	}
+	for _, e := range slices.Backward(latest(events, eventRows)) {
+		rows = append(rows, happening{
+			Seq: e.Seq, Time: e.Time, Object: words(e.Object.Kind) + " " + cmp.Or(e.Name, e.Object.ID), What: what(e),
+			Datacenter: s.datacenterAbove(e.Parent, told),
+			Request:    e.Cause.Request, WorthAttention: slices.Contains(worthAttention, e.Kind),
+		})
 	}
 	return rows
 }
 
-// lastNames gives each object the name that its latest event had.
-func lastNames(events []kernel.Event) map[kernel.Ref]string {
-	names := map[kernel.Ref]string{}
-	for _, e := range events {
-		names[e.Object] = e.Name
+// datacenterAbove tells like-named objects apart. What is gone is known from what the events told.
+func (s sheet) datacenterAbove(ref *kernel.Ref, told map[kernel.Ref]kernel.Object) string {
+	if ref == nil {
+		return ""
 	}
-	return names
+	o, exists := s.objects[*ref]
+	if !exists {
+		o = told[*ref]
+	}
+	if ref.Kind == "datacenter" {
+		return o.Name
+	}
+	return s.datacenterAbove(o.Parent, told)
 }

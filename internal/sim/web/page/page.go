@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/settle/settle/internal/lists"
@@ -22,17 +23,15 @@ var Assets embed.FS
 //go:embed *.html
 var sources embed.FS
 
-// logRows is how many of the latest requests a page shows.
-const logRows = 100
-
 // Templates returns a new set with "dashboard", and the "scene" of a [Scene]. They can
-// call "style" for the style sheet's text.
+// call "style" for the style sheet's text, and "logOf" to make a [Log].
 func Templates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"style": func() (template.CSS, error) {
 			sheet, err := Assets.ReadFile("settle.css")
 			return template.CSS(sheet), err
 		},
+		"logOf":   logOf,
 		"percent": func(value float64) string { return fmt.Sprintf("%.2f%%", value) },
 	}).ParseFS(sources, "*.html"))
 }
@@ -41,27 +40,32 @@ func Templates() *template.Template {
 type Snapshot struct {
 	Now      time.Time
 	Projects []kernel.Project
-	// Requests counts all, and Log holds the latest.
-	Requests uint64
-	Log      []kernel.Entry
-	// Events are the latest, of all projects.
+	Log      Log
+	// Events are the latest that the filter finds, of all projects.
 	Events []kernel.Event
+
+	filter Filter
 }
 
 // Take makes a snapshot.
-func Take(sim *kernel.Sim) *Snapshot {
-	s := &Snapshot{Projects: sim.Projects(), Now: sim.Now(), Requests: sim.Requests()}
-	s.Log = sim.Trace(s.Requests - min(s.Requests, logRows))
-	events := sim.EventCount()
-	s.Events = sim.Events(events - min(events, keptEvents))
+func Take(sim *kernel.Sim) *Snapshot { return Search(sim, Filter{}) }
+
+// Search makes a snapshot of what a filter finds among all the requests and events that the simulator keeps.
+func Search(sim *kernel.Sim, filter Filter) *Snapshot {
+	filter.Text = strings.TrimSpace(filter.Text)
+	s := &Snapshot{Projects: sim.Projects(), Now: sim.Now(), Events: findEvents(sim, filter), filter: filter}
+	rows := logRows
+	if filter != (Filter{}) {
+		rows = foundLogRows
+	}
+	s.Log = newLog(sim.Trace(0), filter, s.Events, rows)
 	return s
 }
 
 // Scene is what the template "scene" shows.
 type Scene struct {
-	Boards   []board
-	Requests uint64
-	Log      []kernel.Entry
+	Boards []board
+	Log    Log
 }
 
 // board is one project in one cloud.
@@ -77,8 +81,7 @@ var cloudNames = map[string]string{"hetzner": "Hetzner", "ionos": "IONOS"}
 
 // Scene lays the snapshot out.
 func (s *Snapshot) Scene() Scene {
-	scene := Scene{Requests: s.Requests, Log: slices.Clone(s.Log)}
-	slices.Reverse(scene.Log)
+	scene := Scene{Log: s.Log}
 	for _, project := range s.Projects {
 		for _, cloud := range slices.Sorted(maps.Keys(project.Clouds)) {
 			view := project.Clouds[cloud]
@@ -88,8 +91,8 @@ func (s *Snapshot) Scene() Scene {
 			})
 			scene.Boards = append(scene.Boards, board{
 				Key: sheet.key, Cloud: cloudNames[cloud], Project: project.ID, Counts: counts(view.Objects),
-				Drawing: sheet.draw(view.Objects), Timeline: sheet.timeline(view.Jobs, lastNames(events), s.Now),
-				Events: happenings(events), Buckets: view.Buckets,
+				Drawing: sheet.draw(view.Objects), Timeline: sheet.timeline(view.Jobs, s.filter, s.Now),
+				Events: sheet.happenings(events), Buckets: view.Buckets,
 			})
 		}
 	}

@@ -2,26 +2,42 @@ package page
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 )
 
-// timelineRows is how many of the latest jobs a timeline shows.
-const timelineRows = 60
+// A timeline's rows are shared out among its lanes, but each gets a few.
+const (
+	timelineRows  = 60
+	leastLaneRows = 6
+)
 
 type timeline struct {
-	Span time.Duration
+	Span  time.Duration
+	Lanes []*lane
+	// Load counts the unfinished jobs, shown or not.
+	Load string
+}
+
+// lane is the queue of one data center, or all other work.
+type lane struct {
+	Key, Title, Load string
+	// Rows are the unfinished jobs in their turn, and then the finished ones, the latest first. More did not fit.
 	Rows []row
-	// Open counts the unfinished jobs, shown or not.
-	Open int
+	More int
 }
 
 // row is one job. Its positions are percentages of the span: it waits from Accepted
 // for Waiting, and works from Started for Working.
 type row struct {
-	Command, Target, Status             string
+	Job kernel.Job
+	// With names the other objects concerned, and Behind the job that this one waits for.
+	Command, Target, With, Behind       string
 	Took                                time.Duration
 	Accepted, Waiting, Started, Working float64
 }
@@ -29,48 +45,116 @@ type row struct {
 // thinnestBar keeps work that took no time visible.
 const thinnestBar = 0.6
 
-func (s sheet) timeline(jobs []kernel.Job, lastNames map[kernel.Ref]string, now time.Time) timeline {
-	var t timeline
-	if len(jobs) == 0 {
-		return t
-	}
-	for _, job := range jobs {
-		if job.Finished.IsZero() {
-			t.Open++
-		}
-	}
-	jobs = jobs[max(len(jobs)-timelineRows, 0):]
-	first, last := jobs[0].Accepted, jobs[0].Accepted
-	for _, job := range jobs {
-		if end := cmp.Or(job.Finished, now); end.After(last) {
-			last = end
+func (s sheet) timeline(jobs []kernel.Job, filter Filter, now time.Time) timeline {
+	rows := lists.Where(s.rows(jobs), func(r row) bool {
+		return filter.finds(r.Command, r.Target, r.With, r.Job.Status, s.laneOf(r.Job).Title)
+	})
+	t := timeline{Lanes: s.lanes(rows), Load: cmp.Or(load(rows), "nothing under way")}
+	first, last := now, time.Time{}
+	for _, l := range t.Lanes {
+		l.Load, l.More = load(l.Rows), max(len(l.Rows)-max(timelineRows/len(t.Lanes), leastLaneRows), 0)
+		l.Rows = l.Rows[:len(l.Rows)-l.More]
+		for _, r := range l.Rows {
+			if r.Job.Accepted.Before(first) {
+				first = r.Job.Accepted
+			}
+			if end := cmp.Or(r.Job.Finished, now); end.After(last) {
+				last = end
+			}
 		}
 	}
 	span := max(last.Sub(first), time.Millisecond)
-	at := func(moment time.Time) float64 {
-		return (100 - thinnestBar) * float64(moment.Sub(first)) / float64(span)
-	}
-	for _, job := range slices.Backward(jobs) {
-		end := cmp.Or(job.Finished, now)
-		start := cmp.Or(job.Started, end)
-		target, exists := s.objects[job.Target.Ref]
-		if !exists {
-			target.Name = cmp.Or(lastNames[job.Target.Ref], words(job.Target.Kind)+" "+job.Target.ID)
+	for _, l := range t.Lanes {
+		for i := range l.Rows {
+			l.Rows[i].place(first, span, now)
 		}
-		t.Rows = append(t.Rows, row{
-			Command: words(job.Command), Target: title(target),
-			Status: job.Status, Took: rounded(end.Sub(job.Accepted)),
-			Accepted: at(job.Accepted), Waiting: at(start) - at(job.Accepted),
-			Started: at(start), Working: max(at(end)-at(start), thinnestBar),
-		})
 	}
 	t.Span = rounded(span)
 	return t
 }
 
-func rounded(d time.Duration) time.Duration {
-	if d < time.Second {
-		return d.Round(time.Millisecond)
+// rows words the jobs, which come oldest first, and puts them in a lane's order.
+func (s sheet) rows(jobs []kernel.Job) []row {
+	var open, finished []row
+	ahead := map[kernel.Ref]row{}
+	for _, job := range jobs {
+		r := row{Job: job, Command: words(job.Command), Target: s.nameOf(job.Target)}
+		r.With = strings.Join(lists.Each(job.With, s.kindAndName), ", ")
+		if !job.Finished.IsZero() {
+			finished = append(finished, r)
+			continue
+		}
+		if other, waits := ahead[job.Queue.Ref]; waits && job.Status == "queued" {
+			r.Behind = other.Command + " " + other.Target
+		}
+		if open = append(open, r); job.Queue.Kind != "" {
+			ahead[job.Queue.Ref] = r
+		}
 	}
-	return d.Round(100 * time.Millisecond)
+	slices.Reverse(finished)
+	return append(open, finished...)
+}
+
+// nameOf prefers the name that an object has now to the one that it had.
+func (s sheet) nameOf(object kernel.Named) string {
+	return cmp.Or(s.objects[object.Ref].Name, object.Name, object.ID)
+}
+
+func (s sheet) kindAndName(object kernel.Named) string {
+	return words(object.Kind) + " " + s.nameOf(object)
+}
+
+func (s sheet) laneOf(job kernel.Job) lane {
+	if job.Queue.Kind != "datacenter" {
+		return lane{}
+	}
+	return lane{Key: job.Queue.ID, Title: "Queue of " + s.nameOf(job.Queue)}
+}
+
+// lanes puts the busy lanes first.
+func (s sheet) lanes(rows []row) (lanes []*lane) {
+	byKey := map[string]*lane{}
+	for _, r := range rows {
+		l := s.laneOf(r.Job)
+		if byKey[l.Key] == nil {
+			byKey[l.Key], lanes = &l, append(lanes, &l)
+		}
+		byKey[l.Key].Rows = append(byKey[l.Key].Rows, r)
+	}
+	if other := byKey[""]; other != nil && len(lanes) > 1 {
+		other.Title = "Outside the data centers"
+	}
+	order := func(l *lane) string { return fmt.Sprint(!l.Rows[0].Job.Finished.IsZero(), readingKey(l.Title), l.Key) }
+	slices.SortFunc(lanes, func(a, b *lane) int { return strings.Compare(order(a), order(b)) })
+	return lanes
+}
+
+func load(rows []row) string {
+	var parts []string
+	for _, status := range []string{"running", "queued"} {
+		if count := len(lists.Where(rows, func(r row) bool { return r.Job.Status == status })); count > 0 {
+			parts = append(parts, fmt.Sprint(count, " ", status))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (r *row) place(first time.Time, span time.Duration, now time.Time) {
+	at := func(moment time.Time) float64 {
+		return (100 - thinnestBar) * float64(moment.Sub(first)) / float64(span)
+	}
+	end := cmp.Or(r.Job.Finished, now)
+	start := cmp.Or(r.Job.Started, end)
+	r.Took, r.Accepted, r.Started = rounded(end.Sub(r.Job.Accepted)), at(r.Job.Accepted), at(start)
+	r.Waiting, r.Working = r.Started-r.Accepted, max(at(end)-r.Started, thinnestBar)
+}
+
+func rounded(d time.Duration) time.Duration {
+	switch {
+	case d < time.Second:
+		return d.Round(time.Millisecond)
+	case d < time.Minute:
+		return d.Round(100 * time.Millisecond)
+	}
+	return d.Round(time.Second)
 }

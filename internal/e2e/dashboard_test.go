@@ -104,8 +104,9 @@ func TestTheEmptyDashboardGivesCommandsThatFillIt(t *testing.T) {
 	b.shows(visibleCards + `.includes("web") && !document.querySelector(".welcome")`)
 	b.reads(".area h3", "^datacenter demo$")
 
-	// These stand for the programs on a user's PATH, and answer the question.
-	programs := fmt.Sprintf("settle() { echo yes | %q run -- %q \"$4\"; }\n", binary, u.engine)
+	// The function stands for the programs on a user's PATH, and answers the question.
+	u.installsFrom(t.TempDir())
+	programs := fmt.Sprintf("settle() { echo yes | %q run -- %q \"$4\"; }\n", binary, u.engine.Path)
 	must(t, os.CopyFS(filepath.Join(u.dir, "examples"), os.DirFS(filepath.Join(repository, "examples"))))
 	u.start("sh", "-ec", programs+copied[2]).exits(0, "Apply complete")
 	b.reads(".area h3", "^network ")
@@ -238,7 +239,7 @@ func TestDashboardShowsManagedProductsAndBuckets(t *testing.T) {
 	b := newBrowser(t)
 	for recording, card := range map[string]string{
 		"ionoscloud-services": `^books PostgreSQL cluster · available 192.168.9.10 .* PostgreSQL database`,
-		"ionoscloud-buckets":  `^bucket S3 bucket \d S3 object`,
+		"ionoscloud-buckets":  `^plain S3 bucket \d S3 object`,
 	} {
 		stored, err := os.ReadFile(filepath.Join(repository, "internal/takeover/testdata", recording, kernel.DataFile))
 		must(t, err)

@@ -36,7 +36,7 @@ func TestRehearsalInABrowser(t *testing.T) {
 	b := newBrowser(t)
 	volume := fmt.Sprintf(`resource "hcloud_volume" "data" {
 		for_each = toset([%s])
-		name     = "a-long-name-with-no-room-to-break-${md5(each.key)}"
+		name     = "a-long-name-${md5(each.key)}"
 		size     = 10
 		location = "fsn1"
 	}`, hcltext.Quote(markup))

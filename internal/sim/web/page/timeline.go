@@ -79,7 +79,9 @@ func (s sheet) rows(jobs []kernel.Job) []row {
 	ahead := map[kernel.Ref]row{}
 	for _, job := range jobs {
 		r := row{Job: job, Command: words(job.Command), Target: s.nameOf(job.Target)}
-		r.With = strings.Join(lists.Each(job.With, s.kindAndName), ", ")
+		// What has no name, such as an image of the catalogue, would only add a number.
+		named := lists.Where(job.With, func(object kernel.Named) bool { return s.nameOf(object) != object.ID })
+		r.With = strings.Join(lists.Each(named, s.kindAndName), ", ")
 		if !job.Finished.IsZero() {
 			finished = append(finished, r)
 			continue

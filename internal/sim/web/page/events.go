@@ -52,6 +52,9 @@ func (s sheet) happenings(events []kernel.Event) (rows []happening) {
 		told[e.Object] = kernel.Object{Name: e.Name, Parent: e.Parent}
 	}
 	for _, e := range slices.Backward(latest(events, eventRows)) {
+		if name := cmp.Or(s.objects[e.By].Name, told[e.By].Name); name != "" {
+			e.Detail = words(e.By.Kind) + " " + name
+		}
 		rows = append(rows, happening{
 			Seq: e.Seq, Time: e.Time, Object: words(e.Object.Kind) + " " + cmp.Or(e.Name, e.Object.ID), What: what(e),
 			Datacenter: s.datacenterAbove(e.Parent, told),

@@ -85,7 +85,10 @@ func TestDataOfVersion1OpensWhole(t *testing.T) {
 func post(b *testing.B, s *kernel.Sim, path, body string) string {
 	request := must(http.NewRequest(http.MethodPost, "http://127.0.0.1"+path, strings.NewReader(body)))
 	request.Header.Set("Authorization", "Bearer "+token)
-	answer := must(s.RoundTrip(request))
+	answer, err := s.RoundTrip(request)
+	if err != nil {
+		b.Fatal(err)
+	}
 	defer answer.Body.Close()
 	content := must(io.ReadAll(answer.Body))
 	var made struct {

@@ -62,7 +62,9 @@ func certificateRoutes(r router) {
 }
 
 func (cert *certificate) users(c *call) []ref {
-	users := lists.Where(c.Balancers.all(), func(b *balancer) bool { return slices.Contains(b.certificates(), cert.ID) })
+	users := lists.Where(c.Balancers.all(), func(b *balancer) bool {
+		return slices.Contains(b.certificates(), cert.ID)
+	})
 	return lists.Each(users, func(b *balancer) ref { return b.ref() })
 }
 

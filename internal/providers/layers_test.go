@@ -19,15 +19,16 @@ var beneath = map[string]string{"sim/kernel": "github.com/settle/settle/i
 
 // forbidden maps a folder under internal to what its code must not import.
 var forbidden = map[string]string{
-	"lists":            `\.`,
-	"hcltext":          `settle/`,
-	"converge":         `settle/|hashicorp|hetznercloud|ionos-cloud`,
-	"tfkit":            `settle/internal/(hetzner|ionos|sim|engine)|hetznercloud|ionos-cloud`,
-	"hetzner/cloud":    `settle/internal/(tfkit|ionos|sim|hetzner/provider)|hashicorp`,
-	"ionos/api":        `settle/internal/(tfkit|hetzner|sim|ionos)|hashicorp`,
-	"ionos/cloud":      `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
-	"ionos/managed":    `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
-	"ionos/storage":    `settle/internal/(tfkit|hetzner|sim|ionos)|hashicorp|aws-sdk-go-v2/(config|credentials|feature)`,
+	"lists":         `\.`,
+	"hcltext":       `settle/`,
+	"converge":      `settle/|hashicorp|hetznercloud|ionos-cloud`,
+	"tfkit":         `settle/internal/(hetzner|ionos|sim|engine)|hetznercloud|ionos-cloud`,
+	"hetzner/cloud": `settle/internal/(tfkit|ionos|sim|hetzner/provider)|hashicorp`,
+	"ionos/api":     `settle/internal/(tfkit|hetzner|sim|ionos)|hashicorp`,
+	"ionos/cloud":   `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
+	"ionos/managed": `settle/internal/(tfkit|hetzner|sim|ionos/provider)|hashicorp`,
+	"ionos/storage": `settle/internal/(tfkit|hetzner|sim|ionos)|hashicorp|` +
+		`aws-sdk-go-v2/(config|credentials|feature)`,
 	"hetzner/provider": `settle/internal/(ionos|sim)|^net/http$`,
 	"ionos/provider":   `settle/internal/(hetzner|sim)`,
 	"sim":              `settle/internal/(converge|tfkit|hetzner|ionos|providers)|hashicorp|hetznercloud|ionos-cloud`,

@@ -63,8 +63,8 @@ func withDependants(replaced engine.Instance, state *engine.State) []engine.Inst
 	keepsID := replaced.Text("name") == replaced.Text("id")
 	names := []string{replaced.Text("id")}
 	own, _ := providers.Resource(replaced.Type)
-	for _, addresses := range own.Assigned {
-		names = append(names, replaced.TextsAt(addresses)...)
+	for _, attribute := range slices.Concat(own.Identity[max(len(own.Identity)-1, 0):], own.Assigned) {
+		names = append(names, replaced.TextsAt(attribute)...)
 	}
 	namesIt := func(value string) bool { return slices.Contains(names, value) }
 	return append([]engine.Instance{replaced}, lists.Where(state.Served(), func(other engine.Instance) bool {

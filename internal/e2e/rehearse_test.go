@@ -256,7 +256,7 @@ func TestBadInputToARehearsal(t *testing.T) {
 	must(t, p.server.Sim.SetAccess(kernel.ProjectID(realToken), kernel.AccessNone))
 	p.rehearse().exits(2, `the API refused the token`)
 	p.env = engine.Without(p.env, "HCLOUD_TOKEN")
-	p.rehearse().exits(2, `cannot log in: no API token`, `--base or --from`)
+	p.rehearse().exits(2, `cannot log in: no credentials: no API token`, `--base or --from`)
 }
 
 func TestInterruptEndsARehearsal(t *testing.T) {

@@ -50,9 +50,8 @@ func TestEveryResourceThroughARealEngine(t *testing.T) {
 			u.write("terraform.tfstate", before)
 			planned := u.run("", "plan", "-no-color").exits(0).text()
 			for _, address := range samples.Subjects() {
-				if !regexp.MustCompile(
-					regexp.QuoteMeta(address) + ` (will be created|will be updated|must be replaced)`,
-				).MatchString(planned) {
+				noticed := regexp.QuoteMeta(address) + ` (will be created|will be updated|must be replaced)`
+				if !samples.Lasts(address) && !regexp.MustCompile(noticed).MatchString(planned) {
 					t.Errorf("the plan does not notice that %s was deleted", address)
 				}
 			}

@@ -146,6 +146,9 @@ func (s *Samples) Subjects() []string {
 	})
 }
 
+// Lasts reports whether deleting a resource leaves what it did.
+func (s *Samples) Lasts(address string) bool { return s.lasting[address] }
+
 // support returns the declarations that versions of a resource need.
 func (s *Samples) support(t testing.TB, versions ...string) string {
 	needed := map[string]bool{}

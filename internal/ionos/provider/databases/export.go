@@ -64,11 +64,6 @@ func claimFirst(
 	return shown, converge.UnlessGone(err)
 }
 
-func exportPostgresDatabase(_ context.Context, _ product.Place, draft *tfkit.Draft) error {
-	draft.Follow(draft.String("owner"), postgresUsers.Type())
-	return nil
-}
-
 // exportMongoCluster also writes the backups' location, which a read leaves as it is configured.
 func exportMongoCluster(ctx context.Context, here product.Place, draft *tfkit.Draft) error {
 	if draft.Has("template_id") {

@@ -87,10 +87,9 @@ var postgresDatabases = &product.Kind{
 	Fields: kit.Fields{
 		"location": product.EndpointLocation,
 		"name":     product.Needed("The name.").Once(),
-		"owner":    product.Needed("The name of the user who owns it.").Once(),
+		"owner":    product.Needed("The name of the user who owns it.").Once().RefersTo(postgresUsers.Type()),
 	},
 	Holds:   allItsData,
-	Export:  exportPostgresDatabase,
 	BuiltIn: func(database cloud.Props) bool { return database["owner"] == "postgres" },
 }
 

@@ -73,7 +73,7 @@ func (k *Kind) Resource() kit.Resource {
 		Import:     k.parseImportID,
 		ImportID:   k.importID,
 		Identity:   k.Identity,
-		Occupies:   k.inLAN(),
+		Occupies:   k.inLAN() || k.Parent != nil,
 		Adopt:      k.Respell,
 		List:       k.list,
 		Orphans:    k.orphans,

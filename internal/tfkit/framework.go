@@ -50,13 +50,8 @@ func (a Attr) frameworkAttribute() schema.Attribute {
 	switch {
 	case a.kind == stringKind:
 		return schema.StringAttribute{
-			Required:           r,
-			Optional:           o,
-			Computed:           c,
-			Sensitive:          s,
-			Description:        doc,
-			DeprecationMessage: old,
-			WriteOnly:          a.writeOnly,
+			Required: r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
+			WriteOnly: a.writeOnly,
 		}
 	case a.kind == intKind:
 		return schema.Int64Attribute{
@@ -73,63 +68,33 @@ func (a Attr) frameworkAttribute() schema.Attribute {
 	case a.kind == objectKind:
 		fields, _ := frameworkSchema[schema.Attribute, schema.Block](a.fields)
 		return schema.SingleNestedAttribute{
-			Attributes:         fields,
-			Required:           r,
-			Optional:           o,
-			Computed:           c,
-			Sensitive:          s,
-			Description:        doc,
-			DeprecationMessage: old,
+			Attributes: fields,
+			Required:   r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
 		}
 	case a.kind == mapKind:
 		return schema.MapAttribute{
-			ElementType:        a.elem.frameworkType(),
-			Required:           r,
-			Optional:           o,
-			Computed:           c,
-			Sensitive:          s,
-			Description:        doc,
-			DeprecationMessage: old,
+			ElementType: a.elem.frameworkType(),
+			Required:    r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
 		}
 	case a.kind == listKind && nested.Attributes != nil:
 		return schema.ListNestedAttribute{
-			NestedObject:       nested,
-			Required:           r,
-			Optional:           o,
-			Computed:           c,
-			Sensitive:          s,
-			Description:        doc,
-			DeprecationMessage: old,
+			NestedObject: nested,
+			Required:     r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
 		}
 	case a.kind == listKind:
 		return schema.ListAttribute{
-			ElementType:        a.elem.frameworkType(),
-			Required:           r,
-			Optional:           o,
-			Computed:           c,
-			Sensitive:          s,
-			Description:        doc,
-			DeprecationMessage: old,
+			ElementType: a.elem.frameworkType(),
+			Required:    r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
 		}
 	case nested.Attributes != nil:
 		return schema.SetNestedAttribute{
-			NestedObject:       nested,
-			Required:           r,
-			Optional:           o,
-			Computed:           c,
-			Sensitive:          s,
-			Description:        doc,
-			DeprecationMessage: old,
+			NestedObject: nested,
+			Required:     r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
 		}
 	default:
 		return schema.SetAttribute{
-			ElementType:        a.elem.frameworkType(),
-			Required:           r,
-			Optional:           o,
-			Computed:           c,
-			Sensitive:          s,
-			Description:        doc,
-			DeprecationMessage: old,
+			ElementType: a.elem.frameworkType(),
+			Required:    r, Optional: o, Computed: c, Sensitive: s, Description: doc, DeprecationMessage: old,
 		}
 	}
 }

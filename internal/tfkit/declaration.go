@@ -43,8 +43,9 @@ func (p Path) String() string { return strings.Join(p, ".") }
 
 // Reference says that an attribute, or each member of it, names an object of one of the types.
 type Reference struct {
-	Path     Path
-	Types    []string
+	Path  Path
+	Types []string
+	// Required says that the object is a part of the one that it names.
 	Required bool
 }
 
@@ -94,7 +95,7 @@ func (r Resource[C]) declaration(typeName string) Declaration {
 	}
 	r.Schema.walk(nil, func(at Path, a Attr) {
 		if len(a.refersTo) > 0 {
-			d.References = append(d.References, Reference{at, a.refersTo, a.required})
+			d.References = append(d.References, Reference{at, a.refersTo, a.required && !a.mentions})
 		}
 		if a.owns && len(at) == 1 {
 			d.Owned = append(d.Owned, at[0])

@@ -49,6 +49,7 @@ type Attr struct {
 	replaces, unreadable, local bool
 	link, shared, owns, resent  bool
 	unwritten, assigned, asked  bool
+	mentions                    bool
 	usual                       []any
 	exact, unordered            bool
 	same                        func(a, b string) bool
@@ -163,6 +164,9 @@ func (a Attr) Owns() Attr { a.owns = true; return a }
 // RefersTo says that the value names an object of one of the resource types, such as
 // "hcloud_server". On a collection of plain values it holds for each member.
 func (a Attr) RefersTo(types ...string) Attr { a.refersTo = types; return a }
+
+// Mentions is [Attr.RefersTo] for an object that this one is no part of, such as a database's owner.
+func (a Attr) Mentions(types ...string) Attr { a.mentions = true; return a.RefersTo(types...) }
 
 // Unwritten keeps an argument out of an export: it only reports, or the link is written at its other end.
 func (a Attr) Unwritten() Attr { a.unwritten = true; return a }

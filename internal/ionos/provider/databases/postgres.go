@@ -87,7 +87,7 @@ var postgresDatabases = &product.Kind{
 	Fields: kit.Fields{
 		"location": product.EndpointLocation,
 		"name":     product.Needed("The name.").Once(),
-		"owner":    product.Needed("The name of the user who owns it.").Once().RefersTo(postgresUsers.Type()),
+		"owner":    product.Needed("The name of the user who owns it.").Once().Mentions(postgresUsers.Type()),
 	},
 	Holds:   allItsData,
 	BuiltIn: func(database cloud.Props) bool { return database["owner"] == "postgres" },

@@ -94,6 +94,9 @@ func (f Field) CloudChosen() Field { return f.With(tfkit.Attr.OptionalComputed) 
 // RefersTo says that the value is the id of an object of one of the resource types.
 func (f Field) RefersTo(types ...string) Field { f.Attr = f.Attr.RefersTo(types...); return f }
 
+// Mentions is [tfkit.Attr.Mentions].
+func (f Field) Mentions(types ...string) Field { f.Attr = f.Attr.Mentions(types...); return f }
+
 // Usually names what the cloud fills in, which an export then does not spell out.
 func (f Field) Usually(values ...any) Field { f.Attr = f.Attr.Usually(values...); return f }
 

@@ -33,7 +33,7 @@ var commonFields = kit.Fields{
 
 var gatewayFields = commonFields.With(kit.Fields{
 	"gateway_ip": product.Needed("Its public address, from an IP block in its location.").Same(tfkit.SameIP).
-		RefersTo("ionoscloud_ipblock").As("gatewayIP"),
+		Mentions("ionoscloud_ipblock").As("gatewayIP"),
 	"tier": product.Word("Its size, such as `ENHANCED_HA`.").Or("STANDARD"),
 	"connections": kit.Blocks("The LANs that it serves, all in one data center.", product.InLAN("lan_id", kit.Fields{
 		"ipv4_cidr": product.Range("Its IPv4 address there, such as `192.168.1.2/24`.").As("ipv4CIDR"),

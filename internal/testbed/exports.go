@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -232,11 +233,11 @@ func valueNamed(within any, name string) any {
 func WithValues(config string, values map[string]any, instances []engine.Instance) string {
 	return regexp.MustCompile(`\bvar\.[^\s,]+`).ReplaceAllStringFunc(config, func(reference string) string {
 		value := values[strings.TrimPrefix(reference, "var.")]
-		for _, attribute := range []string{"id", "boot_volume"} {
+		for _, form := range [][2]string{{"id", ""}, {"inline_volume_ids", "[0]"}} {
 			for _, instance := range instances {
 				declared, _ := providers.Resource(instance.Type)
-				if instance.Text(attribute) == value && slices.Contains(declared.Identity, "id") {
-					return instance.Address + "." + attribute
+				if cmp.Or(instance.TextsAt(form[0])...) == value && slices.Contains(declared.Identity, "id") {
+					return instance.Address + "." + form[0] + form[1]
 				}
 			}
 		}

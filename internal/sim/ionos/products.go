@@ -24,7 +24,7 @@ func (a cloudAPI) Reserve(value string) { a.Origins.Taken[value] = true }
 // propsOf is nil for an entity that is not there yet.
 func (a cloudAPI) propsOf(path string) wire.Props {
 	if e := a.Entities.Get(path); e != nil && !e.Unborn {
-		return wire.Props(e.Props)
+		return e.Props
 	}
 	return nil
 }
@@ -64,7 +64,7 @@ func (a cloudAPI) AddServer(datacenterID string, body wire.Props) (string, error
 	servers, _ := dc.kind().relation("servers")
 	job := work{Verb: verbCreate}
 	c := call{scope: a.scope, req: &kernel.Request{Method: http.MethodPost}}
-	server, no := c.build(&job, place{owner: dc, relation: servers}, props(body))
+	server, no := c.build(&job, place{owner: dc, relation: servers}, body)
 	if no == nil {
 		no = a.perform(job, 0)
 	}

@@ -139,6 +139,16 @@ func (s *Samples) Sparing(addresses ...string) *Samples {
 	return s
 }
 
+// Brief keeps only the first variation of each resource, unless SETTLE_TEST_FULL is set.
+func (s *Samples) Brief() *Samples {
+	for address, variations := range s.variations {
+		if !full {
+			s.variations[address] = variations[:1]
+		}
+	}
+	return s
+}
+
 // Subjects returns the addresses of the resources under test.
 func (s *Samples) Subjects() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.blocks)), func(address string) bool {

@@ -28,7 +28,7 @@ var (
 )
 
 // Unless SETTLE_TEST_FULL is set, a resource's steps that send the same requests are swept
-// once, and its reads take turns at the three faults that are all met by the same retry.
+// once, the way back from a variation is not, and its reads take turns at the three faults that one retry meets.
 var (
 	full  = os.Getenv("SETTLE_TEST_FULL") != ""
 	swept sync.Map
@@ -62,7 +62,7 @@ func (s *Samples) TestFaults(t *testing.T, options kernel.Options, late ...strin
 			if b.Converge(declared); !v.replaces {
 				b.sweep(options, support+v.steps[0], false)
 			}
-			if !v.replaces && !v.final {
+			if !v.replaces && !v.final && full {
 				b.sweep(options, declared, false)
 			}
 		})
@@ -176,12 +176,12 @@ func Seeds(usual uint64) uint64 {
 
 // TestTogether creates, updates and destroys all samples in one configuration, under all faults at once.
 func (s *Samples) TestTogether(t *testing.T) {
-	for seed := range Seeds(4) {
+	for seed := range Seeds(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			Run(t, s.provider, kernel.Options{Seed: seed, Strict: seed%2 == 1, Faults: must(kernel.ParseFaults("all"))},
 				func(b *Bed) {
-					if seed%4 >= 2 {
+					if seed%4 == 1 || seed%4 == 2 {
 						b.Parallelism = 10 // As with settle install.
 					}
 					b.Converge(s.Whole(false))

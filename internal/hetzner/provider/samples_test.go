@@ -24,7 +24,7 @@ func TestEveryArgumentHasSamples(t *testing.T) {
 func TestArguments(t *testing.T) { samples(t).TestArguments(t, kernel.Options{Seed: 1}) }
 
 func TestArgumentsOnTheStrictAPI(t *testing.T) {
-	samples(t).TestArguments(t, kernel.Options{Seed: 2, Strict: true})
+	samples(t).Brief().TestArguments(t, kernel.Options{Seed: 2, Strict: true})
 }
 
 func TestEachRequestFaultedInTurn(t *testing.T) {

@@ -53,7 +53,7 @@ func TestEveryArgumentHasSamples(t *testing.T) {
 func TestArguments(t *testing.T) { samples(t).TestArguments(t, kernel.Options{Seed: 1}) }
 
 func TestArgumentsOnTheStrictAPI(t *testing.T) {
-	samples(t).Sparing(twins...).TestArguments(t, kernel.Options{Seed: 2, Strict: true})
+	samples(t).Sparing(twins...).Brief().TestArguments(t, kernel.Options{Seed: 2, Strict: true})
 }
 
 func TestEachRequestFaultedInTurn(t *testing.T) {

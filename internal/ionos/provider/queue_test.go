@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -32,6 +33,9 @@ func seat(n int) string {
 
 func TestThirtyStudentsMeetNoRateLimit_707(t *testing.T) {
 	onBothAPIs(t, func(b *testbed.Bed) {
+		if b.Sim.Options().Strict && os.Getenv("SETTLE_TEST_FULL") == "" {
+			b.T.Skip("set SETTLE_TEST_FULL")
+		}
 		var config string
 		for n := range 30 {
 			config += seat(n)

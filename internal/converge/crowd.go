@@ -44,6 +44,9 @@ func NewCrowd[K comparable, V any](
 
 // Read returns an object if enough others are wanted now, and the list has it. If not, the caller reads by id.
 func (c *Crowd[K, V]) Read(ctx context.Context, key K) (value V, found bool) {
+	if c.api.gaveUp(c) {
+		return value, false
+	}
 	r, place := c.join(key)
 	if place == 0 {
 		c.lead(ctx, r)

@@ -16,10 +16,8 @@ func newLobby() lobby { return make(lobby, lobbySize) }
 
 // enter reports false if ctx ends first.
 func (l lobby) enter(ctx context.Context) bool {
-	select {
-	case l <- struct{}{}:
+	if takeIfFree(l) {
 		return true
-	default:
 	}
 	if limit, timed := ctx.Value(timeoutKey{}).(*timeout); timed {
 		limit.stop()

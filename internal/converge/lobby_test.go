@@ -79,3 +79,20 @@ func TestACrowdSharesOnlyAListThatBeganAfterItAsked(t *testing.T) {
 		}
 	})
 }
+
+func TestACrowdWhoseListFailedGathersNoMore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		crowd := NewCrowd(New(Dialect{}, nil), FromTheEngine, func(context.Context, []int) (map[int]int, error) {
+			return nil, errors.New("no list")
+		})
+		var running sync.WaitGroup
+		for key := range 2 {
+			running.Go(func() { crowd.Read(t.Context(), key) })
+		}
+		running.Wait()
+		began := time.Now()
+		if _, found := crowd.Read(t.Context(), 3); found || time.Since(began) > 0 {
+			t.Errorf("after %s, found: %v", time.Since(began), found)
+		}
+	})
+}

@@ -21,7 +21,7 @@ type shortcutKey struct{}
 // They do not wait for an outage to pass, and once they have failed, shortcuts of
 // that name are not tried again. The name may be any comparable value.
 func (a *API) Shortcut(ctx context.Context, name any, read func(context.Context) error) bool {
-	if _, broken := a.broken.Load(name); broken {
+	if a.gaveUp(name) {
 		return false
 	}
 	err := read(context.WithValue(ctx, shortcutKey{}, true))
@@ -29,6 +29,11 @@ func (a *API) Shortcut(ctx context.Context, name any, read func(context.Context)
 		a.broken.Store(name, true)
 	}
 	return err == nil
+}
+
+func (a *API) gaveUp(shortcut any) bool {
+	_, broken := a.broken.Load(shortcut)
+	return broken
 }
 
 func isShortcut(ctx context.Context) bool { return ctx.Value(shortcutKey{}) != nil }

@@ -13,12 +13,20 @@ const (
 	wakeGap = time.Microsecond
 )
 
-// takeTurn waits, first come first served, for the one place in a channel. It reports false if ctx ends first.
-func takeTurn(ctx context.Context, place chan<- struct{}) bool {
+// takeIfFree takes a place in a channel, if that needs no wait.
+func takeIfFree(place chan<- struct{}) bool {
 	select {
 	case place <- struct{}{}:
 		return true
 	default:
+		return false
+	}
+}
+
+// takeTurn waits, first come first served, for a place in a channel. It reports false if ctx ends first.
+func takeTurn(ctx context.Context, place chan<- struct{}) bool {
+	if takeIfFree(place) {
+		return true
 	}
 	select {
 	case place <- struct{}{}:

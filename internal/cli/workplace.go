@@ -101,11 +101,11 @@ func (f *workplaceFlags) open(
 // inspect looks at a command that is to run on the real clouds.
 func (f *workplaceFlags) inspect(cmd *cobra.Command, w *workplace) error {
 	args := engine.ParseArgs(w.args)
+	modules := config.LoadTree(args.Dir, w.Engine.Name)
 	if engine.TakesParallelism(args, w.Env) {
-		w.Parallelism = sandbox.ParallelismFor(args.Dir, w.Session)
+		w.Parallelism = sandbox.ParallelismFor(args.Dir, modules, w.Session)
 	}
 	if f.providers == "" {
-		modules := config.LoadTree(args.Dir, w.Engine.Name)
 		if err := config.Unserved(modules, engine.Ionoscloud.Sources(f.ownAddress)); err != nil {
 			cmd.PrintErrf("Warning: %s.\n", err)
 		}

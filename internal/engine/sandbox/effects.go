@@ -44,17 +44,24 @@ func sideEffects(module *config.Module) []string {
 		if passwordFileOf(use) != nil {
 			effects = append(effects, fmt.Sprintf("the %s of %s", passwordFile, use))
 		}
+	}
+	return append(effects, provisioners(module)...)
+}
+
+// provisioners describes each provisioner of a module.
+func provisioners(module *config.Module) (found []string) {
+	for _, use := range module.Uses() {
 		for _, provisioner := range config.Blocks(use.Body, "provisioner", "type") {
-			effects = append(effects, fmt.Sprintf("the %s provisioner of %s", provisioner.Labels[0], use))
+			found = append(found, fmt.Sprintf("the %s provisioner of %s", provisioner.Labels[0], use))
 		}
 	}
 	for _, removed := range module.Blocks("removed") {
 		for _, provisioner := range config.Blocks(removed.Body, "provisioner", "type") {
-			effects = append(effects,
+			found = append(found,
 				fmt.Sprintf("the %s provisioner at %s", provisioner.Labels[0], config.Place(provisioner.DefRange)))
 		}
 	}
-	return effects
+	return found
 }
 
 // admit refuses modules that the simulator cannot stand in for.

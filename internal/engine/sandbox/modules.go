@@ -15,6 +15,9 @@ import (
 	"github.com/settle/settle/internal/lists"
 )
 
+// moduleRecord is the file in which the engine lists the modules that it has fetched.
+func moduleRecord(dataDir string) string { return filepath.Join(dataDir, "modules", "modules.json") }
+
 // loadModules has the engine fetch the modules, and brings each into the sandbox. The
 // engine's own record says which there are, and is then made to point at the images.
 // The result is by the engine's keys, such as "a.b", and has the root under "".
@@ -26,7 +29,7 @@ func (b *Sandbox) loadModules(ctx context.Context) (map[string]*config.Module, e
 	if err := b.unpinLocalModules(); err != nil {
 		return nil, err
 	}
-	record := filepath.Join(b.dataDir, "modules", "modules.json")
+	record := moduleRecord(b.dataDir)
 	// With its own record back, the engine keeps what an earlier command downloaded.
 	untouched := record + ".untouched"
 	_ = os.Rename(untouched, record) // The first command finds none.

@@ -17,29 +17,23 @@ import (
 // bearsCrowds reports whether a module is known to do well at a raised parallelism: it has no provisioner,
 // and only the pure providers and those that this program serves.
 func bearsCrowds(module *config.Module, binaries engine.Binaries) bool {
-	self, _ := os.Executable() // Without it, no provider is ours.
 	for source := range sources(module) {
-		if binaries[source] != self && source != config.Builtin && !standin.IsPure(source) {
+		if !isOwnBuild(binaries[source]) && source != config.Builtin && !standin.IsPure(source) {
 			return false
 		}
 	}
-	for _, block := range slices.Concat(module.Blocks("resource", "type", "name"), module.Blocks("removed")) {
-		if len(config.Blocks(block.Body, "provisioner", "type")) > 0 {
-			return false
-		}
-	}
-	return true
+	return len(provisioners(module)) == 0
 }
 
 // ParallelismFor returns the parallelism for a configuration that runs as it is, or 0 for the engine's own.
-func ParallelismFor(dir string, session *engine.Session) uint {
-	modules := config.LoadTree(dir, session.Engine.Name)
+// The modules are the local ones of dir, with the root first.
+func ParallelismFor(dir string, modules []*config.Module, session *engine.Session) uint {
 	if len(modules) == 0 || runsRemotely(modules[0]) {
 		return 0
 	}
 	downloaded, complete := downloadedModules(dir, session)
 	unsuited := func(module *config.Module) bool { return !bearsCrowds(module, session.Wiring.Binaries) }
-	if !complete || slices.ContainsFunc(append(modules, downloaded...), unsuited) {
+	if !complete || slices.ContainsFunc(slices.Concat(modules, downloaded), unsuited) {
 		return 0
 	}
 	return engine.RaisedParallelism
@@ -63,7 +57,7 @@ func downloadedModules(dir string, session *engine.Session) (modules []*config.M
 		return filepath.Join(dir, path)
 	}
 	data := inDir(cmp.Or(engine.Getenv(session.Env, "TF_DATA_DIR"), ".terraform"))
-	content, err := os.ReadFile(filepath.Join(data, "modules", "modules.json"))
+	content, err := os.ReadFile(moduleRecord(data))
 	var record struct{ Modules []struct{ Dir string } }
 	if err != nil || json.Unmarshal(content, &record) != nil {
 		return nil, os.IsNotExist(err)

@@ -7,11 +7,16 @@ import (
 	"github.com/settle/settle/internal/engine"
 )
 
+// isOwnBuild reports whether a provider's program is this one.
+func isOwnBuild(program string) bool {
+	self, err := os.Executable()
+	return err == nil && program == self
+}
+
 // isOtherBuild reports whether a program other than Settle's own serves a source.
 func (b *Sandbox) isOtherBuild(source string) bool {
-	self, _ := os.Executable() // Installing a spec reports that error.
 	program := b.Session.Wiring.Binaries[source]
-	return program != "" && program != self
+	return program != "" && !isOwnBuild(program)
 }
 
 // proxyFor gives the variables that send another build of IONOS's provider through the simulator's proxy, since no

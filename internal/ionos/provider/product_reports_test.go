@@ -137,12 +137,26 @@ func TestATokensPasswordIsKept_799(t *testing.T) {
 		}
 		b.Converge(strings.Replace(config, `"enabled"`, `"disabled"`, 1)).Does(token, "update")
 		b.Expect(token+".credentials[0].password", string(saved))
-
-		id := b.Value(`"${` + token + `.registry_id}/${` + token + `.id}"`)
-		b.Forget(token)
-		b.Import(token, id).Succeeds()
-		b.Expect(token+".credentials[0].password", "null")
 	})
+}
+
+func TestAOnceOnlySecretIsEmptyAfterAnImport_799(t *testing.T) {
+	for resource, c := range map[string]struct{ id, secret string }{
+		"container_registry_token": {`"${IT.registry_id}/${IT.id}"`, "credentials[0].password"},
+		"object_storage_accesskey": {"IT.id", "secretkey"},
+		"logging_pipeline":         {`"${IT.location}:${IT.id}"`, "key"},
+		"monitoring_pipeline":      {`"${IT.location}:${IT.id}"`, "key"},
+	} {
+		withSample(t, resource, func(b *testbed.Bed, config string) {
+			address := name + "_" + resource + ".it"
+			b.Converge(config)
+			id := b.Value(strings.ReplaceAll(c.id, "IT", address))
+			b.Forget(address)
+			b.Import(address, id).Succeeds().Warns("secret of an imported .* is empty")
+			b.Converge(config)
+			b.Expect(address+"."+c.secret+` == ""`, "true")
+		})
+	}
 }
 
 func TestAListEndsWhateverItsLinksSay_1015(t *testing.T) {

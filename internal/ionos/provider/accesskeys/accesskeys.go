@@ -51,7 +51,7 @@ var keys = &product.Kind{
 		return nil
 	},
 	Issued: func(answer cloud.Props) tfkit.Object {
-		return tfkit.Object{"accesskey": answer["accessKey"], "secretkey": answer["secretKey"]}
+		return tfkit.Object{"accesskey": answer.String("accessKey"), "secretkey": answer.String("secretKey")}
 	},
 }
 

@@ -53,7 +53,18 @@ var (
 	idSeparator     = regexp.MustCompile(`[:/]`)
 )
 
-func (k *Kind) parseImportID(_ context.Context, _ *access.Account, id string) (tfkit.Object, error) {
+// importObject leaves a once-only secret empty. Null would fail the expressions that use it, and so the import.
+func (k *Kind) importObject(ctx context.Context, _ *access.Account, id string) (tfkit.Object, error) {
+	o, err := k.parseImportID(id)
+	if err != nil || k.Issued == nil {
+		return o, err
+	}
+	converge.Warn(ctx, "The secret of an imported "+k.API.Noun+" is empty",
+		"IONOS gives it only once. If the configuration passes it on, replace the resource to get a new one.")
+	return k.Issued(nil).With(o), nil
+}
+
+func (k *Kind) parseImportID(id string) (tfkit.Object, error) {
 	o, names := tfkit.Object{}, k.idAttributes()
 	if match := leadingLocation.FindStringSubmatch(id); match != nil {
 		if id = id[len(match[0]):]; match[1] != "" {

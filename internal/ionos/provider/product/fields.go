@@ -65,7 +65,7 @@ func Shown(doc, property string) kit.Field { return kit.Output(tfkit.String(doc)
 
 // Once is a secret that only the answer to the create holds. See [Kind.Issued].
 func Once(doc string) tfkit.Attr {
-	return tfkit.String(doc + " It is given once, and an import cannot learn it.").Secret()
+	return tfkit.String(doc + " It is given once, and is empty after an import.").Secret()
 }
 
 // One is a block that must be given once, where the API has an object.

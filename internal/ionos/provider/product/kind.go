@@ -43,7 +43,7 @@ type Kind struct {
 	Derive func(cloud.Entity) tfkit.Object
 	// Respell returns those attributes of a known object that mean what was read, where that takes several to tell.
 	Respell func(read, known tfkit.Object) tfkit.Object
-	// Issued maps the secret that only the answer to a create holds.
+	// Issued maps the secret that only the answer to a create holds. With no answer, its texts are empty.
 	Issued func(answer cloud.Props) tfkit.Object
 	// BuiltIn tells the objects that the cloud makes and manages, which a list leaves out.
 	BuiltIn func(cloud.Props) bool
@@ -70,7 +70,7 @@ func (k *Kind) Resource() kit.Resource {
 		Delete:     k.delete,
 		Plan:       k.plan,
 		PlanDelete: k.warnOfLoss,
-		Import:     k.parseImportID,
+		Import:     k.importObject,
 		ImportID:   k.importID,
 		Identity:   k.Identity,
 		Occupies:   k.inLAN() || k.Parent != nil,

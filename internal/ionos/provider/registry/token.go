@@ -54,7 +54,7 @@ var tokens = &product.Kind{
 	},
 	Issued: func(answer cloud.Props) tfkit.Object {
 		issued := answer.Nested("credentials")
-		login := tfkit.Object{"username": issued["username"], "password": issued["password"]}
+		login := tfkit.Object{"username": issued.String("username"), "password": issued.String("password")}
 		return tfkit.Object{"credentials": []tfkit.Object{login}}
 	},
 }

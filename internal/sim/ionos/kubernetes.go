@@ -3,7 +3,6 @@ package ionos
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,15 +10,10 @@ import (
 	"github.com/settle/settle/internal/sim/ionos/wire"
 )
 
-const defaultKubernetesVersion = "1.31.3" // [report]
-
-// Oldest first. Those of 1.29 are the ones that clients ask for [tests]; the rest fill the gaps. [assumed]
-var kubernetesVersions = []string{"1.29.6", "1.29.7", "1.30.2", "1.30.6", "1.31.2", "1.31.3", "1.32.3", "1.33.3"}
-
 var weekdays = []string{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"}
 
 func kubernetesKinds() []kind {
-	version := choice("k8sVersion", kubernetesVersions...).with(keptByPut)
+	version := versionField().with(keptByPut)
 	window := record("maintenanceWindow",
 		choice("dayOfTheWeek", weekdays...).with(required), matching("time", `\d\d:\d\d:\d\dZ?`).with(required),
 	).with(keptByPut)
@@ -73,46 +67,16 @@ func kubernetesKinds() []kind {
 	}}
 }
 
-func minorOf(version string) (minor int) {
-	_, _ = fmt.Sscanf(version, "1.%d", &minor) // Versions come from the list.
-	return minor
-}
-
-// versions are those on offer, oldest first.
-func (s scope) versions() []string {
-	live := props(s.Origins.Answers).Strs(versionsPath)
-	if live == nil {
-		return kubernetesVersions
-	}
-	slices.SortFunc(live, func(a, b string) int { // A longer patch number is a higher one.
-		return cmp.Or(cmp.Compare(minorOf(a), minorOf(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
-	})
-	return live
-}
-
-// upgradesFrom lists the later versions up to the next minor one. [assumed]
-func (s scope) upgradesFrom(version string) []string {
-	later := s.versions()[slices.Index(s.versions(), version)+1:]
-	return lists.Where(later, func(other string) bool { return minorOf(other) <= minorOf(version)+1 })
-}
-
-func checkUpgrade(c change) *refusal {
-	if from := c.old.Str("k8sVersion"); from != "" && c.sent.Has("k8sVersion") &&
-		c.changes("k8sVersion") && !slices.Contains(c.upgradesFrom(from), c.next.Str("k8sVersion")) {
-		return invalid("k8sVersion", "The version must be one of the available upgrades %v",
-			c.upgradesFrom(from)) // [sdk]
-	}
-	return nil
-}
-
 func checkCluster(c change) *refusal {
 	if c.creating() && c.next["public"] == false {
 		if !c.next.Has("location") || !c.next.Has("natGatewayIp") { // [sdk]
 			return invalid("public", "A private cluster needs 'location' and 'natGatewayIp'")
 		}
-		return c.admitReserved(c.entity, c.next.Str("natGatewayIp"), c.next.Str("location"))
+		if no := c.admitReserved(c.entity, c.next.Str("natGatewayIp"), c.next.Str("location")); no != nil {
+			return no
+		}
 	}
-	return checkUpgrade(c)
+	return checkVersion(c)
 }
 
 func settleVersion(c change, fallback string) {
@@ -129,10 +93,7 @@ func settleVersion(c change, fallback string) {
 
 func settleCluster(c change) {
 	settleVersion(c, cmp.Or(props(c.Origins.Answers).Str(defaultVersionPath), defaultKubernetesVersion))
-	version := c.next.Str("k8sVersion")
-	c.next["viableNodePoolVersions"] = wire.List(lists.Where(c.versions(), func(other string) bool { // [assumed]
-		return minorOf(other) <= minorOf(version) && minorOf(other) >= minorOf(version)-2
-	})...)
+	c.next["viableNodePoolVersions"] = wire.List(c.poolVersions(c.next.Str("k8sVersion"))...)
 	if c.next["public"] == false {
 		c.pick("nodeSubnet", func() any { return "10.200.0.0/16" }) // [sdk]
 	}
@@ -159,7 +120,7 @@ func checkPool(c change) *refusal {
 	case c.next.Has("publicIps") && float64(len(c.next.List("publicIps"))) <= most: // [sdk]
 		return invalid("publicIps", "One address more than the most nodes is needed")
 	}
-	return checkUpgrade(c)
+	return checkVersion(c)
 }
 
 func admitPool(c change) *refusal {
@@ -170,7 +131,7 @@ func admitPool(c change) *refusal {
 	case c.creating() && c.Pending == 0 && cluster.State != "ACTIVE": // [report]
 		return refused("The cluster is %s, not ACTIVE", cluster.State)
 	case c.sent.Has("k8sVersion") && c.changes("k8sVersion") &&
-		!slices.Contains(cluster.Props.Strs("viableNodePoolVersions"), c.next.Str("k8sVersion")): // [report]
+		!suitsCluster(c.next.Str("k8sVersion"), cluster.Props.Str("k8sVersion")): // [report]
 		return invalid("k8sVersion", "The version must be one of the cluster's viableNodePoolVersions")
 	}
 	return cmp.Or(c.admitFamily(c.sent, c.locationOf(dc)), admitLANs(c), admitPublic(c, "publicIps", c.locationOf(dc)))

@@ -174,8 +174,8 @@ func (l *loader) learnCatalogue() {
 			l.learnValue(choice("cpuFamily", cpuFamilies...), family)
 		}
 	}
-	for _, version := range l.versions() {
-		l.learnValue(choice("k8sVersion", kubernetesVersions...), version)
+	for _, version := range l.liveVersions() {
+		l.learnValue(versionField(), version)
 	}
 }
 

@@ -19,7 +19,7 @@ func (c call) readSpecial(parts []string) (body any, no *refusal, handled bool) 
 	case path == "contracts":
 		body = c.contracts()
 	case path == "k8s/versions":
-		body = kubernetesVersions
+		body = listedVersions
 	case path == "k8s/versions/default":
 		body = defaultKubernetesVersion
 	case path == "labels":

@@ -75,6 +75,18 @@ func withDependants(replaced engine.Instance, state *engine.State) []engine.Inst
 	})...)
 }
 
+// namesToRenew returns the random values in the names of objects that are made before their predecessors go.
+// That is the usual way to keep two names apart, and a user would replace them too.
+func namesToRenew(replaced []engine.Instance, state *engine.State) []engine.Instance {
+	return lists.Where(state.Instances, func(random engine.Instance) bool {
+		values := lists.Without(lists.Each([]string{"id", "hex", "dec", "result"}, random.Text), "")
+		return random.Source == "hashicorp/random" && slices.ContainsFunc(replaced, func(named engine.Instance) bool {
+			isInName := func(value string) bool { return strings.Contains(named.Text("name"), value) }
+			return named.CreatesFirst && slices.ContainsFunc(values, isInName)
+		})
+	})
+}
+
 func (l *lifecycle) replaceServers(ctx context.Context) error {
 	err := l.phase("replace servers", func(found *verdict) error {
 		state, err := l.state()
@@ -118,6 +130,11 @@ func (l *lifecycle) replaceEach(ctx context.Context, instances []engine.Instance
 
 // replace replaces all the instances, or returns what protects them.
 func (l *lifecycle) replace(ctx context.Context, instances []engine.Instance, found *verdict) ([]guard, error) {
+	state, err := l.state()
+	if err != nil {
+		return nil, err
+	}
+	instances = slices.Concat(instances, namesToRenew(instances, state))
 	args := lists.Each(instances, func(i engine.Instance) string { return "-replace=" + i.Address })
 	result, guards, err := l.unlessProtected(ctx, args)
 	if err != nil || len(guards) > 0 || found.failedWith(result.Errors) {

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/settle/settle/internal/engine/standin"
+	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/kernel"
 	"github.com/settle/settle/internal/sim/web/page"
 )
@@ -79,6 +81,22 @@ func (f Finding) String() string {
 		text = f.Resource + ": " + text
 	}
 	return text
+}
+
+// Grouped says once what the instances of one block have in common.
+func Grouped(findings []Finding) (grouped []Finding) {
+	for i, finding := range findings {
+		isAlike := func(other Finding) bool { return other.Place == finding.Place && other.Message == finding.Message }
+		switch alike := lists.Where(findings, isAlike); {
+		case finding.Place == "" || finding.Resource == "" || len(alike) == 1:
+			grouped = append(grouped, finding)
+		case slices.IndexFunc(findings, isAlike) == i:
+			first := slices.Min(lists.Each(alike, func(f Finding) string { return f.Resource }))
+			finding.Resource = fmt.Sprintf("%s and %d more like it", first, len(alike)-1)
+			grouped = append(grouped, finding)
+		}
+	}
+	return grouped
 }
 
 func (r *Run) conclude() {

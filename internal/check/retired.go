@@ -12,8 +12,11 @@ import (
 // catalogueName matches a server type or an image that an error names.
 var catalogueName = regexp.MustCompile(`(?i)\b(?:type|image) "?([a-z][a-z-]*[0-9](?:\.?[0-9])*)\b`)
 
-// withRetirement adds the way out to a finding about a retired server type or image, of which the API tells little.
+// withRetirement adds the way out to a finding about something retired, of which the API tells little.
 func (l *lifecycle) withRetirement(finding Finding) Finding {
+	if strings.Contains(finding.Message, "deprecated_api_endpoint") {
+		finding.Message += "\n" + stillThere(hetzner.LastDayOfDatacenters())
+	}
 	for _, match := range catalogueName.FindAllStringSubmatch(finding.Message, -1) {
 		retirement, retired := hetzner.Retired(strings.ToLower(match[1]))
 		if date := l.options.APIDate; !retired || !date.IsZero() && !date.After(retirement.LastDay) {
@@ -28,8 +31,12 @@ func (l *lifecycle) withRetirement(finding Finding) Finding {
 		if retirement.Successor != "" {
 			finding.Message += " Its nearest successor is " + retirement.Successor + "."
 		}
-		finding.Message += " --api-date " + retirement.LastDay.Format(time.DateOnly) + " still has it."
+		finding.Message += " " + stillThere(retirement.LastDay)
 		break
 	}
 	return finding
+}
+
+func stillThere(lastDay time.Time) string {
+	return "--api-date " + lastDay.Format(time.DateOnly) + " still has it."
 }

@@ -58,14 +58,10 @@ func (l *lifecycle) applyVersion(ctx context.Context, expect expectation, found 
 	case unfilled != nil:
 		return false, unfilled
 	case wanted != nil && result.IsSetupError():
-		return false, fmt.Errorf(
-			"%s expects an error that matches %q, but the engine cannot use the configuration:\n%w",
-			expectFile,
-			wanted.text,
-			result.Errors,
-		)
+		return false, fmt.Errorf("%s expects an error that matches %q, but the engine cannot use the configuration:\n%w",
+			expectFile, wanted.text, result.Errors)
 	case result.IsSetupError():
-		return false, result.Errors
+		return false, l.sandbox.WithPins(result.Errors)
 	case wanted != nil:
 		found.find("", "the %s failed, but with no error that matches %q", command, wanted.text)
 		found.failedWith(result.Errors)

@@ -110,9 +110,10 @@ func (p *printer) phase(phase check.Phase) {
 		line = fmt.Sprintf("%-28s skipped: %s", phase.Name, phase.Note)
 	}
 	fmt.Fprintf(p.out, "  %s  %s\n", p.mark(phase.Status), printable(strings.TrimSpace(line)))
-	for i, finding := range phase.Findings {
+	findings := check.Grouped(phase.Findings)
+	for i, finding := range findings {
 		if i == shownFindings {
-			p.line(8, fmt.Sprintf("and %d more findings, which --json lists", len(phase.Findings)-i))
+			p.line(8, fmt.Sprintf("and %d more findings, which --json lists", len(findings)-i))
 			break
 		}
 		first, rest, _ := strings.Cut(finding.String(), "\n")

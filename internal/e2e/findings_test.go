@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -74,6 +75,13 @@ func TestWrongSetUpExitsWithTwo(t *testing.T) {
 		"a syntax error":      {[]string{"main.tf", "\nresource {{"}, ".", `main.tf:2`},
 		"an unknown argument": {[]string{"main.tf", providers + network("a", "a", "colour = 1")}, ".", `Unsupported argument`},
 		"a missing variable":  {[]string{"main.tf", `variable "size" {}`}, ".", `(?s)--var.*size = ""`},
+		"an older schema": {
+			[]string{"main.tf", `output "first" { value = toset(["a"])[0] }`}, ".", `(?s)main.tf:1.*latest schema.*tolist`,
+		},
+		"an engine that is too old": {
+			[]string{"main.tf", "terraform { required_version = \">= 99\" }\nlocals { a = newer() }"},
+			".", `(?s)"newer".*required_version >= 99 at main.tf:1 was set aside`,
+		},
 		"not the expected error": {
 			[]string{"1/main.tf", `output "o" { value = var.size }`, "1/expect.json", `{"plan_error": "gateway"}`},
 			".", `(?s)matches "gateway", but .*"size"`,
@@ -98,6 +106,16 @@ func TestWrongSetUpExitsWithTwo(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARandomNameIsRenewedWhereTheNewServerComesFirst(t *testing.T) {
+	u := newUser(t)
+	named := func(name, more string) string {
+		return fmt.Sprintf("resource \"random_id\" %q { byte_length = 8 }\n", name) +
+			strings.Replace(server(name, more), `name = "`+name, `name = "${random_id.`+name+`.hex}`, 1)
+	}
+	u.write("main.tf", providers+named("first", "lifecycle { create_before_destroy = true }")+named("plain", ""))
+	u.check(".").exits(0, `ok +replace servers .* 3 replaced`)
 }
 
 func TestProtectedPhasesAreSkipped(t *testing.T) {

@@ -387,15 +387,29 @@ resource "local_file" "f" { filename = random_pet.name.id }
 	})
 }
 
+func TestAPollIntervalFollowsTheSpeed(t *testing.T) {
+	u := newUser(t)
+	// At face value, the first poll would come after the timeout.
+	u.write("main.tf", providers+`provider "hcloud" { poll_interval = "2m" }`+"\n"+
+		server("web", `timeouts { create = "100s" }`))
+	u.check(".").exits(0)
+}
+
 func TestARetiredTypeSaysWhatToDo(t *testing.T) {
 	u := newUser(t)
-	u.write("type/main.tf", providers+strings.Replace(server("web"), "cx23", "cx22", 1),
+	retired := strings.NewReplacer("cx23", "cx22", `name = "web"`, `name = "web-${count.index}"`).
+		Replace(server("web", "count = 3"))
+	u.write("type/main.tf", providers+retired,
+		"place/main.tf", providers+strings.Replace(server("web"), "cx23", "cpx11", 1),
+		"route/main.tf", providers+`data "hcloud_datacenters" "all" {}`,
 		"image/main.tf", providers+strings.Replace(server("web"), "24.04", "20.04", 1))
-	p := u.check("type", "image").exits(1,
+	p := u.check("type", "image", "place", "route").exits(1,
+		`(?s)"cpx11" is unavailable in fsn1 since 2026-01-01.*cpx11 has been retired in fsn1.* since 2026-01-01`,
+		`hcloud_server.web\[0\] and 2 more like it`, `--api-date 2026-09-30 still has it`,
 		`cx22 has been retired since 2026-01-01. Its nearest successor is cx23. --api-date 2025-12-31 still has it`,
 		`ubuntu-20.04 has been retired since 2025-09-02. Its nearest successor is ubuntu-22.04. --api-date 2025-09-01`)
 	if strings.Contains(p.text(), "ccx63") {
 		t.Errorf("the whole catalogue is printed:\n%s", p.text())
 	}
-	u.check("--api-date", "2025-12-31", "type").exits(0)
+	u.check("--api-date", "2025-12-31", "type", "route").exits(0)
 }

@@ -43,6 +43,8 @@ type Instance struct {
 	Sensitive []any
 	// Unsound is set for a tainted or deposed object.
 	Unsound bool
+	// CreatesFirst is create_before_destroy.
+	CreatesFirst bool
 }
 
 // Text returns an attribute as text, or "" if it is null.
@@ -195,8 +197,9 @@ func instanceOf(resource, entry map[string]any) Instance {
 	return Instance{
 		Source: SourceAt(provider), SchemaVersion: version,
 		Address: address, Type: kind, Values: object(entry["attributes"]),
-		Sensitive: sensitiveValues(entry),
-		Unsound:   entry["status"] == "tainted" || entry["deposed"] != nil,
+		Sensitive:    sensitiveValues(entry),
+		Unsound:      entry["status"] == "tainted" || entry["deposed"] != nil,
+		CreatesFirst: entry["create_before_destroy"] == true,
 	}
 }
 

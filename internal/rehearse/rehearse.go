@@ -165,7 +165,7 @@ func (r *rehearsal) perform(ctx context.Context, opened *sandbox.Sandbox) (*Repo
 		return nil, err
 	}
 	if unfilled := opened.Unfilled(apply.Errors); unfilled != nil || apply.IsSetupError() {
-		return nil, cmp.Or(unfilled, error(opened.Shown(apply.Errors)))
+		return nil, cmp.Or(unfilled, opened.WithPins(opened.Shown(apply.Errors)))
 	}
 	opened.Session.Watch = nil
 	if err := sim.Advance(r.Sim.Speed.Scale(lateEffects)); err != nil {

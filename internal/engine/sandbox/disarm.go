@@ -2,9 +2,12 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -34,6 +37,7 @@ func (b *Sandbox) disarm(module *config.Module) error {
 		for _, provider := range config.Blocks(file.Body, "provider", "name") {
 			if _, ours := engine.ProviderOf(module.Source(provider.Labels[0])); ours {
 				edits = append(edits, b.disarmProvider(module, file, provider)...)
+				edits = append(edits, b.scalePollInterval(provider)...)
 			}
 		}
 		if !b.options.AllowSideEffects {
@@ -64,6 +68,20 @@ func (b *Sandbox) disarmProvider(module *config.Module, file config.File, provid
 	}
 	own := edit{token.Expr.Range(), fmt.Sprintf(`"%x"`, sha256.Sum256(spelling))}
 	return append(removals(provider.Body, lists.Without(names, "token")), own)
+}
+
+// scalePollInterval makes a literal poll_interval follow the simulator's speed.
+func (b *Sandbox) scalePollInterval(provider *hcl.Block) []edit {
+	setting := config.Attribute(provider.Body, "poll_interval")
+	if setting == nil {
+		return nil
+	}
+	interval, err := time.ParseDuration(config.Literal(setting.Expr))
+	if err != nil {
+		return nil // The provider judges it.
+	}
+	scaled := time.Duration(float64(interval) / cmp.Or(b.options.Speed, 1))
+	return []edit{{setting.Expr.Range(), strconv.Quote(max(scaled, time.Millisecond).String())}}
 }
 
 // mainToken is how the configuration spells the token of a provider with no alias.

@@ -18,6 +18,8 @@ import (
 	"github.com/settle/settle/internal/lists"
 )
 
+const enginePin = "required_version"
+
 var provisioning = []string{"provisioner", "connection"}
 
 // silence takes out of a file what the engine itself would run or read, and the settings of other providers.
@@ -38,9 +40,8 @@ func (b *Sandbox) silence(module *config.Module, file config.File) (edits []edit
 	}
 	for _, provider := range config.Blocks(file.Body, "provider", "name") {
 		if _, ours := engine.ProviderOf(module.Source(provider.Labels[0])); !ours {
-			edits = append(
-				edits,
-				removals(provider.Body, lists.Without(namesIn(provider.Body), "alias", "for_each"))...)
+			settings := lists.Without(namesIn(provider.Body), "alias", "for_each")
+			edits = append(edits, removals(provider.Body, settings)...)
 		}
 	}
 	for _, terraform := range config.Blocks(file.Body, "terraform") {
@@ -70,14 +71,13 @@ func namesIn(body hcl.Body) []string {
 // withoutEnginePin sets aside a required_version that the engine does not meet.
 func (b *Sandbox) withoutEnginePin(file config.File) (edits []edit) {
 	for _, terraform := range config.Blocks(file.Body, "terraform") {
-		pin := config.Attribute(terraform.Body, "required_version")
+		pin := config.Attribute(terraform.Body, enginePin)
 		if pin == nil || !b.options.areOn() {
 			continue
 		}
-		if wanted, err := version.NewConstraint(
-			config.Literal(pin.Expr)); err == nil &&
-			!wanted.Check(b.options.Engine.Version) {
-			b.note(standin.Setting, "required_version "+wanted.String(),
+		wanted, err := version.NewConstraint(config.Literal(pin.Expr))
+		if err == nil && !wanted.Check(b.options.Engine.Version) {
+			b.note(standin.Setting, enginePin+" "+wanted.String(),
 				"set aside for "+b.options.Engine.String(), pin.Range)
 			edits = append(edits, removals(terraform.Body, []string{pin.Name})...)
 		}

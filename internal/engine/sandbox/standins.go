@@ -1,9 +1,7 @@
 package sandbox
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -26,7 +24,7 @@ type StandIns struct {
 	Given given.File
 	// Installer finds real schemas. Nil means one that keeps what it installs in Home.
 	Installer *standin.Installer
-	// Speed divides the waits of time_sleep. Zero means 1.
+	// Speed divides the waits of time_sleep and poll_interval. Zero means 1.
 	Speed float64
 	// Desk is the URL that makes the objects which are assumed to exist. Empty means that none is.
 	Desk string
@@ -41,24 +39,6 @@ func (s StandIns) areOn() bool { return !s.AllowSideEffects && !s.NoStandIns }
 
 // StandIns lists what the sandbox leaves out or makes up.
 func (b *Sandbox) StandIns() []standin.StandIn { return slices.Concat(b.standIns, b.Cast.List) }
-
-// Unfilled says what to add to settle.hcl, if the errors come from missing variables or from made-up values.
-func (b *Sandbox) Unfilled(errs engine.Diagnostics) error {
-	file := cmp.Or(b.options.Given.Path, filepath.Join(b.options.Dir, given.FileName))
-	if block := b.variablesToFill(errs); block != "" {
-		return fmt.Errorf("variables have no value. Give them with --var NAME=VALUE or --var-file FILE, "+
-			"or fill in this block in %s:\n\n%s", file, block)
-	}
-	if blocks := b.Cast.BlocksToFill(errs); blocks != "" {
-		return fmt.Errorf(
-			"%w\nThis follows from values that were made up. Give real ones, in these blocks in %s:\n\n%s",
-			b.Shown(errs),
-			file,
-			blocks,
-		)
-	}
-	return nil
-}
 
 func (b *Sandbox) note(kind standin.Kind, subject, detail string, at hcl.Range) {
 	b.standIns = append(b.standIns,

@@ -90,9 +90,8 @@ func (b *Sandbox) fillSpareVariables(calls []*config.Call) {
 	}
 	for _, call := range calls {
 		for _, name := range credentialVariables(call) {
-			if variable := b.Root.Variable(
-				name); variable != nil &&
-				(typeOf(variable) == cty.String || typeOf(variable) == cty.DynamicPseudoType) {
+			variable := b.Root.Variable(name)
+			if variable != nil && (typeOf(variable) == cty.String || typeOf(variable) == cty.DynamicPseudoType) {
 				values[name] = engine.Getenv(b.Session.Env, "HCLOUD_TOKEN")
 				b.madeUpCredentials = append(b.madeUpCredentials, "TF_VAR_"+name+"="+values[name])
 			}

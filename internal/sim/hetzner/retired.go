@@ -40,6 +40,9 @@ func Retired(name string) (Retirement, bool) {
 	return Retirement{}, false
 }
 
+// LastDayOfDatacenters is the last day on which the API still listed them.
+func LastDayOfDatacenters() time.Time { return eraNoDatacenters.AddDate(0, 0, -1) }
+
 func (d *deprecation) isOver() bool { return d != nil && d.UnavailableAfter.Before(today) }
 
 // lastDay is the last one that begins before the end.

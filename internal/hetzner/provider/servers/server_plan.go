@@ -117,7 +117,7 @@ func checkOffer(ctx context.Context, c *cloud.Client, change *tfkit.Change, serv
 	var retired time.Time
 	for _, offer := range serverType.Locations {
 		if offer.Deprecation != nil && offer.Deprecation.UnavailableAfter.Before(c.Now()) && !offer.Available {
-			last := offer.Deprecation.UnavailableAfter
+			last := offer.Deprecation.UnavailableAfter.Add(time.Second) // It is often a day's last second.
 			if (place == "" || cloud.Is(&offer, place)) && last.After(retired) {
 				retired = last
 			}

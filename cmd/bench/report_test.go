@@ -29,7 +29,9 @@ func TestReportGivesRatiosOnlyForPhasesThatWentWell(t *testing.T) {
 		t.Fatal(err)
 	}
 	apply, rest, _ := strings.Cut(out.String(), "\nplan")
-	for _, want := range []string{`GET /requests/\{id\}/status +1 +4 +0.25`, `GET /servers/\{id\} +0 +1`, `answered 429 +0 +1`} {
+	for _, want := range []string{
+		`GET /requests/\{id\}/status +1 +4 +0.25`, `GET /servers/\{id\} +0 +1`, `answered 429 +0 +1`,
+	} {
 		if !regexp.MustCompile(want).MatchString(apply) {
 			t.Errorf("no %s in:\n%s", want, apply)
 		}

@@ -40,14 +40,24 @@ func TestCloudsAreComparedByWhatTheConfigurationChose(t *testing.T) {
 		want       string
 	}{
 		"other ids and addresses": {cloud("400002", "192.0.2.2", "running", "cat"), clean, nil, "[]"},
-		"left off":                {cloud("400001", "192.0.2.1", "off", "cat"), clean, byChance, `[server "web": status is "off", but "running" in a run without faults]`},
-		"another label":           {cloud("400001", "192.0.2.1", "running", "eel"), clean, nil, `[server "web": labels.pet is "eel", but "cat" in a run without faults]`},
-		"a random label":          {cloud("400001", "192.0.2.1", "running", "eel"), clean, byChance, "[]"},
+		"left off": {
+			cloud("400001", "192.0.2.1", "off", "cat"), clean, byChance,
+			`[server "web": status is "off", but "running" in a run without faults]`,
+		},
+		"another label": {
+			cloud("400001", "192.0.2.1", "running", "eel"), clean, nil,
+			`[server "web": labels.pet is "eel", but "cat" in a run without faults]`,
+		},
+		"a random label": {cloud("400001", "192.0.2.1", "running", "eel"), clean, byChance, "[]"},
 		"a duplicate": {
-			cloud("400001", "192.0.2.1", "running", "cat", twin, twin), cloud("400001", "192.0.2.1", "running", "cat", twin), nil,
+			cloud("400001", "192.0.2.1", "running", "cat", twin, twin),
+			cloud("400001", "192.0.2.1", "running", "cat", twin), nil,
 			`[volume "data": is in the cloud, but not in that of a run without faults]`,
 		},
-		"a gap": {clean, cloud("400001", "192.0.2.1", "running", "cat", twin), nil, `[volume "data": is missing from the cloud: a run without faults has it]`},
+		"a gap": {
+			clean, cloud("400001", "192.0.2.1", "running", "cat", twin), nil,
+			`[volume "data": is missing from the cloud: a run without faults has it]`,
+		},
 	} {
 		if diff := cmp.Diff(c.want, fmt.Sprint(compareClouds(c.got, c.clean, c.ignored))); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)

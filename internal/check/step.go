@@ -58,7 +58,8 @@ func (l *lifecycle) applyVersion(ctx context.Context, expect expectation, found 
 	case unfilled != nil:
 		return false, unfilled
 	case wanted != nil && result.IsSetupError():
-		return false, fmt.Errorf("%s expects an error that matches %q, but the engine cannot use the configuration:\n%w",
+		return false, fmt.Errorf(
+			"%s expects an error that matches %q, but the engine cannot use the configuration:\n%w",
 			expectFile, wanted.text, result.Errors)
 	case result.IsSetupError():
 		return false, l.sandbox.WithPins(result.Errors)

@@ -19,7 +19,9 @@ func TestNothingButGetLeavesUnderReadOnly(t *testing.T) {
 		Bucket: func(*http.Request) string { return "" },
 		Budget: func(http.Header) (converge.Budget, bool) { return converge.Budget{}, false },
 	}, converge.NewTransport())
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+	for _, method := range []string{
+		http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete,
+	} {
 		request, _ := http.NewRequestWithContext(t.Context(), method, server.URL, nil)
 		if _, _, err := api.Fetch(request); (err == nil) != (method == http.MethodGet) {
 			t.Errorf("%s: %v", method, err)

@@ -198,7 +198,8 @@ func TestExportOfTheSamples(t *testing.T) {
 			p := newUser(t).produces()
 			samples := testbed.Load(t, provider.name,
 				filepath.Join(repository, "internal", provider.folder, "provider/testdata/samples")).Managed(t)
-			required := "terraform {\n required_providers {\n " + provider.name + ` = { source = "` + provider.source + "\" }\n }\n}\n"
+			required := "terraform {\n required_providers {\n " + provider.name + ` = { source = "` + provider.source +
+				"\" }\n }\n}\n"
 			for _, updated := range []bool{false, true} {
 				if p.write("main.tf", required+samples.Whole(updated)); !p.build() {
 					t.Fatal("the apply failed")

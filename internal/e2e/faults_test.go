@@ -21,7 +21,8 @@ import (
 func TestFaultsEndInTheSameCloud(t *testing.T) {
 	t.Parallel()
 	for _, w := range some(workloads...) {
-		for _, mix := range some("--faults all", "--faults refuse=0.05", "--faults lose=0.05", "--faults refuse=0.05,lose=0.05", "--rate-limit 30") {
+		for _, mix := range some("--faults all", "--faults refuse=0.05", "--faults lose=0.05",
+			"--faults refuse=0.05,lose=0.05", "--rate-limit 30") {
 			for first := 1; first <= seeds(); first += seedsAtOnce {
 				t.Run(fmt.Sprint(w.name, "/", mix, "/", first), func(t *testing.T) {
 					u := newUser(t)
@@ -105,7 +106,8 @@ func TestHopelessErrorsArePlainAndLoseNothing(t *testing.T) {
 			return early(tr)
 		}, `read-only`},
 		"a used-up quota": {func(tr trial) *process {
-			must(tr.t, tr.sim.SetConditions(simtest.Conditions{Quotas: map[string]int{"server": tr.random.IntN(tr.servers)}}))
+			quotas := map[string]int{"server": tr.random.IntN(tr.servers)}
+			must(tr.t, tr.sim.SetConditions(simtest.Conditions{Quotas: quotas}))
 			return tr.apply()
 		}, `limit`},
 	} {

@@ -29,13 +29,30 @@ func TestFindingsExitWithOne(t *testing.T) {
 			[]string{"main.tf", plain + network("b", "a", `depends_on = [hcloud_network.a]`)},
 			`(?s)FAIL +apply.*hcloud_network.b: .*(uniqueness_error|already)`,
 		},
-		"a false output":   {[]string{"main.tf", plain + `output "ok_named" { value = hcloud_network.a.name == "b" }`}, `output.ok_named: must be true, but is false`},
-		"a null output":    {[]string{"main.tf", `output "ok_set" { value = null }`}, `output.ok_set: must be true`},
-		"an id that moves": {[]string{"1/main.tf", plain, "2/main.tf", strings.Replace(plain, "10.0.", "10.1.", 1), "2/expect.json", `{"keep": ["hcloud_network.a"]}`}, `hcloud_network.a: was to be kept`},
-		"a banned request": {[]string{"1/main.tf", plain, "1/expect.json", `{"no_request": "NETWORKS"}`}, `POST /hcloud/v1/networks matches`},
-		"no error":         {[]string{"1/main.tf", plain, "1/expect.json", `{"plan_error": "gateway"}`}, `the plan succeeded`},
-		"no warning":       {[]string{"1/main.tf", plain, "1/expect.json", `{"plan_warning": "powered off"}`}, `nothing in the plan's output matches`},
-		"another error":    {[]string{"1/main.tf", plain + network("b", "a"), "1/expect.json", `{"apply_error": "gateway"}`}, `no error that matches "gateway"`},
+		"a false output": {
+			[]string{"main.tf", plain + `output "ok_named" { value = hcloud_network.a.name == "b" }`},
+			`output.ok_named: must be true, but is false`,
+		},
+		"a null output": {[]string{"main.tf", `output "ok_set" { value = null }`}, `output.ok_set: must be true`},
+		"an id that moves": {
+			[]string{"1/main.tf", plain, "2/main.tf", strings.Replace(plain, "10.0.", "10.1.", 1), "2/expect.json",
+				`{"keep": ["hcloud_network.a"]}`}, `hcloud_network.a: was to be kept`,
+		},
+		"a banned request": {
+			[]string{"1/main.tf", plain, "1/expect.json", `{"no_request": "NETWORKS"}`},
+			`POST /hcloud/v1/networks matches`,
+		},
+		"no error": {
+			[]string{"1/main.tf", plain, "1/expect.json", `{"plan_error": "gateway"}`}, `the plan succeeded`,
+		},
+		"no warning": {
+			[]string{"1/main.tf", plain, "1/expect.json", `{"plan_warning": "powered off"}`},
+			`nothing in the plan's output matches`,
+		},
+		"another error": {
+			[]string{"1/main.tf", plain + network("b", "a"), "1/expect.json", `{"apply_error": "gateway"}`},
+			`no error that matches "gateway"`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)
@@ -73,10 +90,13 @@ func TestWrongSetUpExitsWithTwo(t *testing.T) {
 		"a missing directory": {nil, "nowhere", `the directory nowhere does not exist`},
 		"no configuration":    {[]string{"notes.txt", ""}, ".", `holds no configuration`},
 		"a syntax error":      {[]string{"main.tf", "\nresource {{"}, ".", `main.tf:2`},
-		"an unknown argument": {[]string{"main.tf", providers + network("a", "a", "colour = 1")}, ".", `Unsupported argument`},
-		"a missing variable":  {[]string{"main.tf", `variable "size" {}`}, ".", `(?s)--var.*size = ""`},
+		"an unknown argument": {
+			[]string{"main.tf", providers + network("a", "a", "colour = 1")}, ".", `Unsupported argument`,
+		},
+		"a missing variable": {[]string{"main.tf", `variable "size" {}`}, ".", `(?s)--var.*size = ""`},
 		"an older schema": {
-			[]string{"main.tf", `output "first" { value = toset(["a"])[0] }`}, ".", `(?s)main.tf:1.*latest schema.*tolist`,
+			[]string{"main.tf", `output "first" { value = toset(["a"])[0] }`}, ".",
+			`(?s)main.tf:1.*latest schema.*tolist`,
 		},
 		"an engine that is too old": {
 			[]string{"main.tf", "terraform { required_version = \">= 99\" }\nlocals { a = newer() }"},
@@ -86,13 +106,19 @@ func TestWrongSetUpExitsWithTwo(t *testing.T) {
 			[]string{"1/main.tf", `output "o" { value = var.size }`, "1/expect.json", `{"plan_error": "gateway"}`},
 			".", `(?s)matches "gateway", but .*"size"`,
 		},
-		"a misspelt key":        {[]string{"1/main.tf", plain, "1/expect.json", `{"kep": []}`}, ".", `expect.json: unknown key "kep"`},
-		"a misspelt address":    {[]string{"1/main.tf", plain, "1/expect.json", `{"keep": ["hcloud_network.b"]}`}, ".", `no such resource`},
+		"a misspelt key": {
+			[]string{"1/main.tf", plain, "1/expect.json", `{"kep": []}`}, ".", `expect.json: unknown key "kep"`,
+		},
+		"a misspelt address": {
+			[]string{"1/main.tf", plain, "1/expect.json", `{"keep": ["hcloud_network.b"]}`}, ".", `no such resource`,
+		},
 		"a gap in the versions": {[]string{"1/main.tf", plain, "3/main.tf", plain}, ".", `no version 2/`},
-		"no provider source":    {[]string{"main.tf", network("a", "a")}, ".", `add hcloud = { source = "hetznercloud/hcloud" }`},
-		"a missing var file":    {[]string{"main.tf", plain}, "--var-file x.tfvars .", `x.tfvars is not a file`},
-		"a wrong shard":         {[]string{"main.tf", plain}, "--shard 3/2 .", `shard "3/2" is not valid`},
-		"a wrong engine":        {[]string{"main.tf", plain}, "--engine ./main.tf .", `not an executable`},
+		"no provider source": {
+			[]string{"main.tf", network("a", "a")}, ".", `add hcloud = { source = "hetznercloud/hcloud" }`,
+		},
+		"a missing var file": {[]string{"main.tf", plain}, "--var-file x.tfvars .", `x.tfvars is not a file`},
+		"a wrong shard":      {[]string{"main.tf", plain}, "--shard 3/2 .", `shard "3/2" is not valid`},
+		"a wrong engine":     {[]string{"main.tf", plain}, "--engine ./main.tf .", `not an executable`},
 		"a type that Settle lacks": {
 			[]string{"main.tf", "terraform {\n required_providers {\n ionoscloud = { source = \"ionos-cloud/ionoscloud\" }\n }\n}\nresource \"ionoscloud_added_later\" \"db\" {}"},
 			".", `(?s)ionoscloud_added_later.db \(main.tf:6\).*keep the official provider.*--own-address`,

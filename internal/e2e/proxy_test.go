@@ -25,7 +25,8 @@ const ionosHeader = "terraform {\n required_providers {\n ionoscloud = { source 
 
 func TestAnotherBuildReachesOnlyTheProxy(t *testing.T) {
 	u := newUser(t)
-	u.env = append(u.env, "NO_PROXY=*", "no_proxy=*", "IONOS_API_URL_VPN=http://127.0.0.1:1", "IONOS_S3_SECRET_KEY=real")
+	u.env = append(u.env, "NO_PROXY=*", "no_proxy=*", "IONOS_API_URL_VPN=http://127.0.0.1:1",
+		"IONOS_S3_SECRET_KEY=real")
 	u.write("main.tf", ionosHeader+`resource "ionoscloud_datacenter" "main" {
   name     = "main"
   location = "de/fra"

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -203,20 +204,13 @@ func TestRehearsalFollowsTheWorkspaceAndKeepsOtherProvidersValues(t *testing.T) 
 			attributes,
 		)
 	}
-	p.write(
-		file,
-		strings.Replace(strings.Replace(p.read(file), `"resources":[`, `"resources": [`, 1), `"resources": [`, `"resources": [`+
-			other(
-				"managed",
-				`"id": "real-id", "ttl": 300, "values": ["a"], "unread": true`,
-			)+other("data", `"zone": "real-zone"`), 1),
-		".terraform/environment",
-		"staging",
-		"main.tf",
-		providers+"resource \"dns_record\" \"r\" {\n ttl = \"300\"\n values = [\"a\"]\n}\ndata \"dns_record\" \"r\" {}\n"+
-			fmt.Sprintf(tail,
-				"${dns_record.r.id}-${data.dns_record.r.zone}"),
-	)
+	records := other("managed", `"id": "real-id", "ttl": 300, "values": ["a"], "unread": true`) +
+		other("data", `"zone": "real-zone"`)
+	state := regexp.MustCompile(`"resources": ?\[`).ReplaceAllLiteralString(p.read(file), `"resources": [`+records)
+	const record = "resource \"dns_record\" \"r\" {\n ttl = \"300\"\n values = [\"a\"]\n}\n" +
+		"data \"dns_record\" \"r\" {}\n"
+	p.write(file, state, ".terraform/environment", "staging",
+		"main.tf", providers+record+fmt.Sprintf(tail, "${dns_record.r.id}-${data.dns_record.r.zone}"))
 	p.rehearse().exits(0, `nothing to change`, `dns_record.r: values from the state`)
 }
 

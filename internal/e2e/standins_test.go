@@ -360,7 +360,9 @@ func TestPinsAndLocksNeverStopACheck(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, u *user) {
 		lock := ""
 		for _, host := range engine.Hosts {
-			for source, version := range map[string]string{"hetznercloud/hcloud": "9.0.0", "hashicorp/random": "2.0.0", "hashicorp/local": "1.0.0"} {
+			for source, version := range map[string]string{
+				"hetznercloud/hcloud": "9.0.0", "hashicorp/random": "2.0.0", "hashicorp/local": "1.0.0",
+			} {
 				lock += fmt.Sprintf("provider \"%s/%s\" {\n  version = %q\n  hashes = [\"h1:AAAA\"]\n}\n",
 					host, source, version)
 			}

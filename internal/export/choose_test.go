@@ -16,7 +16,8 @@ import (
 
 func TestASelectorKeepsWhatMatchesAndItsParts(t *testing.T) {
 	onProject(t, "hcloud", hetznerProject, func(b *testbed.Bed) {
-		result := b.Export(export.Options{Selector: func(labels map[string]string) bool { return labels["env"] == "prod" }})
+		isProd := func(labels map[string]string) bool { return labels["env"] == "prod" }
+		result := b.Export(export.Options{Selector: isProd})
 		wantAddresses(t, result, "hcloud_network.net", "hcloud_network_subnet.net_10_0_1_0_24", "hcloud_server.web",
 			"hcloud_server_network.web_net")
 	})
@@ -25,7 +26,8 @@ func TestASelectorKeepsWhatMatchesAndItsParts(t *testing.T) {
 func TestOneDatacenter(t *testing.T) {
 	onProject(t, "ionoscloud", classroom("ann")+classroom("bob"), func(b *testbed.Bed) {
 		for _, reference := range []string{"bob", b.Value("ionoscloud_datacenter.bob.id")} {
-			result := b.Export(export.Options{Within: &export.Container{Type: "ionoscloud_datacenter", NameOrID: reference}})
+			within := &export.Container{Type: "ionoscloud_datacenter", NameOrID: reference}
+			result := b.Export(export.Options{Within: within})
 			wantAddresses(t, result,
 				"ionoscloud_datacenter.bob", "ionoscloud_firewall.self", "ionoscloud_lan.lan", "ionoscloud_server.desk")
 		}
@@ -92,12 +94,14 @@ func TestANodePoolsServersAreLeftOut(t *testing.T) {
 	  storage_type      = "HDD"
 	  storage_size      = 10
 	}`, func(b *testbed.Bed) {
-		result, err := exportAnswering(b, "/nodes$", http.StatusOK, `{"items": [{"id": "`+b.Value("ionoscloud_server.ann.id")+`"}]}`)
+		result, err := exportAnswering(b, "/nodes$", http.StatusOK,
+			`{"items": [{"id": "`+b.Value("ionoscloud_server.ann.id")+`"}]}`)
 		if err != nil {
 			t.Fatal(err)
 		}
 		wantAddresses(t, result,
-			"ionoscloud_datacenter.ann", "ionoscloud_k8s_cluster.it", "ionoscloud_k8s_node_pool.it", "ionoscloud_lan.lan")
+			"ionoscloud_datacenter.ann", "ionoscloud_k8s_cluster.it", "ionoscloud_k8s_node_pool.it",
+			"ionoscloud_lan.lan")
 		wantText(t, result.Summary(""), "1 ionoscloud_server: managed by an ionoscloud_k8s_node_pool")
 	})
 }
@@ -128,8 +132,9 @@ func TestAClusterOfBothAPIsIsWrittenOnce(t *testing.T) {
 	}`
 	onProject(t, "ionoscloud", config, func(b *testbed.Bed) {
 		result := b.Export(export.Options{})
-		wantAddresses(t, result, "ionoscloud_datacenter.services", "ionoscloud_lan.services", "ionoscloud_pg_cluster.books",
-			"ionoscloud_pg_cluster_v2.tills", "ionoscloud_pg_user.books_reader", "ionoscloud_pg_user.tills_till")
+		wantAddresses(t, result, "ionoscloud_datacenter.services", "ionoscloud_lan.services",
+			"ionoscloud_pg_cluster.books", "ionoscloud_pg_cluster_v2.tills",
+			"ionoscloud_pg_user.books_reader", "ionoscloud_pg_user.tills_till")
 		resources := testbed.ResourcesOf(result)
 		wantText(t, resources, "cluster_id = ionoscloud_pg_cluster_v2.tills.id", `username = "clerk"`,
 			"password = var.pg_user_books_reader_password")
@@ -141,7 +146,8 @@ func TestAClusterOfBothAPIsIsWrittenOnce(t *testing.T) {
 			owner.Import(resource.Address, resource.ImportID).Succeeds()
 		}
 		for _, instance := range b.Instances() {
-			if !slices.ContainsFunc(result.Resources, func(r export.Resource) bool { return r.Address == instance.Address }) {
+			isIt := func(r export.Resource) bool { return r.Address == instance.Address }
+			if !slices.ContainsFunc(result.Resources, isIt) {
 				owner.Forget(instance.Address)
 			}
 		}

@@ -136,10 +136,23 @@ func TestNamesakesAndLANsAreToldApartByTheirDatacenter(t *testing.T) {
 
 func TestAnyNameGivesAnAddressAndStaysText(t *testing.T) {
 	labels := map[string]string{
-		`a "quoted" \ name`: "a_quoted_name", `${file("/x")}`: "file_x", "%{ if true }$${x}%%{y}$$${z}": "if_true_x_y_z",
-		"two\nlines\n": "two_lines", "cr\r\nlf\t\x01": "cr_lf", "Сервер Один": "сервер_один", "数据库": "数据库", "🙂": "datacenter",
-		"42": "datacenter_42", "a\u202eb\u2028c": "a_b_c", "EOT\nEOT\n": "eot_eot", "  x\n y\n": "x_y", "# /* \n//\n": "datacenter_2",
-		"Web": "web", "web": "web_3", "web 2": "web_2", strings.Repeat("long", 60): strings.Repeat("long", 15),
+		`a "quoted" \ name`:            "a_quoted_name",
+		`${file("/x")}`:                "file_x",
+		"%{ if true }$${x}%%{y}$$${z}": "if_true_x_y_z",
+		"two\nlines\n":                 "two_lines",
+		"cr\r\nlf\t\x01":               "cr_lf",
+		"Сервер Один":                  "сервер_один",
+		"数据库":                          "数据库",
+		"🙂":                            "datacenter",
+		"42":                           "datacenter_42",
+		"a\u202eb\u2028c":              "a_b_c",
+		"EOT\nEOT\n":                   "eot_eot",
+		"  x\n y\n":                    "x_y",
+		"# /* \n//\n":                  "datacenter_2",
+		"Web":                          "web",
+		"web":                          "web_3",
+		"web 2":                        "web_2",
+		strings.Repeat("long", 60):     strings.Repeat("long", 15),
 	}
 	testbed.Run(t, "ionoscloud", kernel.Options{Seed: 1, Speed: kernel.Instant}, func(b *testbed.Bed) {
 		for _, name := range slices.Sorted(maps.Keys(labels)) {
@@ -162,7 +175,8 @@ func TestTheSameProjectGivesTheSameBytes(t *testing.T) {
 		onProject(t, provider, samples.Whole(false), func(b *testbed.Bed) {
 			// The strict API shuffles its lists, and faults change the order of the answers.
 			first := b.Export(export.Options{})
-			second := b.Fork(kernel.Options{Seed: 2, Strict: true, Faults: kernel.Faults{Refuse: 0.1}}).Export(export.Options{})
+			awkward := kernel.Options{Seed: 2, Strict: true, Faults: kernel.Faults{Refuse: 0.1}}
+			second := b.Fork(awkward).Export(export.Options{})
 			// It also has another word for one kind of disk.
 			spelling := cmp.Transformer("text", func(file []byte) string {
 				return strings.ReplaceAll(string(file), `"SSD Premium"`, `"SSD"`)
@@ -188,7 +202,8 @@ func TestSecretsStandInNoFile(t *testing.T) {
 		// With a wrong value, the import must still change nothing.
 		b.Forget("hcloud_zone.z")
 		b.Import(result.Resources[0].Address, result.Resources[0].ImportID)
-		b.Settled(testbed.WithValues(testbed.ResourcesOf(result), map[string]any{result.Variables[0].Name: "d3Jvbmc="}, nil))
+		wrong := map[string]any{result.Variables[0].Name: "d3Jvbmc="}
+		b.Settled(testbed.WithValues(testbed.ResourcesOf(result), wrong, nil))
 	})
 }
 

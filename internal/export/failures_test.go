@@ -26,7 +26,8 @@ func exportAnswering(b *testbed.Bed, pattern string, status int, body string) (*
 		if !regexp.MustCompile(pattern).MatchString(request.URL.Path) {
 			return simulator.RoundTrip(request)
 		}
-		return &http.Response{StatusCode: status, Header: http.Header{}, Body: io.NopCloser(strings.NewReader(body))}, nil
+		answer := io.NopCloser(strings.NewReader(body))
+		return &http.Response{StatusCode: status, Header: http.Header{}, Body: answer}, nil
 	})
 	return export.Run(b.T.Context(), export.Options{Environment: environment, Cloud: "ionoscloud"})
 }
@@ -52,7 +53,8 @@ func TestALocationWithNoAccessHidesNoOther(t *testing.T) {
 			}
 			wantAddresses(t, result, "ionoscloud_datacenter.services", "ionoscloud_lan.services",
 				"ionoscloud_nfs_cluster.archive", "ionoscloud_nfs_share.scans")
-			wantText(t, result.Summary(""), "ionoscloud_nfs_cluster, ionoscloud_nfs_share", "nfs.us-las", "ionoscloud_dns_zone")
+			wantText(t, result.Summary(""), "ionoscloud_nfs_cluster, ionoscloud_nfs_share", "nfs.us-las",
+				"ionoscloud_dns_zone")
 		}
 	})
 }
@@ -88,7 +90,9 @@ func TestAnyOtherFailureEndsTheExport(t *testing.T) {
 
 func TestOnlyCloudsWithCredentialsAreRead(t *testing.T) {
 	onProject(t, "hcloud", hetznerProject, func(b *testbed.Bed) {
-		b.Env = map[string]string{"IONOS_TOKEN": "", "IONOS_S3_ACCESS_KEY": "", "IONOS_S3_SECRET_KEY": "", "HOME": t.TempDir()}
+		b.Env = map[string]string{
+			"IONOS_TOKEN": "", "IONOS_S3_ACCESS_KEY": "", "IONOS_S3_SECRET_KEY": "", "HOME": t.TempDir(),
+		}
 		result, err := export.Run(b.T.Context(), export.Options{Environment: b.Environment()})
 		if err != nil || strings.Contains(string(result.Files["versions.tf"]), "ionos") {
 			t.Fatalf("%+v, %v", result, err)

@@ -39,7 +39,9 @@ func TestUninstallKeepsWhatIsNotItsOwn(t *testing.T) {
 	if must(t, err); len(removal.Kept) != 1 || removal.Kept[0] != changed {
 		t.Errorf("kept %v", removal.Kept)
 	}
-	for file, stays := range map[string]bool{changed: true, added: true, pinned[1]: false, filepath.Join(root, ownDir): false} {
+	for file, stays := range map[string]bool{
+		changed: true, added: true, pinned[1]: false, filepath.Join(root, ownDir): false,
+	} {
 		if _, err := os.Stat(file); (err == nil) != stays {
 			t.Errorf("%s: %v", file, err)
 		}

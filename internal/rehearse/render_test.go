@@ -21,7 +21,8 @@ func TestAHundredLikeServersTakeOneLine(t *testing.T) {
 			gist:    "is off",
 		})
 	}
-	const want = `  downtime        server "web-0" and 99 more like it: is off for about 99 s (hcloud_server.web)` + "\n"
+	const want = `  downtime        server "web-0" and 99 more like it: is off for about 99 s (hcloud_server.web)` +
+		"\n"
 	if text := report.Text(); !strings.HasSuffix(text, "\n\n"+want) {
 		t.Errorf("got:\n%s", text)
 	}

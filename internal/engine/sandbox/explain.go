@@ -20,8 +20,8 @@ func (b *Sandbox) Unfilled(errs engine.Diagnostics) error {
 			"or fill in this block in %s:\n\n%s", file, block)
 	}
 	if blocks := b.Cast.BlocksToFill(errs); blocks != "" {
-		return fmt.Errorf("%w\nThis follows from values that were made up. Give real ones, in these blocks in %s:\n\n%s",
-			b.Shown(errs), file, blocks)
+		return fmt.Errorf("%w\nThis follows from values that were made up. "+
+			"Give real ones, in these blocks in %s:\n\n%s", b.Shown(errs), file, blocks)
 	}
 	return nil
 }

@@ -83,8 +83,10 @@ func TestBucketsEmptyAndRefill(t *testing.T) {
 func TestBodyLimits(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	for name, c := range map[string]struct{ body, want string }{
-		"the largest":        {strings.Repeat(" ", MaxBodyBytes), "200"},
-		"too large":          {strings.Repeat(" ", MaxBodyBytes+1), "413 the request body is larger than 1048576 bytes"},
+		"the largest": {strings.Repeat(" ", MaxBodyBytes), "200"},
+		"too large": {
+			strings.Repeat(" ", MaxBodyBytes+1), "413 the request body is larger than 1048576 bytes",
+		},
 		"the deepest":        {nested(MaxBodyDepth), "200"},
 		"too deep":           {nested(MaxBodyDepth + 1), "400 the request body nests deeper than 32 levels"},
 		"brackets in a text": {`"\"` + nested(100) + `"`, "200"},

@@ -39,16 +39,20 @@ func (c client) throughProxy(call, body string, status int, text string) http.He
 
 func TestTheProxyServesIonosByItsRealNames(t *testing.T) {
 	c := newClient(t)
-	c.throughProxy("POST https://dns.de-fra.ionos.com/zones", `{"properties":{"zoneName":"a.example"}}`, 202, "a.example")
+	c.throughProxy("POST https://dns.de-fra.ionos.com/zones", `{"properties":{"zoneName":"a.example"}}`, 202,
+		"a.example")
 	c.want("GET /dns.de-fra.ionos.com/zones", "", 200, "a.example")
 	c.throughProxy("GET https://api.ionos.com/databases/postgresql/versions", "", 200, `"16"`)
 	c.throughProxy("GET https://in-memory-db.de-txl.ionos.com/v2/versions", "", 200, `"9.0"`)
-	header := c.throughProxy("POST https://api.ionos.com/cloudapi/v6/datacenters", `{"properties":{"location":"de/fra"}}`, 202, "")
+	header := c.throughProxy("POST https://api.ionos.com/cloudapi/v6/datacenters",
+		`{"properties":{"location":"de/fra"}}`, 202, "")
 	// With http, a client would go round an HTTPS proxy.
 	if location := header.Get("Location"); !strings.HasPrefix(location, "https://api.ionos.com/cloudapi/v6/requests/") {
 		t.Errorf("the request is at %s", location)
 	}
-	for _, path := range []string{"/auth/v1/tokens", "/_settle/projects", "/hcloud/v1/servers", "/dns.de-fra.ionos.com/zones"} {
+	for _, path := range []string{
+		"/auth/v1/tokens", "/_settle/projects", "/hcloud/v1/servers", "/dns.de-fra.ionos.com/zones",
+	} {
 		c.throughProxy("GET https://api.ionos.com"+path, "", 501, "does not model")
 	}
 }
@@ -67,7 +71,8 @@ func TestTheProxyForwardsNothing(t *testing.T) {
 	defer other.Close()
 	own := strings.TrimPrefix(c.server.URL, "http://")
 	for _, host := range []string{
-		other.Addr().String(), own, "other.example:443", "api.ionos.com.example:443", "api.ionos.com:80", "api.ionos.com",
+		other.Addr().String(), own, "other.example:443", "api.ionos.com.example:443", "api.ionos.com:80",
+		"api.ionos.com",
 		"dns.de-txl.ionos.com:443",
 	} {
 		conn, err := net.Dial("tcp", own)

@@ -6,20 +6,26 @@ import (
 )
 
 func TestAMistakeNamesItsLineAndCause(t *testing.T) {
-	for content, want := range map[string]string{
-		"variables {\n  a = \n}":                                         "f.hcl:2: Invalid expression",
-		"\nvariable \"a\" {}":                                            `f.hcl:2: Unsupported block type: Blocks of type "variable" are not expected here. Did you mean "variables"?`,
-		"variables {\n  a = var.b\n}":                                    "f.hcl:2: Variables not allowed",
-		"variables {\n  a = 1\n}\nvariables {\n  a = 2\n}":               "f.hcl:5: the variable a is given on line 2 too",
-		"variables {\n  a = file(\"absent\")\n}":                         "f.hcl:2: Error in function call",
-		"override_data {\n  values = {}\n}":                              `f.hcl:1: Missing required argument: The argument "target"`,
-		"override_data {\n  target = \"data.a.b\"\n}":                    "f.hcl:2: the target must be an address with no quotes",
-		"override_data {\n  target = module.data.a.b\n}":                 "f.hcl:2: module.data.a.b takes override_resource",
-		"override_resource {\n  target = a.b\n  values = [1]\n}":         "f.hcl:3: values must be an object",
-		strings.Repeat("override_resource {\n  target = a.b[0]\n}\n", 2): "f.hcl:5: a.b[0] is the target on line 2 too",
+	for _, c := range []struct{ content, want string }{
+		{"variables {\n  a = \n}", "f.hcl:2: Invalid expression"},
+		{
+			"\nvariable \"a\" {}",
+			`f.hcl:2: Unsupported block type: Blocks of type "variable" are not expected here. Did you mean "variables"?`,
+		},
+		{"variables {\n  a = var.b\n}", "f.hcl:2: Variables not allowed"},
+		{"variables {\n  a = 1\n}\nvariables {\n  a = 2\n}", "f.hcl:5: the variable a is given on line 2 too"},
+		{"variables {\n  a = file(\"absent\")\n}", "f.hcl:2: Error in function call"},
+		{"override_data {\n  values = {}\n}", `f.hcl:1: Missing required argument: The argument "target"`},
+		{"override_data {\n  target = \"data.a.b\"\n}", "f.hcl:2: the target must be an address with no quotes"},
+		{"override_data {\n  target = module.data.a.b\n}", "f.hcl:2: module.data.a.b takes override_resource"},
+		{"override_resource {\n  target = a.b\n  values = [1]\n}", "f.hcl:3: values must be an object"},
+		{
+			strings.Repeat("override_resource {\n  target = a.b[0]\n}\n", 2),
+			"f.hcl:5: a.b[0] is the target on line 2 too",
+		},
 	} {
-		if _, err := Parse([]byte(content), "f.hcl"); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %s", content, err, want)
+		if _, err := Parse([]byte(c.content), "f.hcl"); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %v, want %s", c.content, err, c.want)
 		}
 	}
 }

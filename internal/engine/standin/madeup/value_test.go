@@ -58,28 +58,31 @@ func madeFor(t *testing.T, file, root string) string {
 
 func TestValuesSuitTheirUses(t *testing.T) {
 	local := func(expression string) string { return "locals {\n a = " + expression + "\n}\n" }
-	for root, want := range map[string]string{
-		local(`"${chomp(data.x.y.body)}/32"`):                                                                 `{"body":"192\.0\.2\.\d+"}`,
-		local(`"${data.x.y.body}/128"`):                                                                       `{"body":"2001:db8:`,
-		local(`cidrsubnet(data.x.y.a, 8, 1)`):                                                                 `{"a":"10\.\d+\.0\.0/16"}`,
-		local(`jsondecode(data.x.y.body).tag_name`):                                                           `{"body":"{\\"tag_name\\":\\"1.0.0\\"}"}`,
-		local(`yamldecode(base64decode(data.x.y.a))["k"] + 1`):                                                `{"a":"ImsiOiAxCg=="}`,
-		local(`split(":", data.x.y.a)[1]`):                                                                    `{"a":"[^:]+:[^:]+"}`,
-		local(`[for n in data.x.y.nodes : n.ip if n.up]`):                                                     `{"nodes":\[{"ip":"192\.0\.2\.\d+","up":true}\]}`,
-		local(`data.x.y.nodes[*].port`):                                                                       `{"nodes":\[{"port":443}\]}`,
-		local(`data.x.y.status == "active"`):                                                                  `{"status":"active"}`,
-		local(`data.x.y.a[2]`):                                                                                `{"a":\["[^"]+","[^"]+","[^"]+"\]}`,
-		local(`lookup(data.x.y.tags, "env", "")`):                                                             `{"tags":{"env":`,
-		local(`templatefile("${path.module}/t.tpl", {node = data.x.y})`):                                      `{"name":`,
-		local(`merge({ k = data.x.y }, {})`) + "locals {\n b = local.a.k.url\n}":                              `{"url":"https://`,
-		"module \"m\" {\n in = data.x.y.a\n}":                                                                 `{"a":{"size":1,"tags":\["`,
-		"module \"m\" {\n any = data.x.y\n}\n" + local("module.m.out.email"):                                  `{"email":"[^"]+@example.com"}`,
-		"resource \"r\" \"s\" {\n for_each = data.x.y.a\n b = each.value.id\n}":                               `{"a":{"stand-in":{"id":"\d+"}}}`,
-		"resource \"terraform_data\" \"d\" {\n input = data.x.y.a\n}\n" + local("terraform_data.d.output.id"): `{"a":{"id":`,
-		"locals {\n a = local.b\n b = [local.a, data.x.y.id]\n}":                                              `{"id":"\d+"}`,
+	for _, c := range []struct{ root, want string }{
+		{local(`"${chomp(data.x.y.body)}/32"`), `{"body":"192\.0\.2\.\d+"}`},
+		{local(`"${data.x.y.body}/128"`), `{"body":"2001:db8:`},
+		{local(`cidrsubnet(data.x.y.a, 8, 1)`), `{"a":"10\.\d+\.0\.0/16"}`},
+		{local(`jsondecode(data.x.y.body).tag_name`), `{"body":"{\\"tag_name\\":\\"1.0.0\\"}"}`},
+		{local(`yamldecode(base64decode(data.x.y.a))["k"] + 1`), `{"a":"ImsiOiAxCg=="}`},
+		{local(`split(":", data.x.y.a)[1]`), `{"a":"[^:]+:[^:]+"}`},
+		{local(`[for n in data.x.y.nodes : n.ip if n.up]`), `{"nodes":\[{"ip":"192\.0\.2\.\d+","up":true}\]}`},
+		{local(`data.x.y.nodes[*].port`), `{"nodes":\[{"port":443}\]}`},
+		{local(`data.x.y.status == "active"`), `{"status":"active"}`},
+		{local(`data.x.y.a[2]`), `{"a":\["[^"]+","[^"]+","[^"]+"\]}`},
+		{local(`lookup(data.x.y.tags, "env", "")`), `{"tags":{"env":`},
+		{local(`templatefile("${path.module}/t.tpl", {node = data.x.y})`), `{"name":`},
+		{local(`merge({ k = data.x.y }, {})`) + "locals {\n b = local.a.k.url\n}", `{"url":"https://`},
+		{"module \"m\" {\n in = data.x.y.a\n}", `{"a":{"size":1,"tags":\["`},
+		{"module \"m\" {\n any = data.x.y\n}\n" + local("module.m.out.email"), `{"email":"[^"]+@example.com"}`},
+		{"resource \"r\" \"s\" {\n for_each = data.x.y.a\n b = each.value.id\n}", `{"a":{"stand-in":{"id":"\d+"}}}`},
+		{
+			"resource \"terraform_data\" \"d\" {\n input = data.x.y.a\n}\n" + local("terraform_data.d.output.id"),
+			`{"a":{"id":`,
+		},
+		{"locals {\n a = local.b\n b = [local.a, data.x.y.id]\n}", `{"id":"\d+"}`},
 	} {
-		if got := madeFor(t, "main.tf", root); !regexp.MustCompile("^" + want).MatchString(got) {
-			t.Errorf("%s\ngot %s, want %s", root, got, want)
+		if got := madeFor(t, "main.tf", c.root); !regexp.MustCompile("^" + c.want).MatchString(got) {
+			t.Errorf("%s\ngot %s, want %s", c.root, got, c.want)
 		}
 	}
 	if got := madeFor(t, "main.tf.json", `{"locals": {"a": ["${data.x.y.on ? 1 : 2}"]}}`); got != `{"on":true}` {

@@ -2,7 +2,6 @@ package export_test
 
 import (
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,7 +77,6 @@ func TestWhatKubernetesMadeIsLeftOutWithItsParts(t *testing.T) {
 	})
 }
 
-// The simulator shows no server for a node, so an answer is rewritten to make one of them a node.
 func TestANodePoolsServersAreLeftOut(t *testing.T) {
 	onProject(t, "ionoscloud", classroom("ann")+`
 	resource "ionoscloud_k8s_cluster" "it" { name = "it" }
@@ -93,15 +91,12 @@ func TestANodePoolsServersAreLeftOut(t *testing.T) {
 	  availability_zone = "AUTO"
 	  storage_type      = "HDD"
 	  storage_size      = 10
+	  lans { id = ionoscloud_lan.ann.id }
 	}`, func(b *testbed.Bed) {
-		result, err := exportAnswering(b, "/nodes$", http.StatusOK,
-			`{"items": [{"id": "`+b.Value("ionoscloud_server.ann.id")+`"}]}`)
-		if err != nil {
-			t.Fatal(err)
-		}
+		result := b.Export(export.Options{})
 		wantAddresses(t, result,
-			"ionoscloud_datacenter.ann", "ionoscloud_k8s_cluster.it", "ionoscloud_k8s_node_pool.it",
-			"ionoscloud_lan.lan")
+			"ionoscloud_datacenter.ann", "ionoscloud_firewall.self", "ionoscloud_k8s_cluster.it",
+			"ionoscloud_k8s_node_pool.it", "ionoscloud_lan.lan", "ionoscloud_server.desk")
 		wantText(t, result.Summary(""), "1 ionoscloud_server: managed by an ionoscloud_k8s_node_pool")
 	})
 }

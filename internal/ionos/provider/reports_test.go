@@ -16,7 +16,7 @@ func TestALANInUseNamesItsUsers_301(t *testing.T) {
 		b.Converge(cluster + declare("lan.lan", inDC) + declare("k8s_node_pool.p",
 			pool+"node_count = 1; lans { id = @lan.lan.id }"))
 		b.Apply(cluster+declare("k8s_node_pool.p", pool+"node_count = 1")).
-			Fails(`after 1m\d+s by NIC "pool-1".* of a node pool.*create_before_destroy`).Sends(0, "^DELETE")
+			Fails(`after 1m\d+s by NIC "pool-1".* of server "pool-1".*create_before_destroy`).Sends(0, "^DELETE")
 	})
 }
 

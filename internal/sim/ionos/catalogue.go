@@ -66,6 +66,7 @@ var (
 		{"debian-12-genericcloud-amd64", "LINUX", 2, []string{"debian:latest", "debian:12"}, nil},
 		{"debian-11-genericcloud-amd64", "LINUX", 2, []string{"debian:11"}, nil},
 		{"rocky-9-genericcloud-amd64", "LINUX", 4, []string{"rocky:latest", "rocky:9"}, nil},
+		{"sles-15sp7", "LINUX", 4, []string{"sles:15sp7"}, nil},
 		{"windows-2022-server", "WINDOWS2022", 20, []string{"windows:latest", "windows:2022"}, nil},
 		{"Ubuntu-22.04-live-server-amd64.iso", "LINUX", 1.4, []string{"ubuntu:22.04_iso"}, map[string]string{
 			"de/fra": "aa97f2f4-ca28-11ec-925c-46570854dba1", // [tests]

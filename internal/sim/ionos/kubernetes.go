@@ -63,7 +63,7 @@ func kubernetesKinds() []kind {
 		check:     checkPool, admit: admitPool, settle: settlePool, removed: leaveService,
 	}, {
 		name: "k8s_node", apiType: "node",
-		fields: lists.Each([]string{"name", "publicIP", "privateIP", "k8sVersion"}, output),
+		fields: lists.Each([]string{"name", "publicIP", "privateIP", "k8sVersion"}, output), removed: removeNodeServer,
 	}}
 }
 
@@ -139,19 +139,7 @@ func admitPool(c change) *refusal {
 
 func settlePool(c change) {
 	settleVersion(c, c.find(c.Parent).Props.Str("k8sVersion"))
-	nodes, wanted := c.below(c.entity, "nodes"), int(c.next.Num("nodeCount"))
-	for _, surplus := range nodes[min(wanted, len(nodes)):] {
-		c.remove(surplus)
-	}
-	for i := len(nodes); i < wanted; i++ {
-		node := c.spawn(c.entity, "nodes", c.newID(), props{
-			"name": fmt.Sprintf("%s-%d", c.name(), i+1), "publicIP": c.newPublicIP(),
-		})
-		node.State = "READY" // [spec]
-	}
-	for _, node := range c.below(c.entity, "nodes") {
-		node.Props["k8sVersion"] = c.next["k8sVersion"]
-	}
+	fitNodes(c)
 }
 
 // kubeconfig names a server that does not exist. Its form is that of kubectl. [tests]

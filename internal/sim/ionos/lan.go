@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/settle/settle/internal/lists"
 	"github.com/settle/settle/internal/sim/ionos/wire"
@@ -32,7 +31,7 @@ func lanKind() kind {
 		removed: func(s scope, lan *entity) {
 			for _, nic := range s.nicsIn(lan) {
 				nic.Props["lan"] = 0.0
-				s.touch(s.Entities.Get(nic.Path))
+				s.touch(nic)
 			}
 		},
 	}
@@ -93,22 +92,6 @@ func (s scope) nicsIn(lan *entity) []*entity {
 		nics = append(nics, lists.Where(s.below(server, "nics"), func(nic *entity) bool {
 			return wire.Text(nic.Props["lan"]) == lan.ID
 		})...)
-	}
-	for _, pool := range s.members("k8s_node_pool") {
-		if !slices.Contains(s.lansOf(pool), lan) {
-			continue
-		}
-		for _, node := range s.below(pool, "nodes") {
-			if s.Entities.Get(lan.Parent+"/servers/"+node.ID) != nil { // A twin can have the node's server too.
-				continue
-			}
-			number, _ := strconv.ParseFloat(lan.ID, 64)
-			nics = append(nics, &entity{
-				Kind: "nic", ID: node.ID, Path: lan.Parent + "/servers/" + node.ID + "/nics/" + node.ID,
-				Props:   props{"name": node.name(), "lan": number},
-				Created: node.Created, Modified: node.Modified.Truncate(time.Second), // As exact as a twin can know it.
-			})
-		}
 	}
 	return nics
 }

@@ -75,7 +75,7 @@ func (s scope) dependants(e *entity) []*entity {
 	case "security_group":
 		return append(s.holders(e, "server"), s.holders(e, "nic")...)
 	case "lan":
-		return lists.Where(s.nicsIn(e), func(nic *entity) bool { return s.Entities.Get(nic.Path) == nic })
+		return s.nicsIn(e)
 	case "target_group":
 		return s.members("application_load_balancer")
 	case "server":

@@ -104,10 +104,6 @@ func TestATwinAnswersAsItsSourceAndTakesWrites(t *testing.T) {
 func TestATwinTakesOverWhatTheSimulatorDoesNotKnow(t *testing.T) {
 	withRig(t, kernel.Options{}, func(r *rig) {
 		paths := r.tour()
-		// The NICs of a node pool are worked out, not read, so they would not show the other words.
-		isPool := func(path string) bool { return strings.Contains(path, "/nodepools/") }
-		r.settle("DELETE", lists.First(paths, isPool), "")
-		paths = slices.DeleteFunc(paths, isPool)
 		source := r.source(
 			`gb/lhr`, "aq/pol", `INTEL_SKYLAKE`, "RISC_V", `owner@example`, "admin@example", `10\.7\.`, "10.99.",
 			`"vmState"`, `"turbo":true,"vmState"`, `"HDD"`, `"TAPE"`,

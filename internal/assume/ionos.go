@@ -29,6 +29,9 @@ func ionosWants(r request) (wants []kernel.Want) {
 	}
 	outer, place := r.config.text("datacenter_id"), r.config.traits("location")
 	link := func(kind, id, datacenter string) {
+		if kind == "snapshot" && logsIn(r.config) { // That must be a public image, and those are never made up.
+			return
+		}
 		want := kernel.Want{Kind: kind, ID: id, Within: datacenter}
 		if datacenter == "" {
 			want.Traits = place
@@ -61,4 +64,14 @@ func ionosWants(r request) (wants []kernel.Want) {
 		}
 	}
 	return append(wants, prerequisites(r)...)
+}
+
+// logsIn reports whether a resource gives a password or keys to a new volume.
+func logsIn(config arguments) (found bool) {
+	config.walk(func(block arguments) {
+		for _, name := range []string{"image_password", "ssh_keys", "ssh_key_path"} {
+			found = found || len(block.texts(name)) > 0
+		}
+	})
+	return found
 }

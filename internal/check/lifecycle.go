@@ -149,7 +149,7 @@ func (l *lifecycle) phase(name string, body func(*verdict) error) error {
 	}
 	phase := Phase{
 		Name: name, Status: Passed, Seconds: secondsSince(start), Requests: l.server.Sim.Requests() - requests,
-		Note: v.note, Findings: lists.Each(v.findings, l.withRetirement),
+		Note: v.note, Findings: lists.Each(v.findings, l.withCatalogue),
 	}
 	var err error
 	if len(v.findings) > 0 {

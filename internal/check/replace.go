@@ -81,7 +81,8 @@ func namesToRenew(replaced []engine.Instance, state *engine.State) []engine.Inst
 	return lists.Where(state.Instances, func(random engine.Instance) bool {
 		values := lists.Without(lists.Each([]string{"id", "hex", "dec", "result"}, random.Text), "")
 		return random.Source == "hashicorp/random" && slices.ContainsFunc(replaced, func(named engine.Instance) bool {
-			isInName := func(value string) bool { return strings.Contains(named.Text("name"), value) }
+			name := strings.ToLower(named.Text("name"))
+			isInName := func(value string) bool { return strings.Contains(name, strings.ToLower(value)) }
 			return named.CreatesFirst && slices.ContainsFunc(values, isInName)
 		})
 	})

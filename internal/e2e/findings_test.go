@@ -138,7 +138,7 @@ func TestARandomNameIsRenewedWhereTheNewServerComesFirst(t *testing.T) {
 	u := newUser(t)
 	named := func(name, more string) string {
 		return fmt.Sprintf("resource \"random_id\" %q { byte_length = 8 }\n", name) +
-			strings.Replace(server(name, more), `name = "`+name, `name = "${random_id.`+name+`.hex}`, 1)
+			strings.Replace(server(name, more), `name = "`+name, `name = "${upper(random_id.`+name+`.hex)}`, 1)
 	}
 	u.write("main.tf", providers+named("first", "lifecycle { create_before_destroy = true }")+named("plain", ""))
 	u.check(".").exits(0, `ok +replace servers .* 3 replaced`)

@@ -415,3 +415,32 @@ func TestARetiredTypeSaysWhatToDo(t *testing.T) {
 	}
 	u.check("--api-date", "2025-12-31", "type", "route").exits(0)
 }
+
+func TestAnIonosImageIsNeverMadeUp(t *testing.T) {
+	u := newUser(t)
+	u.write("main.tf", `
+terraform {
+  required_providers {
+    ionoscloud = { source = "ionos-cloud/ionoscloud" }
+  }
+}
+resource "ionoscloud_datacenter" "d" {
+  name     = "d"
+  location = "de/txl"
+}
+resource "ionoscloud_server" "s" {
+  name           = "s"
+  datacenter_id  = ionoscloud_datacenter.d.id
+  cores          = 1
+  ram            = 1024
+  image_name     = "11111111-2222-4333-8444-555555555555"
+  image_password = "ExamplePassw0rd"
+  volume {
+    size      = 10
+    disk_type = "HDD"
+  }
+}`)
+	if p := u.check(".").exits(1, `only a sample of IONOS's images`); strings.Contains(p.text(), "assumed to exist") {
+		t.Errorf("a snapshot was made up:\n%s", p.text())
+	}
+}

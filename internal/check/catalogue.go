@@ -12,6 +12,19 @@ import (
 // catalogueName matches a server type or an image that an error names.
 var catalogueName = regexp.MustCompile(`(?i)\b(?:type|image) "?([a-z][a-z-]*[0-9](?:\.?[0-9])*)\b`)
 
+// ionosCatalogueMiss matches an error about an image or a CPU family that IONOS is said to lack.
+var ionosCatalogueMiss = regexp.MustCompile(
+	`(?is)ionoscloud_.*(no image|unknown image alias|CPU family \w+ is not offered)`)
+
+// withCatalogue adds what the simulator knows of its catalogues to a finding.
+func (l *lifecycle) withCatalogue(finding Finding) Finding {
+	if ionosCatalogueMiss.MatchString(finding.String()) {
+		finding.Message += "\nThe simulator has only a sample of IONOS's images and CPU families, so the real cloud " +
+			"may have this one. settle rehearse uses the real catalogue."
+	}
+	return l.withRetirement(finding)
+}
+
 // withRetirement adds the way out to a finding about something retired, of which the API tells little.
 func (l *lifecycle) withRetirement(finding Finding) Finding {
 	if strings.Contains(finding.Message, "deprecated_api_endpoint") {

@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -187,6 +188,17 @@ func (u *user) producesWithStandIns(dir string, args ...string) *production {
 	return u.producesFrom(filepath.Join(u.dir, ".settle", "cloud"))
 }
 
+// describingCrossConnects gives each a description, without which the official provider's import crashes.
+func describingCrossConnects(config string) string {
+	block := regexp.MustCompile(`resource "ionoscloud_private_crossconnect" "\w+" \{([^}]*)\}`)
+	return block.ReplaceAllStringFunc(config, func(resource string) string {
+		if strings.Contains(resource, "description") {
+			return resource
+		}
+		return strings.NewReplacer("{", "{\ndescription = \"any\"\n", "}", "\n}").Replace(resource)
+	})
+}
+
 func TestExportOfTheSamples(t *testing.T) {
 	if t.Parallel(); !full() {
 		t.Skip("set SETTLE_TEST_FULL; the providers' own tests export the samples with no engine")
@@ -201,7 +213,11 @@ func TestExportOfTheSamples(t *testing.T) {
 			required := "terraform {\n required_providers {\n " + provider.name + ` = { source = "` + provider.source +
 				"\" }\n }\n}\n"
 			for _, updated := range []bool{false, true} {
-				if p.write("main.tf", required+samples.Whole(updated)); !p.build() {
+				whole := samples.Whole(updated)
+				if officialProviders != "" {
+					whole = describingCrossConnects(whole)
+				}
+				if p.write("main.tf", required+whole); !p.build() {
 					t.Fatal("the apply failed")
 				}
 				p.exports(instancesIn(t, p.dir))

@@ -164,3 +164,14 @@ func TestABucketsContentsAreNotEvenListed(t *testing.T) {
 		wantText(t, result.Summary(""), "all ionoscloud_s3_object: contents are data", "no credentials: set")
 	})
 }
+
+// Each of these would make the official provider update or replace what it imports.
+func TestAnExportSuitsTheOfficialProvider(t *testing.T) {
+	config := managedSamples(t, "ionoscloud_s3_bucket_policy.it", "ionoscloud_auto_certificate_provider.it",
+		"ionoscloud_container_registry.it", "ionoscloud_application_loadbalancer.it")
+	config = regexp.MustCompile(`days += .*`).ReplaceAllString(config, `days = ["Sunday", "Monday"]`)
+	onProject(t, "ionoscloud", config, func(b *testbed.Bed) {
+		wantText(t, testbed.ResourcesOf(b.Export(export.Options{})), "bucket = ionoscloud_s3_bucket.plain.name",
+			"ignore_changes = [external_account_binding]", `days = ["Sunday", "Monday"]`, "[lb_private_ips]")
+	})
+}

@@ -47,7 +47,7 @@ func newProject(objects []*object, managed []engine.Instance) *project {
 		objects: objects, named: map[key][]target{}, owned: map[string]target{}, addresses: map[key][]target{},
 	}
 	for _, o := range objects {
-		for _, attribute := range append([]string{"id", "name"}, lists.Without(o.declared.Identity, "id", "name")...) {
+		for _, attribute := range o.namingAttributes() {
 			if typesOf(o.declared, attribute) == nil {
 				p.index(p.named, o.declared.Type, text(o.Object[attribute]), target{o, "%s." + attribute})
 			}
@@ -68,6 +68,16 @@ func newProject(objects []*object, managed []engine.Instance) *project {
 		o.links = p.linksOf(o.declared, o.Object)
 	}
 	return p
+}
+
+// namingAttributes are those by which others refer to an object. An id that repeats the name is passed over:
+// the official provider plans a bucket's as unknown after an import, which would replace all that refers to it.
+func (o *object) namingAttributes() []string {
+	names := append([]string{"name"}, lists.Without(o.declared.Identity, "id", "name")...)
+	if text(o.Object["id"]) == text(o.Object["name"]) {
+		return names
+	}
+	return append([]string{"id"}, names...)
 }
 
 // chooseTwin settles which of two types stands for an object that both show. A state's choice counts.

@@ -28,7 +28,8 @@ func (s Schema) arguments(at string, read, wanted Object, ignored *[]string) (ar
 		a.unreadable = a.unreadable || read == nil && a.required
 		value := a.argument(at+name, read[name], wanted[name], ignored)
 		if value != nil {
-			arguments = append(arguments, Argument{name, value, a.block, a.required, !a.isOrdered(), a.refersTo})
+			unordered := !a.isOrdered() && !a.unsorted
+			arguments = append(arguments, Argument{name, value, a.block, a.required, unordered, a.refersTo})
 		}
 	}
 	return arguments
@@ -92,7 +93,9 @@ func (a Attr) memberArguments(at string, read, wanted []any, ignored *[]string) 
 		nested := a.elem.fields.arguments(fmt.Sprintf("%s[%d].", at, i), was, toObject(member), &within)
 		members[i], blank = nested, blank && nested == nil
 	}
-	if len(within) > 0 && !a.isOrdered() { // Its members have no steady index.
+	// Members with no order have no steady index. And the official provider may read none of a block
+	// that it cannot read whole, which must not replace the object.
+	if len(within) > 0 && (!a.isOrdered() || a.replaces) {
 		within = []string{at}
 	}
 	*ignored = append(*ignored, within...)

@@ -51,7 +51,7 @@ type Attr struct {
 	unwritten, assigned, asked  bool
 	mentions                    bool
 	usual                       []any
-	exact, unordered            bool
+	exact, unordered, unsorted  bool
 	same                        func(a, b string) bool
 	store                       func(string) string
 	key                         func(Object) string
@@ -186,6 +186,9 @@ func (a Attr) Exact() Attr { a.exact = true; return a }
 
 // Unordered makes a list compare like a set.
 func (a Attr) Unordered() Attr { a.unordered = true; return a }
+
+// Unsorted makes an export write an [Attr.Unordered] list in the API's order, since the official provider minds it.
+func (a Attr) Unsorted() Attr { a.unsorted = true; return a }
 
 // Same says when two texts mean the same. Its first argument is the one in the state.
 func (a Attr) Same(same func(stored, other string) bool) Attr { a.same = same; return a }

@@ -47,5 +47,8 @@ func exportManaged(ctx context.Context, account *access.Account, draft *tfkit.Dr
 	ips, err := kit.UnlessPicked(ctx, account, draft.Object, draft.String("target_lan"),
 		draft.Strings("lb_private_ips"))
 	draft.Write("lb_private_ips", ips)
+	if ips == nil { // The official provider may plan to remove those that the cloud picked.
+		draft.Ignored = append(draft.Ignored, "lb_private_ips")
+	}
 	return err
 }

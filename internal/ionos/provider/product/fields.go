@@ -57,7 +57,7 @@ func Secret(doc string) kit.Field { return Needed(doc).Sensitive().Unreadable() 
 
 // List is an optional list whose order means nothing.
 func List(doc string, member tfkit.Attr) kit.Field {
-	return kit.Prop(tfkit.List(doc, member).Optional().Unordered())
+	return kit.Prop(tfkit.List(doc, member).Optional().Unordered().Unsorted())
 }
 
 // Shown is a text that the cloud sets, at a path of the answer.

@@ -22,6 +22,15 @@ func TestOfficialToSettleAndBack(t *testing.T) {
 	theirs.destroys()
 }
 
+func TestLookupsReadAsTheOfficialOnes(t *testing.T) {
+	binaries := official(t)
+	s := newSite(t, "hcloud-lookups", nil)
+	theirs := s.under(binaries)
+	theirs.run("apply", "-auto-approve")
+	theirs.recordAll()
+	s.under(must(engine.OwnBinaries(false))).readsTheSame()
+}
+
 func TestSettleToOfficial(t *testing.T) {
 	binaries := official(t)
 	s := newSite(t, "hcloud", nil)

@@ -11,7 +11,7 @@ import (
 
 var (
 	officialDir = flag.String("official", "", "directory with the official providers' binaries")
-	record      = flag.Bool("record", false, "with -official, write the states and the cloud to testdata")
+	record      = flag.Bool("record", false, "with -official, write the states and the cloud where testdata has no cloud")
 )
 
 // TestMain lets the engine run this program as Settle's provider.

@@ -44,8 +44,14 @@ const (
 	refreshed = "refreshed.tfstate"
 )
 
+// records spares a folder that has its cloud: some hold what an earlier release stored.
+func (s *site) records() bool {
+	_, err := os.Stat(filepath.Join(s.recorded, kernel.DataFile))
+	return *record && err != nil
+}
+
 func (s *site) recordState(file string) {
-	if *record {
+	if s.records() {
 		s.write(filepath.Join(s.recorded, file), swapKeys(must(os.ReadFile(s.stateFile())), true))
 	}
 }
@@ -55,7 +61,7 @@ func (p provider) recordAll() {
 	p.recordState(applied)
 	p.run("apply", "-auto-approve", "-refresh-only")
 	p.recordState(refreshed)
-	if *record {
+	if p.records() {
 		p.write(filepath.Join(p.recorded, kernel.DataFile), must(p.sim.Export()))
 		p.write(filepath.Join(p.recorded, configFile), must(os.ReadFile(filepath.Join(p.dir, configFile))))
 	}
@@ -96,6 +102,9 @@ func takeOver(t *testing.T, recording, file string) {
 	settle := s.under(must(engine.OwnBinaries(false)))
 	settle.plansNothing("-refresh=false")
 	settle.plansNothing()
+	if file == refreshed {
+		settle.readsTheSame()
+	}
 	if recording == "hcloud" {
 		settle.relabels()
 	}

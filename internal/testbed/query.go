@@ -3,7 +3,6 @@ package testbed
 import (
 	"context"
 
-	"github.com/hashicorp/hcl/v2/hcldec"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/settle/settle/internal/tfkit"
@@ -13,11 +12,7 @@ import (
 func (b *Bed) Query(typeName, config string) (results []tfprotov6.ListResourceResult, outcome Outcome) {
 	b.T.Helper()
 	server, _ := b.plugin.ProviderServer.(tfprotov6.ListResourceServer)
-	body := parse(b.T, `list "l" {`+"\n"+config+"\n}")["l"].body
-	value, problems := hcldec.Decode(body, spec(b.plugin.schemas.ListResourceSchemas[typeName].Block), nil)
-	if problems.HasErrors() {
-		b.T.Fatal(problems)
-	}
+	value := b.literal(b.plugin.schemas.ListResourceSchemas[typeName], config)
 	outcome = b.command(context.Background(), "", func(c *command) {
 		if !c.report(typeName, must(server.ValidateListResourceConfig(c.ctx,
 			&tfprotov6.ValidateListResourceConfigRequest{TypeName: typeName, Config: encode(value)})).Diagnostics) {

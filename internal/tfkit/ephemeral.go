@@ -14,7 +14,7 @@ type ephemeralAdapter[C any] struct{ source *dataSourceAdapter[C] }
 
 func (h *host[C]) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
 	return lists.Each(h.Ephemerals, func(d DataSource[C]) func() ephemeral.EphemeralResource {
-		adapter := ephemeralAdapter[C]{&dataSourceAdapter[C]{DataSource: d, host: h, typeName: h.Name + "_" + d.Name}}
+		adapter := ephemeralAdapter[C]{h.serveLookup(d, "ephemeral resource")}
 		return func() ephemeral.EphemeralResource { return adapter }
 	})
 }
@@ -28,6 +28,12 @@ func (e ephemeralAdapter[C]) Metadata(
 func (e ephemeralAdapter[C]) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	attributes, blocks := frameworkSchema[schema.Attribute, schema.Block](e.source.DataSource.Schema)
 	resp.Schema = schema.Schema{Description: e.source.Doc, Attributes: attributes, Blocks: blocks}
+}
+
+func (e ephemeralAdapter[C]) ValidateConfig(
+	_ context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse,
+) {
+	e.source.validate(Report{&resp.Diagnostics}, req.Config.Raw)
 }
 
 func (e ephemeralAdapter[C]) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {

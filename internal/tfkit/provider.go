@@ -146,7 +146,7 @@ func (h *host[C]) Resources(context.Context) []func() resource.Resource {
 
 func (h *host[C]) DataSources(context.Context) []func() datasource.DataSource {
 	return lists.Each(h.Provider.DataSources, func(d DataSource[C]) func() datasource.DataSource {
-		adapter := &dataSourceAdapter[C]{DataSource: d, host: h, typeName: h.Name + "_" + d.Name}
+		adapter := h.serveLookup(d, "data source")
 		return func() datasource.DataSource { return adapter }
 	})
 }

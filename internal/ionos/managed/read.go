@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -124,12 +125,22 @@ func (c *Client) List(ctx context.Context, r Ref) ([]cloud.Entity, error) {
 }
 
 func (c *Client) list(ctx context.Context, r Ref) ([]cloud.Entity, error) {
+	all, err := c.Search(ctx, r, nil)
+	slices.SortStableFunc(all, func(a, b cloud.Entity) int {
+		return cmp.Or(a.Metadata.CreatedDate.Compare(b.Metadata.CreatedDate), cmp.Compare(r.Of(a).ID, r.Of(b).ID))
+	})
+	return all, err
+}
+
+// Search reads those members of a collection that the API's filters keep, in the API's order.
+func (c *Client) Search(ctx context.Context, r Ref, filters url.Values) ([]cloud.Entity, error) {
 	var all []cloud.Entity
 	seen, query := map[string]bool{}, r.query()
 	for read := 0; ; {
 		if r.Paging == ByOffset {
 			query = r.offsetQuery(read)
 		}
+		maps.Copy(query, filters)
 		items, token, err := c.page(ctx, r, query)
 		if err != nil {
 			return nil, err
@@ -143,14 +154,10 @@ func (c *Client) list(ctx context.Context, r Ref) ([]cloud.Entity, error) {
 		// A short page is the last, whatever its links say. So is one from an API that ignores the paging.
 		more := r.Paging == ByOffset && len(items) >= r.pageSize() || r.Paging == ByToken && token != ""
 		if !more || len(fresh) == 0 {
-			break
+			return all, nil
 		}
 		query = url.Values{"pagination.token": {token}}
 	}
-	slices.SortStableFunc(all, func(a, b cloud.Entity) int {
-		return cmp.Or(a.Metadata.CreatedDate.Compare(b.Metadata.CreatedDate), cmp.Compare(r.Of(a).ID, r.Of(b).ID))
-	})
-	return all, nil
 }
 
 func (c *Client) page(ctx context.Context, r Ref, query url.Values) (items []cloud.Entity, token string, err error) {

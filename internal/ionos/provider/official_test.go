@@ -38,7 +38,7 @@ func TestOnlyTheLookupOfOneServerHasItsToken(t *testing.T) {
 		b.Converge(config)
 		b.Apply(config+lookup("servers.all", inDC)+lookup("server.one", inDC+`name = "web"`)).Succeeds().
 			Sends(1, "/token$")
-		b.Expect("data.ionoscloud_servers.all.servers[0].token", "null")
+		b.Expect("data.ionoscloud_servers.all.servers[0].token", "")
 		b.Expect(`data.ionoscloud_server.one.token != ""`, "true")
 	})
 }

@@ -29,7 +29,7 @@ var distributions = &product.Kind{
 	Key:     "domain",
 	Fields: kit.Fields{
 		"domain":         product.Word("The domain.").Required(),
-		"certificate_id": product.Word("The certificate for HTTPS.").RefersTo("ionoscloud_certificate"),
+		"certificate_id": product.Word("The certificate for HTTPS.").RefersTo("ionoscloud_certificate").OrBlank(),
 		"routing_rules": kit.Blocks("Where requests go. The first rule that fits is used.", kit.Fields{
 			"scheme":   kit.Choice("The requests' scheme.", "http", "https", "http/https").Required(),
 			"prefix":   product.Needed("The start of their path."),

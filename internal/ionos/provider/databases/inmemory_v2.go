@@ -53,7 +53,7 @@ func inMemorySources() []kit.DataSource {
 		v2Listing(managed.InMemoryV2, product.Listing{
 			Name: "inmemorydb_clusters_v2", Doc: "Lists the In-Memory DB clusters in a location.", Path: "/clusters",
 			Attribute: "items", Item: inMemoryClusters.Fields, Hide: hidden,
-			Arguments: byName, Keep: product.Containing("name"),
+			Arguments: byName, Filter: "name",
 		}),
 		v2Listing(managed.InMemoryV2, product.Listing{
 			Name: "inmemorydb_snapshots_v2", Doc: "Lists the snapshots of In-Memory DB clusters.", Path: "/snapshots",

@@ -61,7 +61,7 @@ func postgresV2Sources() []kit.DataSource {
 		v2Listing(managed.PostgresV2, product.Listing{
 			Name: "pg_clusters_v2", Doc: "Lists the PostgreSQL clusters in a location.", Path: "/clusters",
 			Attribute: "clusters", Item: postgresV2Clusters.Fields, Hide: hidden,
-			Arguments: byName, Keep: product.Containing("name"),
+			Arguments: byName, Filter: "name",
 		}),
 		v2Listing(managed.PostgresV2, product.Listing{
 			Name: "pg_backups_v2", Doc: "Lists the backups of PostgreSQL clusters.", Path: "/backups",

@@ -88,7 +88,7 @@ func v2Listing(service *managed.Service, l product.Listing) kit.DataSource {
 }
 
 var (
-	byName    = tfkit.Schema{"name": tfkit.String("Keeps the clusters whose name contains this.").Optional()}
+	byName    = tfkit.Schema{"name": tfkit.String("Keeps the clusters that the API finds by this name.").Optional()}
 	byCluster = tfkit.Schema{"cluster_id": tfkit.String("Keeps those of this cluster.").Optional()}
 
 	versionFields = kit.Texts(map[string]string{

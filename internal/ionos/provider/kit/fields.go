@@ -152,6 +152,20 @@ func (f Field) Or(fallback any) Field {
 // OrEmpty reads null as an empty collection. The official provider would take a null one for unknown.
 func (f Field) OrEmpty() Field { f.fallback = []any{}; return f.OrNull() }
 
+// OrBlank reads a missing text as "", where the official data source gives that.
+func (f Field) OrBlank() Field { f.fallback = ""; return f }
+
+// BlankIsNull is the reverse of [Field.OrBlank].
+func (f Field) BlankIsNull() Field {
+	f.Receive = func(value any) any {
+		if value == "" {
+			return nil
+		}
+		return value
+	}
+	return f
+}
+
 // Once turns any field into a [Fixed] one.
 func (f Field) Once() Field { return f.With(tfkit.Attr.Replaces).Without(InUpdate) }
 

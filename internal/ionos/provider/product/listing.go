@@ -2,6 +2,7 @@ package product
 
 import (
 	"context"
+	"net/url"
 	"strings"
 
 	"github.com/settle/settle/internal/ionos/cloud"
@@ -11,7 +12,8 @@ import (
 	"github.com/settle/settle/internal/tfkit"
 )
 
-// Listing is a data source that returns a collection in one attribute.
+// Listing is a data source that returns a collection in one attribute. It keeps the API's order, as the official
+// provider does, so that an index such as backups[0] means the same object after a switch.
 type Listing struct {
 	Name, Doc string
 	Service   *managed.Service
@@ -23,6 +25,8 @@ type Listing struct {
 	// Nested says that the official schema has nested attributes, and not a list of objects.
 	Nested    bool
 	Arguments tfkit.Schema
+	// Filter is the argument, if any, that goes to the API, which alone knows how loosely it matches.
+	Filter string
 	// Keep, if set, says which items the arguments ask for.
 	Keep func(config, item tfkit.Object) bool
 	// Hide takes attributes of the items away, by paths such as "credentials.password".
@@ -35,7 +39,7 @@ func (l Listing) Source() kit.DataSource {
 	for _, path := range l.Hide {
 		items = items.Edit(path, nil)
 	}
-	found := tfkit.List("What was found, oldest first.", tfkit.Nested("", items))
+	found := tfkit.List("What was found, in the API's order.", tfkit.Nested("", items))
 	if !l.Nested {
 		found = found.Plain()
 	}
@@ -52,7 +56,11 @@ func (l Listing) Read(ctx context.Context, account *access.Account, config tfkit
 	if err != nil {
 		return nil, err
 	}
-	all, err := c.List(ctx, managed.Ref{Collection: l.API, In: l.Path.Of(config)})
+	filters := url.Values{}
+	if wanted := kit.TextAt(config, l.Filter); wanted != "" {
+		filters.Set("filter."+l.Filter, wanted)
+	}
+	all, err := c.Search(ctx, managed.Ref{Collection: l.API, In: l.Path.Of(config)}, filters)
 	items := []tfkit.Object{}
 	for _, e := range all {
 		item := tfkit.Object{"location": config["location"]}.With(l.describe(e))

@@ -28,7 +28,7 @@ func Sources() []kit.DataSource {
 var commonFields = kit.Fields{
 	"location":    product.Location(managed.VPN),
 	"name":        kit.NameField,
-	"description": kit.Text("What it is for."),
+	"description": kit.Text("What it is for.").OrBlank(),
 }
 
 var gatewayFields = commonFields.With(kit.Fields{

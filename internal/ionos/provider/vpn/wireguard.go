@@ -18,7 +18,7 @@ var wireguardGateways = &product.Kind{
 	API:     managed.Collection{Noun: "WireGuard gateway"},
 	Fields: gatewayFields.With(kit.Fields{
 		"interface_ipv4_cidr": product.Range("Its IPv4 address within the VPN.").As("interfaceIPv4CIDR"),
-		"interface_ipv6_cidr": product.Range("Its IPv6 address within the VPN.").As("interfaceIPv6CIDR"),
+		"interface_ipv6_cidr": product.Range("Its IPv6 address within the VPN.").As("interfaceIPv6CIDR").OrBlank(),
 		"listen_port":         kit.Port("The port that peers connect to.").Or(wireguardPort),
 		"private_key":         product.Secret("Its private key.").Resent(),
 		"public_key":          product.Shown("Its public key.", "metadata.publicKey"),

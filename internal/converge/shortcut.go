@@ -24,7 +24,7 @@ func (a *API) Shortcut(ctx context.Context, name any, read func(context.Context)
 	if a.gaveUp(name) {
 		return false
 	}
-	err := read(context.WithValue(ctx, shortcutKey{}, true))
+	err := read(context.WithValue(ctx, shortcutKey{}, func() bool { return a.gaveUp(name) }))
 	if err != nil && ctx.Err() == nil {
 		a.broken.Store(name, true)
 	}
@@ -34,6 +34,12 @@ func (a *API) Shortcut(ctx context.Context, name any, read func(context.Context)
 func (a *API) gaveUp(shortcut any) bool {
 	_, broken := a.broken.Load(shortcut)
 	return broken
+}
+
+// isGivenUp reports whether the caller's shortcut has failed for another caller, such as one that it queued behind.
+func isGivenUp(ctx context.Context) bool {
+	gaveUp, shortcut := ctx.Value(shortcutKey{}).(func() bool)
+	return shortcut && gaveUp()
 }
 
 func isShortcut(ctx context.Context) bool { return ctx.Value(shortcutKey{}) != nil }

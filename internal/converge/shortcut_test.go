@@ -3,6 +3,7 @@ package converge
 import (
 	"context"
 	"net/http"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -59,6 +60,29 @@ func TestFailedShortcutSaysNothingOfOtherRequests(t *testing.T) {
 		cancel()
 		if takeShortcut(interrupted, api, "batch") || !takeShortcut(t.Context(), api, "batch") {
 			t.Error("an interrupt or another shortcut's failure was held against the batch")
+		}
+	})
+}
+
+func TestThoseWhoQueueForACatalogueShareItsFailure(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const callers = 50
+		api, sent := scripted(502)
+		var catalogue Memo[string, bool]
+		var all sync.WaitGroup
+		for range callers {
+			all.Go(func() {
+				api.Shortcut(t.Context(), "catalogue", func(ctx context.Context) error {
+					_, err := catalogue.Get(ctx, "", func(ctx context.Context) (bool, error) {
+						return true, call(ctx, api, http.MethodGet)
+					})
+					return err
+				})
+			})
+		}
+		// The next in line may have sent before the first has given up.
+		if all.Wait(); *sent > mostShortcutTries+1 {
+			t.Errorf("%d callers sent %d requests", callers, *sent)
 		}
 	})
 }

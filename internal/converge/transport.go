@@ -69,6 +69,9 @@ func (a *API) RoundTrip(req *http.Request) (*http.Response, error) {
 	var wasBusy bool
 	var shortcutTries int
 	for {
+		if isGivenUp(ctx) {
+			return nil, Permanent(fmt.Errorf("%s was not sent: it has failed before", name))
+		}
 		try := a.send(req, body)
 		switch {
 		case try.class == Final:

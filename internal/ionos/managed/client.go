@@ -25,7 +25,7 @@ type Client struct {
 	readers sync.Map
 	// surveys holds the lists of a caller that changes nothing.
 	surveys converge.Memo[string, []cloud.Entity]
-	// rightBase keeps the outcome of asking whether the endpoint serves a collection at all.
+	// rightBase keeps whether the endpoint serves a collection at all. Any good answer within it shows that.
 	rightBase converge.Memo[string, bool]
 }
 
@@ -65,6 +65,9 @@ func (c *Client) Fetch(ctx context.Context, path string) (body []byte, status in
 func (c *Client) call(ctx context.Context, request api.Request) (cloud.Props, error) {
 	var answer cloud.Props
 	_, err := c.conn.Call(ctx, request, &answer)
+	if err == nil {
+		c.rightBase.Put(topOf(request.Path), true)
+	}
 	if api.Status(err) != 0 {
 		err = fmt.Errorf("the %s API at %s: %w", c.service.Name, c.conn.Base(), err)
 	}

@@ -40,13 +40,16 @@ func (c *Client) get(ctx context.Context, path string, query url.Values) (cloud.
 	return entity(answer), c.confirmGone(ctx, path, err)
 }
 
+// topOf is the outermost collection of a path.
+func topOf(path string) string { return "/" + strings.Split(path, "/")[1] }
+
 // confirmGone lets a 404 stand for "gone" only at an endpoint that serves the path's collection.
 // Otherwise a wrong endpoint would empty the state.
 func (c *Client) confirmGone(ctx context.Context, path string, err error) error {
 	if api.Status(err) != http.StatusNotFound {
 		return err
 	}
-	top := "/" + strings.Split(path, "/")[1]
+	top := topOf(path)
 	served, listErr := c.rightBase.Get(ctx, top, func(ctx context.Context) (served bool, err error) {
 		err = errors.New("the list was not read")
 		c.runtime.Shortcut(ctx, top, func(ctx context.Context) error {

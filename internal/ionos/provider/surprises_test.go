@@ -22,6 +22,12 @@ func TestOnlyANeededRouteFailsARun(t *testing.T) {
 		api + `/um/users/\*/s3keys/\w+\?depth`,           // The same.
 		api + `/datacenters/\*/servers/\*/labels\?depth`, // Nothing else shows labels.
 		api + `/(images|templates)\?depth`,               // The samples look these up by name.
+		`/databases/mongodb/templates\?limit&offset`,     // The same.
+		// An object of a managed service, by its id or name.
+		`/(autoscaling|containerregistries|databases/\w+|[\w.-]+\.ionos\.com(/v2)?)(/[\w-]+/\*)+\?(depth)?`,
+		`/databases/\w+/clusters/\*/(users|databases)/\w+\?`,
+		// Object storage has no shortcut: each route is a bucket's or an object's own setting, or a bucket's contents.
+		`/s3\.[\w-]+\.ionoscloud\.com/[^?]+\?.*`,
 	}
 	configs := []string{oneOfEachSort("first"), oneOfEachSort("second")}
 	if os.Getenv("SETTLE_TEST_FULL") != "" {

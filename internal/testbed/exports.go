@@ -141,6 +141,8 @@ func CheckExportedText(t testing.TB, result *export.Result, cloud []kernel.Proje
 var unexportable = []string{
 	// No API returns these.
 	` (ssh_keys|user_data|userData|sshKeys) is "", but`, ` (password|imagePassword) is "\w+", but`,
+	// Nor the sample's hashed password, whose digest this is.
+	`^inmemorydb_replicaset "carts" credentials is .*, but .*0a7081e14c09fe37cd005be26cdb81bb`,
 	// The official provider has no argument for the power, nor for a disk that keep_disk has kept small.
 	`^server "\S+" (status is "running", but "off"|disk is)`,
 	// Their resources have no import.
@@ -194,7 +196,8 @@ func VariableValues(result *export.Result, original []engine.Instance) map[strin
 	values := map[string]any{}
 	for _, variable := range result.Variables {
 		resource := lists.First(result.Resources, func(r export.Resource) bool { return r.Address == variable.Address })
-		if variable.Required || variable.Shared != "" {
+		// A replica set that was given a hash is built again with a password, since no read tells which it had.
+		if variable.Required || variable.Shared != "" || variable.Argument == "plain_text_password" {
 			values[variable.Name] = "Made0Up0Passw0rd"
 		}
 		if variable.Type == "number" {

@@ -110,7 +110,7 @@ func (a Attr) isDefault(value any) bool {
 	switch {
 	case value == nil:
 		return true
-	case a.required:
+	case a.required, a.zeroWritten:
 		return false
 	case a.usual != nil:
 		return slices.ContainsFunc(a.usual, func(usual any) bool { return a.means(usual, value) })

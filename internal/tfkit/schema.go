@@ -49,7 +49,7 @@ type Attr struct {
 	replaces, unreadable, local bool
 	link, shared, owns, resent  bool
 	unwritten, assigned, asked  bool
-	mentions                    bool
+	mentions, zeroWritten       bool
 	usual                       []any
 	exact, unordered, unsorted  bool
 	same                        func(a, b string) bool
@@ -173,6 +173,10 @@ func (a Attr) Unwritten() Attr { a.unwritten = true; return a }
 
 // Asked makes an export write a variable for an optional argument that no read shows.
 func (a Attr) Asked() Attr { a.asked = true; return a }
+
+// ZeroWritten keeps a 0 that the API shows, in an import and an export. It is for what cannot be [Attr.Exact] because
+// the official provider's state has 0 for what is unset.
+func (a Attr) ZeroWritten() Attr { a.zeroWritten = true; return a }
 
 // Usually names what the cloud chooses for an argument that is unset. An export does not spell that out.
 // For a required one that no read shows, it is what an export writes.

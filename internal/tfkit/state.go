@@ -35,7 +35,7 @@ func (a Attr) refresh(prior, live any) any {
 			live = a.essential(live)
 		}
 		return a.fields.refresh(toObject(prior), toObject(live))
-	case prior == nil && (a.computed || a.required) && !a.holdsObjects():
+	case prior == nil && (a.computed || a.required || a.zeroWritten) && !a.holdsObjects():
 		return live
 	case a.holdsObjects() && !isEmpty(live):
 		return a.refreshMembers(prior, live)

@@ -49,8 +49,8 @@ var ruleFields = kit.Fields{
 	"target_ip":        product.Range("The receiver's address."),
 	"port_range_start": kit.Number("The first port.", 1, 65535).OrNull(),
 	"port_range_end":   kit.Number("The last port.", 1, 65535).OrNull(),
-	"icmp_type":        kit.Number("The ICMP type.", 0, 254).OrNull(),
-	"icmp_code":        kit.Number("The ICMP code.", 0, 254).OrNull(),
+	"icmp_type":        kit.Number("The ICMP type.", 0, 254).OrNull().With(tfkit.Attr.ZeroWritten),
+	"icmp_code":        kit.Number("The ICMP code.", 0, 254).OrNull().With(tfkit.Attr.ZeroWritten),
 }
 
 var volumeFields = kit.Fields{

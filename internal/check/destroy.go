@@ -19,7 +19,11 @@ func (l *lifecycle) dismantle(ctx context.Context) error {
 			found.note = "nothing was applied"
 			return nil
 		}
-		result, guards, err := l.unlessProtected(ctx, []string{"-destroy"})
+		state, err := l.state()
+		if err != nil {
+			return err
+		}
+		result, guards, err := l.unlessProtected(ctx, state, []string{"-destroy"})
 		if err != nil {
 			return err
 		}

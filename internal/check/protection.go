@@ -22,11 +22,9 @@ func reasons(guards []guard) string {
 }
 
 // unlessProtected applies, or returns what rules that out.
-func (l *lifecycle) unlessProtected(ctx context.Context, args []string) (*engine.Result, []guard, error) {
-	state, err := l.state()
-	if err != nil {
-		return nil, nil, err
-	}
+func (l *lifecycle) unlessProtected(
+	ctx context.Context, state *engine.State, args []string,
+) (*engine.Result, []guard, error) {
 	// The engine knows of prevent_destroy, but not of the clouds' protections.
 	if slices.ContainsFunc(state.Instances, func(i engine.Instance) bool { return protection(i) != "" }) {
 		plan, err := l.stream(ctx, "plan", args...)

@@ -137,7 +137,7 @@ func (l *lifecycle) replace(ctx context.Context, instances []engine.Instance, fo
 	}
 	instances = slices.Concat(instances, namesToRenew(instances, state))
 	args := lists.Each(instances, func(i engine.Instance) string { return "-replace=" + i.Address })
-	result, guards, err := l.unlessProtected(ctx, args)
+	result, guards, err := l.unlessProtected(ctx, state, args)
 	if err != nil || len(guards) > 0 || found.failedWith(result.Errors) {
 		return guards, err
 	}

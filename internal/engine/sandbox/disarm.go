@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/settle/settle/internal/engine"
 	"github.com/settle/settle/internal/engine/config"
+	"github.com/settle/settle/internal/engine/standin"
 	"github.com/settle/settle/internal/lists"
 )
 
@@ -80,7 +80,7 @@ func (b *Sandbox) scalePollInterval(provider *hcl.Block) []edit {
 	if err != nil {
 		return nil // The provider judges it.
 	}
-	scaled := time.Duration(float64(interval) / cmp.Or(b.options.Speed, 1))
+	scaled := standin.AtSpeed(interval, b.options.Speed)
 	return []edit{{setting.Expr.Range(), strconv.Quote(max(scaled, time.Millisecond).String())}}
 }
 

@@ -51,10 +51,13 @@ func Serve(program string, own func() tfprotov6.ProviderServer) error {
 		defer functions.close()
 		return tfkit.Serve(address, spec.provider(functions).Server())
 	}
-	provider, _ := pure.Provider(spec.Source, func(wait time.Duration) time.Duration {
-		return time.Duration(float64(wait) / cmp.Or(spec.Speed, 1))
-	})
+	provider, _ := pure.Provider(spec.Source, func(wait time.Duration) time.Duration { return AtSpeed(wait, spec.Speed) })
 	return tfkit.Serve(address, provider.Server())
+}
+
+// AtSpeed shortens a wait that the configuration asks for. A speed of zero means 1.
+func AtSpeed(wait time.Duration, speed float64) time.Duration {
+	return time.Duration(float64(wait) / cmp.Or(speed, 1))
 }
 
 // relay runs another build of a cloud's provider behind the announcer.

@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hcldec"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/settle/settle/internal/lists"
@@ -130,4 +132,15 @@ func nest(values map[string]cty.Value) map[string]cty.Value {
 		out[head] = cty.ObjectVal(nest(group))
 	}
 	return out
+}
+
+// literal reads the arguments of a block that refers to nothing.
+func (b *Bed) literal(schema *tfprotov6.Schema, arguments string) cty.Value {
+	b.T.Helper()
+	body := parse(b.T, `list "l" {`+"\n"+arguments+"\n}")["l"].body
+	value, problems := hcldec.Decode(body, spec(schema.Block), nil)
+	if problems.HasErrors() {
+		b.T.Fatal(problems)
+	}
+	return value
 }

@@ -90,11 +90,7 @@ func (b *Bed) importBy(address string, request *tfprotov6.ImportResourceStateReq
 
 func (c *command) configure() bool {
 	c.plugin.bed = c.Bed
-	body := parse(c.T, `provider "p" {`+"\n"+c.Settings+"\n}")["p"].body
-	value, problems := hcldec.Decode(body, spec(c.plugin.schemas.Provider.Block), nil)
-	if problems.HasErrors() {
-		c.T.Fatal(problems)
-	}
+	value := c.literal(c.plugin.schemas.Provider, c.Settings)
 	return c.report("provider",
 		must(c.plugin.ConfigureProvider(c.ctx, &tfprotov6.ConfigureProviderRequest{Config: encode(value)})).Diagnostics)
 }

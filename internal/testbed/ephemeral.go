@@ -3,7 +3,6 @@ package testbed
 import (
 	"context"
 
-	"github.com/hashicorp/hcl/v2/hcldec"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -25,15 +24,4 @@ func (b *Bed) Open(typeName, arguments string) (result cty.Value, outcome Outcom
 		}
 	})
 	return result, outcome
-}
-
-// literal reads the arguments of a block that refers to nothing.
-func (b *Bed) literal(schema *tfprotov6.Schema, arguments string) cty.Value {
-	b.T.Helper()
-	body := parse(b.T, `list "l" {`+"\n"+arguments+"\n}")["l"].body
-	value, problems := hcldec.Decode(body, spec(schema.Block), nil)
-	if problems.HasErrors() {
-		b.T.Fatal(problems)
-	}
-	return value
 }

@@ -17,8 +17,7 @@ func TestTheAPIDecidesHowANameFiltersClusters(t *testing.T) {
 			b.Converge(config)
 			whole := b.Value(name + "_" + list.resource + ".it.name")
 			for filter, found := range map[string]string{whole: "1", whole[1:]: list.foundByPart} {
-				const lookup = "data \"ionoscloud_%s\" \"named\" {\nlocation = \"de/fra\"\nname = %q\n}"
-				b.Apply(config + fmt.Sprintf(lookup, list.source, filter)).Succeeds()
+				b.Apply(config + lookup(list.source+".named", `location = "de/fra"; name = "`+filter+`"`)).Succeeds()
 				b.Expect("length(data.ionoscloud_"+list.source+".named."+list.attribute+")", found)
 			}
 		})
@@ -35,8 +34,9 @@ func TestAPipelineWithoutTCPHasNoSuchAddress(t *testing.T) {
 func TestEphemeralKafkaCredentials(t *testing.T) {
 	const credentials = "ionoscloud_kafka_user_credentials"
 	withSample(t, "kafka_cluster", func(b *testbed.Bed, config string) {
-		b.Converge(config + `data "ionoscloud_kafka_users" "all" { cluster_id = ionoscloud_kafka_cluster.it.id }`)
-		cluster, user := b.Value("ionoscloud_kafka_cluster.it.id"), b.Value("data.ionoscloud_kafka_users.all.users[0].username")
+		b.Converge(config + lookup("kafka_users.all", "cluster_id = @kafka_cluster.it.id"))
+		cluster := b.Value("ionoscloud_kafka_cluster.it.id")
+		user := b.Value("data.ionoscloud_kafka_users.all.users[0].username")
 		of := func(cluster, user string) string { return fmt.Sprintf("cluster_id = %q\nusername = %q", cluster, user) }
 
 		opened, outcome := b.Open(credentials, of(cluster, user))

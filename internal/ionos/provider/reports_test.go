@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -17,6 +18,16 @@ func TestALANInUseNamesItsUsers_301(t *testing.T) {
 			pool+"node_count = 1; lans { id = @lan.lan.id }"))
 		b.Apply(cluster+declare("k8s_node_pool.p", pool+"node_count = 1")).
 			Fails(`after 1m\d+s by NIC "pool-1".* of server "pool-1".*create_before_destroy`).Sends(0, "^DELETE")
+
+		// The real API may not list a node among the servers.
+		b.Rewrite = func(request *http.Request, body string) string {
+			if strings.HasSuffix(request.URL.Path, "/servers") {
+				return `{"items":[]}`
+			}
+			return body
+		}
+		b.Apply(cluster+declare("k8s_node_pool.p", pool+"node_count = 1")).
+			Fails(`after 1m\d+s by NIC "pool-1".* of a node pool.*create_before_destroy`).Sends(0, "^DELETE")
 	})
 }
 
